@@ -1,0 +1,1 @@
+"""Chatbinder turns AI chat exports into documents."""

@@ -1,0 +1,18 @@
+"""The limits on input. Each is above what people really bring; docs/limits.md says what happens past it."""
+
+MIB = 1024 * 1024
+
+# Deflate cannot pass about 1,030 to 1, and chat JSON stays under 50 to 1.
+EXPANSION_RATIO = 500
+# Small files of blanks or repeats do compress that well, and are harmless.
+EXPANSION_FREE_BYTES = 64 * MIB
+ARCHIVE_DEPTH = 4
+ARCHIVE_MEMBERS = 500_000
+CONVERSATION_BYTES = 256 * MIB
+# Decoding JSON a few thousand levels deep kills a WebAssembly interpreter outright.
+JSON_DEPTH = 900
+MARKDOWN_DEPTH = 40
+FORMULA_CHARACTERS = 20_000
+FORMULA_DEPTH = 50
+PICTURE_BYTES = 64 * MIB
+PICTURE_PIXELS = 120_000_000

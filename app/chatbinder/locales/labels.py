@@ -1,0 +1,53 @@
+"""The catalogues: one folder of JSON files per language."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from chatbinder.model import Notice, Problem
+
+LANGUAGES = ("en", "tr", "de", "fr", "es")
+
+PLATFORM_NAMES = {
+    "chatgpt": "ChatGPT",
+    "claude": "Claude",
+    "claude-code": "Claude Code",
+    "claudius": "Claudius",
+    "codex": "Codex",
+    "copilot": "Copilot",
+    "deepseek": "DeepSeek",
+    "google-aistudio": "Google AI Studio",
+    "google-gemini": "Gemini",
+    "grok": "Grok",
+    "grok-x": "Grok on X",
+    "librechat": "LibreChat",
+    "mistral": "Le Chat",
+    "open-webui": "Open WebUI",
+    "perplexity": "Perplexity",
+    "qwen": "Qwen",
+}
+
+
+@cache
+def catalogue(language: str, name: str) -> dict[str, str]:
+    entries: dict[str, str] = json.loads((Path(__file__).parent / language / f"{name}.json").read_bytes())
+    return entries
+
+
+class Labels:
+    """Looks up sentences in one language. A tag such as "de-AT" is German; an unknown one is English."""
+
+    def __init__(self, language: str = "en") -> None:
+        primary = language[:2].lower()
+        self.language = primary if primary in LANGUAGES else "en"
+
+    def __call__(self, key: str, **values: object) -> str:
+        return catalogue(self.language, "labels")[key].format(**values)
+
+    def notice(self, notice: Notice) -> str:
+        sentence = catalogue(self.language, "notices")[notice.code]
+        return f"{sentence}: {notice.detail}" if notice.detail else sentence
+
+    def problem(self, problem: Problem) -> str:
+        sentence = catalogue(self.language, "problems")[problem.code]
+        return f"{problem.file}: {sentence.format(detail=problem.detail)}"

@@ -1,0 +1,105 @@
+"""Telling code from prose without a full parse, so that a pattern never rewrites code.
+
+The real parser is some fifty times slower, which readers and the Markdown writer cannot afford.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+Span = tuple[int, int]
+
+# A fence may follow the markers of quotes and list items.
+_FENCE = re.compile(r"\n([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?![^\n]*`)|~{3,})([^\n]*)")
+_TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
+
+
+def fence_for(text: str, shortest: int = 3) -> str:
+    """A run of backticks longer than any in `text`."""
+    return "`" * max(shortest, 1 + max(map(len, re.findall("`+", text)), default=0))
+
+
+def fenced(text: str, language: str = "") -> str:
+    """`text` as a Markdown code block."""
+    fence = fence_for(text)
+    name = re.sub(r"[`\s]", "", language)
+    return f"{fence}{name}\n{text.removesuffix(chr(10))}\n{fence}"
+
+
+def fence_spans(text: str) -> Iterator[Span]:
+    """Fenced blocks, from the start of the opening line. One left open runs to the end."""
+    opener = None
+    for line in _FENCE.finditer("\n" + text):
+        if opener is None:
+            opener = line
+        elif line[2].startswith(opener[2]) and not (line[1].strip(" \t>") or line[3].strip()):
+            yield opener.start(), line.end() - 1
+            opener = None
+    if opener:
+        yield opener.start(), len(text)
+
+
+def code_spans(text: str) -> list[Span]:
+    """Fenced blocks and inline code, in order."""
+    if "`" not in text and "~~~" not in text:
+        return []
+    spans: list[Span] = []
+    at = 0
+    for start, end in fence_spans(text):
+        spans += inline_code_spans(text, at, start)
+        spans.append((start, end))
+        at = end
+    spans += inline_code_spans(text, at, len(text))
+    return spans
+
+
+def inline_code_spans(text: str, start: int, end: int) -> Iterator[Span]:
+    """Inline code in a stretch that has no fences. A span never crosses a blank line."""
+    if text.find("`", start, end) < 0:
+        return
+    runs: list[Span] = []
+    for found in _TICKS_OR_GAP.finditer(text, start, end):
+        if found[0][0] == "`":
+            runs.append(found.span())
+        elif runs:
+            yield from _paired(text, runs)
+            runs = []
+    yield from _paired(text, runs)
+
+
+def _paired(text: str, runs: list[Span]) -> Iterator[Span]:
+    starts_by_length = defaultdict(list)
+    for start, end in runs:
+        starts_by_length[end - start].append(start)
+    at = 0
+    for start, end in runs:
+        if start < at:
+            continue
+        opening = start + (start > at and text[start - 1] == "\\")
+        closers = starts_by_length[end - opening]
+        index = bisect_right(closers, start)
+        if index < len(closers):
+            at = closers[index] + end - opening
+            yield opening, at
+
+
+def map_prose(text: str, change: Callable[[str], str]) -> str:
+    """`text` with `change` applied to each stretch outside code."""
+    pieces = []
+    at = 0
+    for start, end in code_spans(text):
+        pieces += [change(text[at:start]), text[start:end]]
+        at = end
+    pieces.append(change(text[at:]))
+    return "".join(pieces)
+
+
+def finditer_prose(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The matches of `pattern` that lie outside code."""
+    if not pattern.search(text):
+        return
+    at = 0
+    for start, end in [*code_spans(text), (len(text), len(text))]:
+        yield from pattern.finditer(text, at, start)
+        at = end

@@ -1,0 +1,237 @@
+"""The conversation model: readers build it, and everything after them consumes it.
+
+Times are Unix seconds. No text here holds a platform's private markup.
+"""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import IO, Any, Literal
+
+Role = Literal["user", "assistant"]
+
+# Each code has a sentence in locales/*/notices.json; the detail follows it after a colon.
+NoticeCode = Literal[
+    "missing_file",
+    "unknown_content",
+    "unsupported_content",
+    "cut_off",
+    "patch_failed",
+    "reconstructed",
+    "unresolved_citation",
+    "no_sources",
+    "no_answer",
+    "platform_error",
+    "deleted_turn",
+    "alternative",
+    "guessed_branch",
+    "guessed_grouping",
+    "guessed_zone",
+    "unread_time",
+    "broken_tree",
+    "skipped_lines",
+    "skipped_content",
+    "too_deep",
+    "bad_formula",
+    "bad_picture",
+    "missing_glyph",
+    "plain_fallback",
+    "renamed",
+    "empty",
+    "failed",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A named warning: something was lost, missing or guessed. The detail is a name, never a sentence."""
+
+    code: NoticeCode
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A dropped file or a member of an archive. Its bytes are read only when someone opens it."""
+
+    path: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    @classmethod
+    def of(cls, path: str, data: bytes) -> "File":
+        return cls(path, len(data), lambda: io.BytesIO(data))
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def read(self, size: int = -1) -> bytes:
+        """Raises OSError when the bytes are damaged, encrypted or past a limit."""
+        with self.open() as stream:
+            return stream.read(size)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Something an answer cites. An uploaded file has a title and no address."""
+
+    url: str
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A source cited at an offset, in code points, of the text that holds it."""
+
+    at: int
+    source: Source
+
+
+@dataclass(slots=True)
+class Text:
+    """Markdown from the assistant, or exactly what the person typed."""
+
+    text: str
+    citations: tuple[Citation, ...] = ()
+    # The rest of an answer that hit its length limit: joined to the text before it with no separator.
+    continues: bool = False
+
+
+@dataclass(slots=True)
+class Thinking:
+    """The model's reasoning, as Markdown."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Image:
+    """A picture. With neither `file` nor `url` it is missing from the export, and is shown by name."""
+
+    name: str = ""
+    alt: str = ""
+    file: File | None = None
+    # A public web address: shown as a link, never fetched. Signed addresses do not belong here.
+    url: str = ""
+
+
+@dataclass(slots=True)
+class Attachment:
+    """An uploaded or generated file that is not shown as a picture."""
+
+    name: str
+    media_type: str = ""
+    size: int | None = None
+    file: File | None = None
+    # The file's text, where the platform extracted it.
+    text: str = ""
+    # A long paste that the platform stored as a file: it is the prompt, and is printed in place.
+    pasted: bool = False
+
+
+@dataclass(slots=True)
+class Artifact:
+    """A canvas or artifact, whole, as it stood after this message."""
+
+    title: str
+    text: str
+    # None for a Markdown document; otherwise it is code in this language, which may be "".
+    language: str | None = None
+    # Of the versions that share a key, a turn shows its last.
+    key: str = ""
+    citations: tuple[Citation, ...] = ()
+
+
+@dataclass(slots=True)
+class ToolCall:
+    """A tool's call together with its result. `language` is that of the input."""
+
+    name: str
+    input: str = ""
+    output: str = ""
+    language: str = ""
+    is_error: bool = False
+
+
+@dataclass(slots=True)
+class Gap:
+    """A placeholder where content is missing or unknown. It is also reported as a warning."""
+
+    notice: Notice
+
+
+Part = Text | Thinking | Image | Attachment | Artifact | ToolCall | Gap
+
+
+@dataclass(slots=True)
+class Message:
+    """One node of the tree. Neighbours of one role are later merged into a turn."""
+
+    id: str
+    role: Role
+    parts: list[Part]
+    parent: str | None = None
+    time: float | None = None
+    model: str = ""
+    # Listed after the turn, following the sources that its text cites.
+    sources: list[Source] = field(default_factory=list)
+    # Stored as a finished turn: it is never merged, and any [n] in its text already counts into `sources`.
+    whole_turn: bool = False
+    # The item of a raw message array that this came from, so that it can be written back unchanged.
+    original: dict[str, Any] | None = None
+
+
+@dataclass(slots=True)
+class Conversation:
+    """A conversation with every branch.
+
+    `messages` holds parents before their children and siblings oldest first; every parent is in it and no
+    message is empty. `current` ends the branch that the person saw, and is None when there are no messages.
+    """
+
+    # A key of locales.PLATFORM_NAMES, or the site that a conversation@2 file names.
+    platform: str
+    # Stable from one export to the next. Where the platform has none, the library derives one.
+    id: str
+    title: str
+    messages: dict[str, Message]
+    current: str | None
+    created: float | None = None
+    updated: float | None = None
+    url: str = ""
+    # The project, GPT or folder: its name where the export has one, else its id.
+    project: str = ""
+    starred: bool = False
+    # Custom instructions or the system prompt.
+    instructions: str = ""
+    notices: list[Notice] = field(default_factory=list)
+
+    def branch(self, leaf: str | None = None) -> list[Message]:
+        """The messages from the root to `leaf`, by default the branch that the person saw."""
+        path = []
+        at = leaf if leaf in self.messages else self.current
+        while at is not None:
+            path.append(self.messages[at])
+            at = path[-1].parent
+        path.reverse()
+        return path
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong with an input file. `code` has a cause and a remedy in locales/*/problems.json."""
+
+    code: str
+    file: str
+    detail: str = ""
+    # Conversations were lost: the file was cut short, damaged or past a limit.
+    incomplete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """A step of a long job, and a moment at which it can be paused or dropped."""
+
+    done: int
+    total: int

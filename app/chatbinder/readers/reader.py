@@ -1,0 +1,68 @@
+"""What a platform's reader provides.
+
+Intake turns a file into *values*: the items of a JSON array, the lines of JSON Lines, a lone JSON object,
+or the rows of a CSV keyed by lower-case header. A reader turns values into *records*, one per conversation.
+A record is parked as JSON, and `read` rebuilds the conversation from it whenever someone needs it.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from chatbinder.intake.pool import Pool
+from chatbinder.model import Conversation
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a record came from: its file's path, and the files that were dropped with it."""
+
+    path: str
+    pool: Pool
+
+
+@dataclass(slots=True)
+class Skim:
+    """What listing and searching need of a conversation."""
+
+    platform: str
+    id: str
+    title: str
+    created: float | None
+    updated: float | None
+    # The words of every branch: prompts, answers, artifacts and file names.
+    text: str
+    # Turns on the branch that the person saw. With none, the conversation is skipped as empty.
+    turns: int
+    models: tuple[str, ...] = ()
+    project: str = ""
+    starred: bool = False
+    has_pictures: bool = False
+    has_code: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    name: str
+    # Whether a value is this platform's. The earliest value that any reader recognises decides the file.
+    recognises: Callable[[Json], bool]
+    read: Callable[[Json, Origin], Conversation]
+    # Gathers all of a file's values into records. None where each value is already a conversation.
+    group: Callable[[Iterator[Json], Origin], Iterator[Json]] | None = None
+    # The key of a top-level object under which the values may sit, as in {"conversations": [...]}.
+    wrapper: str | None = None
+    syntax: Literal["json", "csv", "html"] = "json"
+    # A faster way to what the library would otherwise take from `read`; it returns None to decline a record.
+    skim: Callable[[Json], Skim | None] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """One conversation's record, and the same as UTF-8 JSON."""
+
+    reader: Reader
+    path: str
+    record: Json
+    raw: bytes

@@ -1,0 +1,1 @@
+"""One branch of a conversation, in turns, with options and redaction applied."""

@@ -1,0 +1,40 @@
+"""The formats. A writer's module is imported on first use, which keeps start-up short."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from chatbinder.writers.writer import Context, Writer
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    extension: str
+    media_type: str
+    # "module:Class", below this package.
+    writer: str
+    combines: bool = True
+    # Costly enough per conversation to be worth several processes.
+    slow: bool = False
+    # Whether reasoning is included when the person has not said.
+    reasoning: bool = False
+
+    def open(self, context: Context) -> Writer:
+        module, _, name = self.writer.partition(":")
+        writer: Writer = getattr(import_module(f"{__package__}.{module}"), name)(context)
+        return writer
+
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+FORMATS = {
+    "md": Format("md", "text/markdown", "markdown:MarkdownWriter"),
+    "docx": Format("docx", _WORD, "docx:DocxWriter", slow=True),
+    "pdf": Format("pdf", "application/pdf", "pdf:PdfWriter", slow=True),
+    "html": Format("html", "text/html", "html:HtmlWriter", slow=True),
+    "txt": Format("txt", "text/plain", "text:TextWriter", slow=True),
+    "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt:OdtWriter", slow=True),
+    "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True),
+    "csv": Format("csv", "text/csv", "csv:CsvWriter"),
+    "json": Format("json", "application/json", "json:JsonWriter", combines=False, slow=True, reasoning=True),
+    "messages": Format("json", "application/json", "messages:MessagesWriter", combines=False),
+}

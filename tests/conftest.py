@@ -1,0 +1,8 @@
+import os
+
+from hypothesis import HealthCheck, settings
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=40, derandomize=True, **_COMMON)
+settings.register_profile("long", max_examples=1500, derandomize=True, **_COMMON)
+settings.load_profile(os.environ.get("CHATBINDER_PROPERTIES", "quick"))

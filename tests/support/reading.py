@@ -1,0 +1,97 @@
+"""Reading invented exports through the real intake."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chatbinder.intake.pool import Pool
+from chatbinder.model import File, Problem
+from chatbinder.readers.reader import Found, Origin
+from chatbinder.readers.scan import decode_record, scan
+
+
+@dataclass
+class Reading:
+    conversations: list = field(default_factory=list)
+    problems: list = field(default_factory=list)
+    found: list = field(default_factory=list)
+
+    @property
+    def codes(self):
+        return [problem.code for problem in self.problems]
+
+    @property
+    def titles(self):
+        return [conversation.title for conversation in self.conversations]
+
+
+class MemoryShelf:
+    def __init__(self):
+        self.data = bytearray()
+
+    def append(self, data):
+        self.data += data
+        return len(self.data) - len(data)
+
+    def read(self, offset, size):
+        return bytes(self.data[offset : offset + size])
+
+    def close(self):
+        pass
+
+
+def as_bytes(content):
+    """Bytes as they are, text as UTF-8, a path's content, and any other value as JSON."""
+    if isinstance(content, Path):
+        return content.read_bytes()
+    if isinstance(content, str):
+        return content.encode()
+    return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def json_lines(values):
+    return b"".join(json.dumps(value).encode() + b"\n" for value in values)
+
+
+def zipped(members, compression=zipfile.ZIP_DEFLATED):
+    """A ZIP of {name: content}."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, as_bytes(content))
+    return buffer.getvalue()
+
+
+def read_files(files, pool=None):
+    """Drops {path: content} together. Conversations are built from the parked bytes, as the library's are."""
+    pool = pool or Pool()
+    reading = Reading()
+    for event in scan([File.of(path, as_bytes(item)) for path, item in files.items()], pool, MemoryShelf()):
+        if isinstance(event, Found):
+            reading.found.append(event)
+            reading.conversations.append(
+                event.reader.read(decode_record(event.raw), Origin(event.path, pool))
+            )
+        elif isinstance(event, Problem):
+            reading.problems.append(event)
+    return reading
+
+
+def read(content, name=None):
+    """Drops one file: a JSON value, text, bytes or a path."""
+    return read_files({name or (content.name if isinstance(content, Path) else "export.json"): content})
+
+
+def read_zip(members, name="export.zip"):
+    """Drops a ZIP of {name: content}."""
+    return read_files({name: zipped(members)})
+
+
+def read_one(content, name=None):
+    """The only conversation of a file that has no problems."""
+    reading = read(content, name)
+    assert not reading.problems, reading.problems
+    assert len(reading.conversations) == 1, reading.titles
+    return reading.conversations[0]

@@ -1,0 +1,90 @@
+"""Raw message arrays: the Claudius widget's download, and our own `messages` output."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from chatbinder.model import Attachment, Conversation, Message, Part, Source, Text
+from chatbinder.readers.reader import Json, Origin, Reader
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.assets import embedded_file
+from chatbinder.readers.shared.fields import as_dicts, as_size, as_str
+from chatbinder.readers.shared.times import parse_time
+from chatbinder.readers.shared.tools import tool_call
+from chatbinder.readers.shared.tree import chain
+
+_WIDGET_ID = re.compile(r"msg-\d+")
+_API_ROLES = ("system", "developer", "tool", "function")
+_API_KEYS = {"tool_calls", "reasoning_content", "type"}
+
+
+def _recognises(value: Json) -> bool:
+    if "chatId" in value or "role" not in value:
+        return False
+    if _WIDGET_ID.fullmatch(as_str(value.get("id"))) or "toolUses" in value:
+        return True
+    # Messages saved from a chat API may carry ids too.
+    return (
+        "id" in value
+        and isinstance(value.get("content"), str)
+        and value["role"] not in _API_ROLES
+        and _API_KEYS.isdisjoint(value)
+    )
+
+
+def _group(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
+    yield {"messages": list(values)}
+
+
+def _read(record: Json, origin: Origin) -> Conversation:
+    return assemble("claudius", "", "", chain(map(_message, as_dicts(record.get("messages")))))
+
+
+def _message(item: Json) -> Message:
+    content = _as_text(item.get("content"))
+    parts: list[Part] = [Text(content)] if content else []
+    parts += map(_attachment, as_dicts(item.get("attachments")))
+    parts += [
+        tool_call(_as_text(use.get("name")), use.get("input"), use.get("result"), use.get("isError") is True)
+        for use in as_dicts(item.get("toolUses"))
+    ]
+    return Message(
+        as_str(item.get("id")),
+        "user" if item.get("role") == "user" else "assistant",
+        parts,
+        time=parse_time(item.get("createdAt")),
+        sources=[
+            Source(_as_text(source.get("url")), _as_text(source.get("title")))
+            for source in as_dicts(item.get("sources"))
+        ],
+        whole_turn=True,
+        original=_without_bytes(item),
+    )
+
+
+def _attachment(entry: Json) -> Attachment:
+    name, data = _as_text(entry.get("name")), entry.get("data")
+    file = embedded_file(name, data) if isinstance(data, str) else None
+    return Attachment(name, _as_text(entry.get("mediaType")), as_size(entry.get("size")) or 0, file)
+
+
+def _without_bytes(item: Json) -> Json:
+    entries = item.get("attachments")
+    if not isinstance(entries, list):
+        return item
+    return item | {
+        "attachments": [
+            {key: entry[key] for key in entry if key != "data"} if isinstance(entry, dict) else entry
+            for entry in entries
+        ]
+    }
+
+
+def _as_text(value: object) -> str:
+    """The widget restores its history unchecked, and prints whatever a field holds."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+READER = Reader("claudius", _recognises, _read, _group)

@@ -13,6 +13,7 @@ Role = Literal["user", "assistant"]
 # Each code has a sentence in locales/*/notices.json; the detail follows it after a colon.
 NoticeCode = Literal[
     "missing_file",
+    "damaged_file",
     "unknown_content",
     "unsupported_content",
     "cut_off",
@@ -128,6 +129,8 @@ class Attachment:
     text: str = ""
     # A long paste that the platform stored as a file: it is the prompt, and is printed in place.
     pasted: bool = False
+    # Set by the transcript, where the export was expected to hold the file and does not.
+    absent: bool = False
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from chatbinder.model import Notice, Part, Role, Source
+from chatbinder.model import Image, Notice, Part, Role, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +44,8 @@ class Transcript:
     models: list[str] = field(default_factory=list)
     instructions: str = ""
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def picture_bytes(self) -> int:
+        parts = (part for turn in self.turns for part in turn.parts)
+        return sum(part.file.size for part in parts if isinstance(part, Image) and part.file)

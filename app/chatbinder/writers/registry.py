@@ -13,7 +13,7 @@ class Format:
     # "module:Class", below this package.
     writer: str
     combines: bool = True
-    # Costly enough per conversation to be worth several processes.
+    # Worth several processes. Such a writer saves no files beside its document.
     slow: bool = False
     # Whether reasoning is included when the person has not said.
     reasoning: bool = False
@@ -35,6 +35,6 @@ FORMATS = {
     "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt:OdtWriter", slow=True),
     "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True),
     "csv": Format("csv", "text/csv", "csv:CsvWriter"),
-    "json": Format("json", "application/json", "json:JsonWriter", combines=False, slow=True, reasoning=True),
+    "json": Format("json", "application/json", "json:JsonWriter", combines=False, reasoning=True),
     "messages": Format("json", "application/json", "messages:MessagesWriter", combines=False),
 }

@@ -1,0 +1,113 @@
+"""The public Python API. docs/python.md describes it."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from chatbinder.bundle import Export, Report
+from chatbinder.bundle.folder import FolderSink
+from chatbinder.bundle.store import OutputError
+from chatbinder.library import Library, Query, Summary
+from chatbinder.locales import Labels, regional_clock
+from chatbinder.model import File, Problem, Progress
+from chatbinder.options import Options
+from chatbinder.writers.writer import Context
+
+PathLike = str | os.PathLike[str]
+OnProgress = Callable[[int, int], object]
+
+
+class NothingToReadError(Exception):
+    """The inputs hold no conversation with any messages."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__("\n".join(map(Labels().problem, problems)))
+        self.problems = list(problems)
+
+
+class Archive:
+    """The conversations of some exports: files, archives or folders. Use it in a `with` block, or close it.
+
+    Raises OSError for a path that does not exist, and NothingToReadError.
+    """
+
+    def __init__(self, *inputs: PathLike, progress: OnProgress | None = None) -> None:
+        files = [file for path in inputs for file in _files_at(Path(path))]
+        self._library = Library()
+        try:
+            _run(self._library.add(files), progress)
+            if not self._library:
+                raise NothingToReadError(self._library.problems)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._library.close()
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What was wrong with the input files."""
+        return list(self._library.problems)
+
+    def find(self, query: Query | None = None) -> list[Summary]:
+        """The conversations that match, by default all of them, newest first."""
+        return self._library.find(query)
+
+    def export(
+        self,
+        to: str,
+        out: PathLike,
+        conversations: Iterable[Summary] | None = None,
+        *,
+        options: Options | None = None,
+        fonts: Iterable[PathLike] = (),
+        overwrite: bool = False,
+        jobs: int = 1,
+        progress: OnProgress | None = None,
+    ) -> Report:
+        """Writes some conversations, by default all, in the format `to` under the folder `out`.
+
+        Raises ValueError for an unknown format or option, and OSError when the folder cannot be written.
+        """
+        options = options or Options()
+        clock = regional_clock(options.region or options.language, options.time_zone)
+        context = Context(options, Labels(options.language), clock, time.time(), tuple(map(Path, fonts)))
+        keys = [summary.key for summary in (self.find() if conversations is None else conversations)]
+        job = Export(self._library, keys, to, context, FolderSink(Path(out), overwrite))
+        try:
+            _run(job.steps(jobs), progress)
+            if len(keys) == 1 < len(job.report.outcomes):
+                job.save_report()
+        except OutputError as error:
+            raise error.__cause__ or error from None
+        return job.report
+
+
+def convert(*inputs: PathLike, to: str, out: PathLike, options: Options | None = None) -> Report:
+    """Writes every conversation of the inputs in the format `to` under the folder `out`."""
+    with Archive(*inputs) as archive:
+        return archive.export(to, out, options=options)
+
+
+def _run(steps: Iterator[object], progress: OnProgress | None) -> None:
+    for step in steps:
+        if progress and isinstance(step, Progress):
+            progress(step.done, step.total)
+
+
+def _files_at(path: Path) -> Iterator[File]:
+    """A file, or a folder's files with their paths from the folder's own name down."""
+    root = path.resolve().parent if path.is_dir() else path.parent
+    for file in sorted(filter(Path.is_file, path.resolve().rglob("*"))) if path.is_dir() else [path]:
+        name = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
+        yield File(name, file.stat().st_size, partial(file.open, "rb"))

@@ -1,0 +1,48 @@
+"""File names that keep every script's letters, are legal everywhere and are the same on the next export."""
+
+import hashlib
+import re
+import unicodedata
+
+from pathvalidate import sanitize_filename
+
+from chatbinder.locales import PLATFORM_NAMES, Clock
+from chatbinder.transcript.turns import Transcript
+
+FIELDS = ("date", "time", "title", "platform", "id")
+_FIELD = re.compile(r"\{([^{}]*)\}")
+# Slashes become spaces rather than joining two words; direction overrides could disguise an extension.
+_SEPARATORS = re.compile(r"[\s/\\|:\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
+# File systems stop at 255 bytes, and Windows at 260 characters for a whole path.
+_TITLE_BYTES = 120
+_STEM_BYTES = 180
+
+
+def check_pattern(pattern: str) -> None:
+    for name in _FIELD.findall(pattern):
+        if name not in FIELDS:
+            known = " ".join(f"{{{field}}}" for field in FIELDS)
+            raise ValueError(f"the file name pattern has no field {{{name}}}; use {known}")
+
+
+def safe_stem(text: str, most_bytes: int = _STEM_BYTES) -> str:
+    text = _SEPARATORS.sub(" ", unicodedata.normalize("NFC", text))
+    text = text.encode(errors="ignore")[:most_bytes].decode(errors="ignore").strip(" .")
+    return " ".join(sanitize_filename(text, platform="universal").split()).strip(" .") if text else ""
+
+
+def short_id(key: str) -> str:
+    return hashlib.blake2s(key.encode(errors="replace"), digest_size=3).hexdigest()
+
+
+def stem_for(transcript: Transcript, key: str, pattern: str, clock: Clock, untitled: str) -> str:
+    """A name that depends on this conversation alone, whatever else is exported with it."""
+    began = clock.local(transcript.created) if transcript.created else None
+    values = {
+        "date": f"{began:%Y-%m-%d}" if began else "undated",
+        "time": f"{began:%H%M}" if began else "",
+        "title": safe_stem(transcript.title, _TITLE_BYTES) or untitled,
+        "platform": PLATFORM_NAMES.get(transcript.platform, transcript.platform),
+        "id": short_id(key),
+    }
+    return safe_stem(_FIELD.sub(lambda field: values[field[1]], pattern)) or values["id"]

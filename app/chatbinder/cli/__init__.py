@@ -1,0 +1,5 @@
+"""The `chatbinder` command."""
+
+from chatbinder.cli.run import main
+
+__all__ = ["main"]

@@ -1,0 +1,120 @@
+"""Running the command: progress, messages and the exit status."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from chatbinder.api import Archive, NothingToReadError, OnProgress
+from chatbinder.bundle.report import Report, printable
+from chatbinder.cli.arguments import build_parser, options_from, query_from
+from chatbinder.library import Summary
+from chatbinder.locales import Clock, Labels, regional_clock
+from chatbinder.options import Options
+from chatbinder.transcript import Redactor
+
+CONVERTED, INCOMPLETE, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+_MOST_WARNINGS = 10
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments = parser.parse_intermixed_args(argv)
+    try:
+        options = options_from(arguments)
+        clock = regional_clock(options.region or options.language, options.time_zone)
+    except ValueError as error:
+        parser.error(str(error))
+    labels = Labels(options.language)
+    try:
+        return _run(arguments, options, labels, clock)
+    except NothingToReadError as error:
+        for problem in error.problems:
+            _say(labels.problem(problem))
+        if not error.problems:
+            _say(f"{', '.join(map(str, arguments.inputs))}: {labels('nothing_read')}")
+    except BrokenPipeError:
+        # Whoever read the list has had enough; Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CONVERTED
+    except OSError as error:
+        _say(f"{error.filename or arguments.out}: {error.strerror or error}")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return UNUSABLE
+
+
+def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock: Clock) -> int:
+    with _bar(labels("reading"), "B") as progress:
+        archive = Archive(*arguments.inputs, progress=progress)
+    with archive:
+        for problem in archive.problems:
+            _say(labels.problem(problem))
+        chosen = archive.find(query_from(arguments, clock))
+        if not chosen:
+            _say(labels("nothing_matches"))
+            return UNUSABLE
+        if arguments.list:
+            _list(chosen, options, clock)
+            return INCOMPLETE if any(problem.incomplete for problem in archive.problems) else CONVERTED
+        with _bar(labels("writing"), "") as progress:
+            report = archive.export(
+                arguments.to,
+                arguments.out,
+                chosen,
+                options=options,
+                fonts=arguments.fonts,
+                overwrite=arguments.overwrite,
+                jobs=arguments.jobs,
+                progress=progress,
+            )
+    _summarise(report, labels)
+    if not report.converted:
+        return UNUSABLE
+    return CONVERTED if report.complete else INCOMPLETE
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def _list(chosen: list[Summary], options: Options, clock: Clock) -> None:
+    redactor = Redactor(options.redact_words)
+    encoding = sys.stdout.encoding or "utf-8"
+    for summary in chosen:
+        day = f"{clock.local(summary.date):%Y-%m-%d}" if summary.date else "-"
+        title = redactor.text(summary.title) if options.redact else summary.title
+        line = "\t".join(map(printable, [day, summary.platform or "-", str(summary.turns), title]))
+        print(line.encode(encoding, "replace").decode(encoding))
+
+
+def _summarise(report: Report, labels: Labels) -> None:
+    warnings = [
+        f"{outcome.title or labels('untitled')}: {labels.notice(notice)}"
+        for outcome in sorted(report.outcomes, key=lambda outcome: not outcome.has("failed"))
+        for notice in outcome.notices
+        if notice.code != "empty"
+    ]
+    shown = warnings[:_MOST_WARNINGS] if len(report.outcomes) > 1 else warnings
+    for warning in shown:
+        _say(warning)
+    if len(shown) < len(warnings):
+        _say(labels("more_warnings", count=len(warnings) - len(shown)))
+    _say(report.totals(labels))
+
+
+@contextmanager
+def _bar(label: str, unit: str) -> Iterator[OnProgress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, unit=unit, unit_scale=bool(unit), leave=False) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield show

@@ -1,0 +1,7 @@
+"""Every conversation that was read: merged, summarised, searchable and parked outside the heap."""
+
+from chatbinder.library.library import Library
+from chatbinder.library.query import Query
+from chatbinder.library.summary import Summary
+
+__all__ = ["Library", "Query", "Summary"]

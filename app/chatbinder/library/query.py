@@ -1,0 +1,58 @@
+"""What the person is looking for."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from chatbinder.library.folding import fold
+from chatbinder.library.summary import Summary
+
+Sort = Literal["newest", "oldest", "title", "length"]
+
+# A quote still open is a phrase being typed.
+_TERM = re.compile(r'["“”„«「]([^"“”»」]*)["“”»」]?|([^\s"“”„«「]+)')
+
+ORDERS: dict[Sort, Callable[[Summary], Any]] = {
+    "newest": lambda summary: -(summary.date or 0),
+    "oldest": lambda summary: (summary.date is None, summary.date or 0),
+    "title": lambda summary: (not summary.title, fold(summary.title)),
+    "length": lambda summary: -summary.length,
+}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Query:
+    """A conversation must meet every condition that is set."""
+
+    # Words and "quoted phrases", found anywhere in the title or on any branch, ignoring case and accents.
+    text: str = ""
+    platform: str | None = None
+    model: str | None = None
+    project: str | None = None
+    # Unix seconds: from `since`, and before `until`. Either leaves out undated conversations.
+    since: float | None = None
+    until: float | None = None
+    starred: bool = False
+    has_pictures: bool = False
+    has_code: bool = False
+    sort: Sort = "newest"
+
+    @property
+    def terms(self) -> tuple[bytes, ...]:
+        """The folded words and phrases, longest first, as a long one rules out the most."""
+        found = {b" ".join(fold(phrase or word).split()) for phrase, word in _TERM.findall(self.text)}
+        return tuple(sorted(found - {b""}, key=lambda term: (-len(term), term)))
+
+    def admits(self, summary: Summary) -> bool:
+        """Whether all but the text matches."""
+        return (
+            (self.platform is None or summary.platform == self.platform)
+            and (self.model is None or self.model in summary.models)
+            and (self.project is None or summary.project == self.project)
+            and (self.since is None or (summary.date is not None and summary.date >= self.since))
+            and (self.until is None or (summary.date is not None and summary.date < self.until))
+            and (summary.starred or not self.starred)
+            and (summary.has_pictures or not self.has_pictures)
+            and (summary.has_code or not self.has_code)
+        )

@@ -1,0 +1,55 @@
+"""Finding the way around a conversation's tree."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from chatbinder.model import Conversation, Message
+from chatbinder.transcript.turns import Fork
+
+
+class Branches:
+    def __init__(self, conversation: Conversation) -> None:
+        self._messages = conversation.messages
+        self._children: defaultdict[str | None, list[str]] = defaultdict(list)
+        for message in self._messages.values():
+            self._children[message.parent].append(message.id)
+        # Below a message, follow the branch that the person saw, or else the newest child.
+        self._leaf = {message.id: conversation.current or "" for message in conversation.branch()}
+        for id_ in reversed(self._messages):
+            if id_ not in self._leaf:
+                children = self._children.get(id_)
+                self._leaf[id_] = self._leaf[children[-1]] if children else id_
+
+    def leaf_below(self, message_id: str) -> str:
+        return self._leaf[message_id]
+
+    def fork_at(self, message: Message) -> Fork | None:
+        siblings = self._children[message.parent]
+        if len(siblings) < 2:
+            return None
+        return Fork(tuple(self._leaf[id_] for id_ in siblings), siblings.index(message.id))
+
+    def others(self, shown: list[Message]) -> Iterator[list[Message]]:
+        """Each other branch from where it leaves one already given, so that no message comes twice."""
+        given = {message.id for message in shown}
+        for start in self._messages:
+            run = []
+            at = None if start in given else start
+            while at is not None:
+                run.append(self._messages[at])
+                given.add(at)
+                at = next(iter(self._children.get(at, ())), None)
+            if run:
+                yield run
+
+
+def into_turns(messages: list[Message]) -> list[list[Message]]:
+    """Neighbours of one role, gathered: a platform often uses several nodes for one reply."""
+    turns: list[list[Message]] = []
+    for message in messages:
+        last = turns[-1][-1] if turns else None
+        if last and last.role == message.role and not (last.whole_turn or message.whole_turn):
+            turns[-1].append(message)
+        else:
+            turns.append([message])
+    return turns

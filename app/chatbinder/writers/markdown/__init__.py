@@ -1,0 +1,5 @@
+"""The Markdown transcript."""
+
+from chatbinder.writers.markdown.writer import MarkdownWriter
+
+__all__ = ["MarkdownWriter"]

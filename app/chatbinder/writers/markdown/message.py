@@ -1,0 +1,138 @@
+"""A message's text in a transcript: as written, but for what would change its look or hide later messages.
+
+This works line by line rather than with the parser, which would make a bulk export ten times as slow.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from chatbinder.markup.prose import fenced, inline_code_spans
+from chatbinder.writers.markdown.rewrite import AUTOLINK, LIST_MARKER, rewrite_prose
+
+_OPENER = r"(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)"
+_FENCE = re.compile(rf"\n([ \t]*+){_OPENER}")
+# In full transcripts a fence may also start a list item.
+_FENCE_OR_ITEM = re.compile(rf"\n([ \t]*+(?:{LIST_MARKER}[ \t]++)?){_OPENER}")
+_HTML_LINE = re.compile(rf"( {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
+_SENTINEL = "# next"
+
+
+@dataclass(slots=True)
+class _Fence:
+    """A fenced block, from the start of its opening line to the end of its closing one."""
+
+    start: int
+    end: int
+    # What would close it.
+    closer: str
+    closed: bool
+    # Its indentation is such that a Markdown parser may end it elsewhere.
+    doubtful: bool
+
+
+def _columns(lead: str) -> int:
+    return len(lead.expandtabs(4))
+
+
+def _fences(text: str, pattern: re.Pattern[str]) -> Iterator[_Fence]:
+    if "```" not in text and "~~~" not in text:
+        return
+    lines = pattern.finditer("\n" + text)
+    for opener in lines:
+        lead, marks = re.sub(r"\S", " ", opener[1]), opener[2]
+        end, closing_lead = len(text), None
+        for line in lines:
+            bare = line[2].startswith(marks) and not (line[1] + line[3]).strip(" \t")
+            if bare and _columns(line[1]) <= _columns(lead) + 3:
+                end, closing_lead = line.end() - 1, line[1]
+                break
+        doubtful = bool(lead) and (
+            closing_lead not in (lead, None)
+            or any(
+                line.strip() and not line.startswith(lead) for line in text[opener.end() : end].split("\n")
+            )
+        )
+        yield _Fence(opener.start(), end, lead + marks, closing_lead is not None, doubtful)
+
+
+def _with_breaks(prose: str) -> str:
+    lines = prose.split("\n")
+    # A stretch that ends in a newline has a fence line after it.
+    followers = [*lines[1:-1], "`", ""] if len(lines) > 1 and not lines[-1] else [*lines[1:], ""]
+    for index, (line, follower) in enumerate(zip(lines, followers, strict=True)):
+        if not line:
+            continue
+        if "<" in line[:4] and (html := _HTML_LINE.match(line)):
+            line = lines[index] = f"{html[1]}\\{line[html.end() :]}"  # noqa: PLW2901
+        if follower.strip() and line.strip() and not (line.startswith(("    ", "\t")) or line[-1] == "\\"):
+            lines[index] = line.rstrip(" \t") + "  "
+    return "\n".join(lines)
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _assemble(text: str, fences: list[_Fence], rewrite: bool) -> str:
+    pieces = []
+    at = 0
+
+    def prose(start: int, end: int, last: bool) -> str:
+        stretch = text[start:end].rstrip() if last else text[start:end]
+        if rewrite:
+            stretch = rewrite_prose(stretch, inline_code_spans(stretch, 0, len(stretch)), start > 0)
+        return _with_breaks(stretch)
+
+    for fence in fences:
+        pieces += [prose(at, fence.start, last=False), text[fence.start : fence.end]]
+        at = fence.end
+    if fences and not fences[-1].closed:
+        return "".join(pieces).removesuffix("\n") + "\n" + fences[-1].closer
+    return ("".join(pieces) + prose(at, len(text), last=True)).rstrip()
+
+
+def as_in_widget(text: str) -> str:
+    """Open fences closed, line breaks made hard, and HTML at the start of a line escaped. Nothing else."""
+    text = _unix_lines(text)
+    return _assemble(text, list(_fences(text, _FENCE)), rewrite=False)
+
+
+def as_in_transcript(text: str) -> str:
+    """As in the widget, with math in dollars and with no way left to hide what follows."""
+    text = _unix_lines(text).lstrip("\n")
+    fences = list(_fences(text, _FENCE_OR_ITEM))
+    result = _assemble(text, fences, rewrite=True)
+    if not any(fence.doubtful for fence in fences):
+        return result
+    return next(filter(_is_sealed, _repairs(result)), fenced(text))
+
+
+def joined_as_written(blocks: Iterable[str]) -> str:
+    """One message's blocks for the data formats: unchanged, unless an open fence would take in the next."""
+    *earlier, last = list(blocks) or [""]
+    return "\n\n".join([*(_with_fence_closed(block).rstrip("\n") for block in earlier), last])
+
+
+def _with_fence_closed(text: str) -> str:
+    fences = list(_fences(text, _FENCE_OR_ITEM))
+    return text.removesuffix("\n") + "\n" + fences[-1].closer if fences and not fences[-1].closed else text
+
+
+def _repairs(text: str) -> Iterator[str]:
+    yield text
+    body, _, last = text.rpartition("\n")
+    marks = last.strip()
+    if marks and not marks.strip("`~"):
+        # The parser takes the last fence for an opener.
+        yield body
+    for marks in ("`" * 3, "~" * 3):
+        yield f"{text}\n{marks}"
+
+
+def _is_sealed(text: str) -> bool:
+    """Whether a real parser finds no raw HTML block in it, and sees a heading that comes after it."""
+    from markdown_it import MarkdownIt
+
+    tokens = MarkdownIt("commonmark").disable("inline").parse(f"{text}\n\n{_SENTINEL}")
+    return tokens[-1].type == "heading_close" and not any(token.type == "html_block" for token in tokens)

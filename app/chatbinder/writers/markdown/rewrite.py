@@ -1,0 +1,86 @@
+"""The two rewrites of prose in a full transcript: math delimiters, and HTML that could hide later messages."""
+
+import re
+from collections.abc import Iterable, Iterator
+from heapq import merge
+
+from chatbinder.markup.prose import Span
+
+LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
+AUTOLINK = r"<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+|[A-Za-z0-9][^\s<>@]*+@[A-Za-z0-9.-]++)>"
+
+# Left open, these take the rest of a page as their own text, or fold it away.
+_HIDING = (
+    "script|style|textarea|title|xmp|iframe|noscript|noembed|noframes|plaintext|template|details|dialog|"
+    "select|option|datalist|object|applet|svg|math|video|audio|canvas|meter|progress|rp|marquee"
+)
+_NOT_A_GAP = r"\n(?![ \t]*\n)"
+_MATH = re.compile(
+    rf"\\(?:\\|\((?P<inline>(?:[^\\\n]++|\\[^()]|{_NOT_A_GAP})*+)\\\)"
+    r"|\[(?P<display>(?:[^\\]++|\\[^\[\]])*+)\\\])"
+)
+_ESCAPED_BRACKETS = re.compile(r"(?:[\d, -]+|[^\W\d_][\w ,.'-]{3,}(?<! ))")
+_HIDING_TAG = re.compile(
+    rf"\\.|(?!{AUTOLINK})(<)(?:(?:{_HIDING})(?![\w-])|[a-z][^<>]{{0,400}}?\s(?:hidden|popover|style\s*=)"
+    r"|!--(?![^\n<]*-->))",
+    re.IGNORECASE,
+)
+# Rule for the start of a line, again for the start of a quote's or an item's line.
+_NESTED_HTML = re.compile(rf"(?m)^((?:[ \t>]|{LIST_MARKER}[ \t])++)(?!{AUTOLINK})(?=<[A-Za-z!?/])")
+_ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
+
+
+def rewrite_prose(prose: str, inline_code: Iterable[Span], after_fence: bool) -> str:
+    """Rewrites a stretch between fences, sparing its inline and indented code."""
+    has_html = "<" in prose
+    if not (has_html or "\\(" in prose or "\\[" in prose):
+        return prose
+    pieces = []
+    at = 0
+    for start, end in merge(inline_code, _indented_code(prose, after_fence), [(len(prose), len(prose))]):
+        if start >= at:
+            words = _MATH.sub(_in_dollars, prose[at:start])
+            pieces += [_HIDING_TAG.sub(_escaped, words) if has_html else words, prose[start:end]]
+            at = end
+    result = "".join(pieces)
+    return _without_nested_html(result, after_fence) if has_html else result
+
+
+def _without_nested_html(prose: str, after_fence: bool) -> str:
+    pieces = []
+    at = 0
+    for start, end in [*_indented_code(prose, after_fence), (len(prose), len(prose))]:
+        pieces += [_NESTED_HTML.sub(r"\1\\", prose[at:start]), prose[start:end]]
+        at = end
+    return "".join(pieces)
+
+
+def _indented_code(prose: str, in_list: bool) -> Iterator[Span]:
+    """Lines that are code by their indentation. After a fence, a list from before it may still be open."""
+    if "    " not in prose and "\t" not in prose:
+        return
+    at, may_start = 0, True
+    for line in prose.split("\n"):
+        if not line.strip():
+            may_start = True
+        elif line.startswith(("    ", "\t")):
+            if may_start and not in_list:
+                yield at, at + len(line)
+        else:
+            in_list = bool(_ITEM.match(line)) or (in_list and (line[0] == " " or not may_start))
+            may_start = False
+        at += len(line) + 1
+
+
+def _in_dollars(match: re.Match[str]) -> str:
+    inline, display = match["inline"], match["display"]
+    if inline and inline.strip():
+        return f"${inline.strip()}$"
+    # "\[1\]" and "\[citation needed\]" are brackets that someone escaped.
+    if display and display.strip() and not _ESCAPED_BRACKETS.fullmatch(display):
+        return f"$${display}$$"
+    return match[0]
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return "\\" + match[0] if match[1] else match[0]

@@ -1,0 +1,69 @@
+"""The Markdown file: a title, the export line and a heading per turn."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from chatbinder.locales.clock import utc_stamp
+from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.writers.markdown.blocks import Blocks, link_text, literal
+from chatbinder.writers.markdown.message import as_in_transcript
+from chatbinder.writers.shared.wording import export_line, title_of
+from chatbinder.writers.writer import Context
+
+
+def turn_heading(turn: Turn, context: Context) -> str:
+    when = f" · {context.clock.when(turn.time)}" if turn.time else ""
+    return f"## {context.labels(turn.role)}{when}"
+
+
+class MarkdownWriter:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._blocks = Blocks(context, as_in_transcript, context.labels("thinking"))
+        self._titles: list[str] = []
+        self._bodies: list[bytes] = []
+
+    def add(self, transcript: Transcript) -> Iterator[bytes]:
+        context = self._context
+        title = title_of(transcript, context)
+        heading = f"# {literal(title)}"
+        if context.options.combine:
+            blocks = [f'<a id="conversation-{len(self._titles) + 1}"></a>', heading]
+        else:
+            front = [_front_matter(transcript, title, context)] if context.options.front_matter else []
+            blocks = [*front, heading, export_line(context)]
+        if transcript.instructions:
+            blocks.append(self._blocks.instructions(transcript))
+        for turn in transcript.turns:
+            blocks += [turn_heading(turn, context), *self._blocks.whole(turn)]
+        self._bodies.append("\n\n".join(blocks).encode())
+        self._titles.append(title)
+        return iter(())
+
+    def finish(self) -> Iterator[bytes]:
+        head = [self._contents().encode()] if self._context.options.combine else []
+        yield b"\n\n".join([*head, *self._bodies]) + b"\n"
+
+    def _contents(self) -> str:
+        labels = self._context.labels
+        entries = (f"{n}. [{link_text(title)}](#conversation-{n})" for n, title in enumerate(self._titles, 1))
+        head = [f"# {labels('combined_title')}", export_line(self._context), f"**{labels('contents')}**"]
+        return "\n\n".join([*head, "\n".join(entries)])
+
+
+def _front_matter(transcript: Transcript, title: str, context: Context) -> str:
+    timed = context.options.times
+    fields = {
+        "title": title,
+        "platform": transcript.platform,
+        "id": transcript.id,
+        "url": transcript.url,
+        "created": timed and transcript.created and utc_stamp(transcript.created),
+        "updated": timed and transcript.updated and utc_stamp(transcript.updated),
+        "models": transcript.models,
+    }
+    # JSON is YAML, once the characters that YAML forbids are escaped; "<" is, for viewers that show the block.
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items() if value)
+    text = re.sub("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]", lambda m: f"\\u{ord(m[0]):04x}", "\n".join(lines))
+    return f"---\n{text}\n---"

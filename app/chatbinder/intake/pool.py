@@ -19,6 +19,8 @@ class Pool:
     """Finds files by name at any depth, whatever their letter case or Unicode form."""
 
     def __init__(self) -> None:
+        # The readers that have found conversations so far: their side files may arrive in a later drop.
+        self.readers: set[str] = set()
         self._by_name: defaultdict[str, list[File]] = defaultdict(list)
         self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
         self._derived: dict[Callable[[Pool], Any], Any] = {}

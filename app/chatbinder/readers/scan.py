@@ -1,63 +1,132 @@
-"""From dropped files to records."""
+"""From dropped files to records: which file to read with which reader, and what to tell the person."""
 
-import json
-import zipfile
+import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 
+from chatbinder.intake import kinds
+from chatbinder.intake.json_cursor import decode
 from chatbinder.intake.pool import Pool
 from chatbinder.intake.shelf import Shelf
+from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
 from chatbinder.model import File, Problem, Progress
-from chatbinder.readers.reader import Found, Json, Origin
-from chatbinder.readers.registry import READERS
+from chatbinder.readers.diagnosis import diagnose
+from chatbinder.readers.reader import Found, Json
+from chatbinder.readers.records import Reading
+
+# These readers take any list of messages, which is also what people upload to a chat.
+_TAKE_ANY_LIST = ("generic", "claudius")
+# These platforms keep uploads, under their own names, beside the chats.
+_KEEP_UPLOADS_BESIDE = ("aistudio", "google-aistudio", "gemini")
+_NAMED_AS_DATA = re.compile(r"\.(?:jsonl?|ndjson|csv)$", re.I)
 
 
 def decode_record(raw: bytes) -> Json:
-    record: Json = json.loads(raw)
+    record: Json = decode(raw)
     return record
 
 
-def _values(data: bytes) -> list[Json]:
-    if data.startswith(b"window."):
-        data = data.partition(b"=")[2]
-    try:
-        top = json.loads(data)
-    except ValueError:
-        top = []
-        for line in data.split(b"\n"):
-            try:
-                top.append(json.loads(line))
-            except ValueError:
-                continue
-    if isinstance(top, dict):
-        for reader in READERS:
-            inner = top.get(reader.wrapper or "")
-            items = inner if isinstance(inner, list) else [inner]
-            if any(isinstance(item, dict) and reader.recognises(item) for item in items):
-                top = items
-                break
-    return [item for item in (top if isinstance(top, list) else [top]) if isinstance(item, dict)]
-
-
 def scan(files: Iterable[File], pool: Pool, shelf: Shelf) -> Iterator[Found | Problem | Progress]:
-    members: list[File] = []
-    for file in files:
-        if file.read(4) != b"PK\3\4":
-            members.append(file)
-            continue
-        archive = zipfile.ZipFile(file.open())
-        for info in archive.infolist():
-            members.append(File(f"{file.path}/{info.filename}", info.file_size, partial(archive.open, info)))
-    for member in members:
-        pool.add(member)
-    found = False
-    for done, member in enumerate(members, 1):
-        values = _values(member.read())
-        reader = next((r for v in values for r in READERS if r.syntax == "json" and r.recognises(v)), None)
-        if reader:
-            for record in reader.group(iter(values), Origin(member.path, pool)) if reader.group else values:
-                found = True
-                yield Found(reader, member.path, record, json.dumps(record).encode())
-        yield Progress(done, len(members))
-    if not found:
-        yield Problem("not_export", members[0].path if members else "")
+    """Every conversation and problem in the files. Progress counts the bytes that were dropped."""
+    files = list(files)
+    total = max(1, sum(file.size for file in files))
+    done = 0
+    steps = unpack(files, pool, shelf)
+    while True:
+        try:
+            # How much must be copied is not known beforehand, so copying gets up to half of the bar.
+            done = min(total // 2, done + next(steps) // 2)
+        except StopIteration as end:
+            drops: list[Drop] = end.value
+            break
+        yield Progress(done, total)
+    to_read = max(1, sum(candidate.file.size for drop in drops for candidate in drop.candidates))
+    for event in _Scan(pool).run(drops):
+        if isinstance(event, int):
+            yield Progress(done + (total - done) * min(event, to_read) // to_read, total)
+        else:
+            yield event
+    yield Progress(total, total)
+
+
+class _Scan:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._bytes_done = 0
+        # Folders that hold an account export, where a stray list of messages is an upload.
+        self._homes: set[str] = set()
+        # Folders whose Takeout log was read from JSON, which the HTML only repeats.
+        self._logs: set[str] = set()
+
+    def run(self, drops: list[Drop]) -> Iterator[Found | Problem | int]:
+        readings = {
+            id(drop): [Reading(candidate, self._pool) for candidate in drop.candidates] for drop in drops
+        }
+        queue = sorted((each for group in readings.values() for each in group), key=_turn)
+        lists = []
+        for reading in queue:
+            candidate = reading.candidate
+            if candidate.kind == "html" and folder_of(candidate.file.path) in self._logs:
+                reading.repeats = True
+            elif candidate.picked and kinds.is_upload(candidate.file.path) and self._pool.readers:
+                reading.repeats = True
+            elif (
+                (reader := reading.identify())
+                and reader.name.startswith(_TAKE_ANY_LIST)
+                and not candidate.picked
+            ):
+                lists.append(reading)
+                reading.close()
+            else:
+                yield from self._read(reading)
+        for reading in lists:
+            if lies_under(reading.candidate.file.path, self._homes):
+                yield Problem("taken_for_upload", reading.candidate.file.path)
+            else:
+                reading.identify()
+                yield from self._read(reading)
+        for drop in drops:
+            yield from self._problems(drop, readings[id(drop)])
+        if not drops:
+            yield Problem("nothing_dropped", "")
+
+    def _read(self, reading: Reading) -> Iterator[Found | int]:
+        file, told = reading.candidate.file, 0
+        for found in reading.records():
+            self._pool.readers.add(found.reader.name)
+            yield found
+            if reading.trail.position > told or reading.count % 50 == 0:
+                told = reading.trail.position
+                yield self._bytes_done + min(told, file.size)
+        self._bytes_done += file.size
+        yield self._bytes_done
+        if reading.reader and reading.count:
+            name = reading.reader.name
+            if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
+                if not name.startswith(_TAKE_ANY_LIST):
+                    self._homes.add(folder_of(file.path))
+            if name == "gemini" and not reading.trail.faults:
+                self._logs.add(folder_of(file.path))
+
+    def _problems(self, drop: Drop, readings: list[Reading]) -> list[Problem]:
+        problems = list(drop.problems)
+        for reading in readings:
+            # In an archive, a text file that merely begins with a bracket is not a damaged export.
+            if (
+                reading.reader
+                or reading.candidate.picked
+                or _NAMED_AS_DATA.search(reading.candidate.file.name)
+            ):
+                problems += reading.problems()
+        if any(problem.code == "cut_archive" for problem in problems):
+            count = str(sum(reading.count for reading in readings))
+            problems = [problem for problem in problems if problem.code not in ("cut_archive", "truncated")]
+            problems.append(Problem("cut_archive", drop.name, count, incomplete=True))
+        if not any(reading.count for reading in readings) and not any(each.incomplete for each in problems):
+            return diagnose(drop, readings, self._pool)
+        return problems
+
+
+def _turn(reading: Reading) -> tuple[bool, bool]:
+    """JSON goes before the HTML that may repeat it, and an export's own files before what may be uploads."""
+    candidate: Candidate = reading.candidate
+    return kinds.is_upload(candidate.file.path), candidate.kind == "html"

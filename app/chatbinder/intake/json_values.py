@@ -1,0 +1,199 @@
+"""The objects of a JSON file: an array's items, those under a wrapper key, JSON Lines, or a lone object."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice
+from typing import Any
+
+from chatbinder.intake.json_cursor import BrokenError, Cursor
+from chatbinder.intake.kinds import ARRAY_START, SCRIPT_PREFIX
+from chatbinder.intake.streams import Trail, Value, as_utf8, chunks_of
+from chatbinder.model import File
+
+Test = Callable[[dict[str, Any]], bool]
+
+_SEPARATORS = re.compile(rb"[\s,]*+")
+_BETWEEN_VALUES = re.compile(rb"[\s,;\x1a\x1e]*+(?:\xef\xbb\xbf)?")
+_FIRST_KEY = re.compile(rb'\{\s*"(\w{1,60})"')
+_MESSAGE_LIST = re.compile(rb'\[[ \t]*\{[ \t]*"(?:role|content|from|value)"')
+_NEXT_ITEM = re.compile(rb",\s*+(?=\{)")
+_NEXT_LINE = re.compile(rb"\n(?=\{)")
+_NEXT_INDENTED_LINE = re.compile(rb"[\r\n][ \t]*+(?=\{)")
+_ITEMS_TO_PROBE = 20
+# So many bad lines in a row are not JSON at all.
+_BAD_LINES_IN_A_ROW = 1000
+
+
+def json_values(file: File, trail: Trail, is_item: Test, wrappers: Mapping[str, Test]) -> Iterator[Value]:
+    """`is_item` finds the way back into a damaged array. `wrappers` has the test for each key's items."""
+    return _Document(file, trail, is_item, wrappers).values()
+
+
+class _Document:
+    def __init__(self, file: File, trail: Trail, is_item: Test, wrappers: Mapping[str, Test]) -> None:
+        self._file, self._trail, self._is_item, self._wrappers = file, trail, is_item, wrappers
+        self._cursor = self._open()
+        # Whether the file ended inside an array, and has been reported for it.
+        self._at_end = False
+
+    def _open(self) -> Cursor:
+        cursor = Cursor(as_utf8(chunks_of(self._file, self._trail)))
+        prefix = cursor.match(SCRIPT_PREFIX)
+        cursor.at = self._start = prefix.end() if prefix else 0
+        return cursor
+
+    def values(self) -> Iterator[Value]:
+        if self._cursor.peek() == b"{":
+            yield from self._wrapped()
+        elif not self._is_list_per_line():
+            while self._cursor.peek(_BETWEEN_VALUES) and self._cursor.match(ARRAY_START):
+                yield from self._items(b"[{;\xef\x1a")
+        yield from self._lines()
+        if self._cursor.met_bad_bytes:
+            self._trail.faults["bad_encoding"] += 1
+
+    def _rewind(self) -> None:
+        faults = self._trail.faults
+        if self._cursor.holds_start and not faults:
+            self._cursor.at = self._start
+        else:
+            faults.clear()
+            self._cursor = self._open()
+
+    def _is_list_per_line(self) -> bool:
+        """Whether each line is a conversation's array of messages, rather than a part of one long array."""
+        if not self._cursor.match(_MESSAGE_LIST):
+            return False
+        try:
+            self._skip_value()
+            return self._cursor.peek() == b"["
+        except BrokenError:
+            return False
+        finally:
+            self._rewind()
+
+    def _lines(self) -> Iterator[Value]:
+        cursor, faults = self._cursor, self._trail.faults
+        good = bad_in_a_row = 0
+        while cursor.peek(_BETWEEN_VALUES):
+            try:
+                value, raw = cursor.take()
+            except BrokenError as error:
+                past_limit = error.code in ("too_large", "too_deep")
+                cursor.at += error.after if past_limit else 1
+                # In a lone re-indented object, an indented brace begins a part of it and not the next value.
+                more = cursor.search(_NEXT_INDENTED_LINE if good else _NEXT_LINE)
+                bad_line = not past_limit and (more or (good and error.code == "damaged"))
+                faults["skipped_lines" if bad_line else error.code] += 1
+                bad_in_a_row += 1
+                if bad_in_a_row > _BAD_LINES_IN_A_ROW:
+                    faults["damaged"] += 1
+                    return
+                continue
+            good, bad_in_a_row = good + 1, 0
+            yield from self._as_object(value, raw)
+
+    def _as_object(self, value: Any, raw: bytes | None) -> Iterator[Value]:
+        if isinstance(value, dict):
+            yield value, raw
+        elif isinstance(value, list) and value and isinstance(value[0], dict):
+            yield {"messages": value}, None
+        elif value:
+            self._trail.faults["skipped_lines"] += 1
+
+    def _items(self, may_follow: bytes) -> Iterator[Value]:
+        cursor, faults = self._cursor, self._trail.faults
+        cursor.at += 1
+        landmark = ""
+        while first := cursor.peek(_SEPARATORS):
+            try:
+                if first == b"]":
+                    cursor.at += 1
+                    if cursor.peek() in may_follow:
+                        return
+                    raise BrokenError("damaged", 0)
+                value, raw = cursor.take()
+            except BrokenError as error:
+                faults[error.code] += 1
+                key = _FIRST_KEY.match(cursor.buffer, cursor.at)
+                found = self._next_sound_item(error, landmark or (key[1].decode() if key else ""))
+                if found is None:
+                    self._at_end = True
+                    return
+                value, raw = found
+            if isinstance(value, dict):
+                landmark = next(iter(value), landmark)
+            yield from self._as_object(value, raw)
+        faults["truncated"] += 1
+        self._at_end = True
+
+    def _next_sound_item(self, error: BrokenError, landmark: str) -> tuple[Any, bytes] | None:
+        """Goes on from a fault to the next object that is an item, and not a part of the broken one."""
+        cursor = self._cursor
+        cursor.at += error.after
+        while cursor.search(_NEXT_ITEM):
+            try:
+                value, raw = cursor.take()
+            except BrokenError as later:
+                cursor.at += later.after
+                continue
+            if (not landmark or landmark in value) and self._is_item(value):
+                return value, raw
+        return None
+
+    def _keys(self) -> Iterator[str]:
+        """Stops at each of an object's values, which the caller must move past."""
+        cursor = self._cursor
+        cursor.at += 1
+        while cursor.peek(_SEPARATORS) != b"}":
+            key, _ = cursor.take()
+            colon = cursor.peek()
+            if colon != b":" or not isinstance(key, str):
+                raise BrokenError("damaged" if colon else "truncated", 0)
+            cursor.at += 1
+            cursor.peek()
+            yield key
+        cursor.at += 1
+
+    def _skip_value(self) -> None:
+        length = self._cursor.measure()
+        self._cursor.at += length
+
+    def _inside(self) -> Iterator[Value]:
+        if self._cursor.peek() == b"[":
+            return self._items(b",}")
+        value, raw = self._cursor.take()
+        return iter([(value, raw)] if isinstance(value, dict) else [])
+
+    def _wrapped(self) -> Iterator[Value]:
+        """The items under a wrapper key. If the first object has none, the cursor goes back to the start."""
+        wrapper = None
+        try:
+            while self._cursor.peek(_BETWEEN_VALUES) == b"{":
+                for key in self._keys():
+                    if key not in self._wrappers or wrapper not in (None, key):
+                        self._skip_value()
+                        continue
+                    items = self._inside()
+                    first: list[Value] = []
+                    if not wrapper and not self._holds_conversations(key, first, items):
+                        return
+                    wrapper = key
+                    yield from chain(first, items)
+                    if self._at_end:
+                        return
+                if not wrapper:
+                    return
+        except BrokenError as error:
+            self._trail.faults[error.code] += 1
+            self._cursor = Cursor(iter(()))
+        finally:
+            if not wrapper:
+                self._rewind()
+
+    def _holds_conversations(self, key: str, seen: list[Value], items: Iterator[Value]) -> bool:
+        for item in islice(items, _ITEMS_TO_PROBE):
+            seen.append(item)
+            if self._wrappers[key](item[0]):
+                return True
+        return False

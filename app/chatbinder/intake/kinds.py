@@ -1,0 +1,107 @@
+"""What a file is: by its first bytes, and, for what an export ships beside its chats, by its path."""
+
+import re
+from typing import Literal
+
+from chatbinder.intake.inflate import GZIP_MARK
+from chatbinder.intake.streams import as_utf8
+
+HEAD_BYTES = 8192
+
+Kind = Literal["zip", "gzip", "tar", "other_archive", "json", "html", "text", "binary", "empty"]
+
+# The X archive's data files are scripts that assign one array.
+SCRIPT_PREFIX = re.compile(rb"\s*window\.[\w.]{1,200}\s*=")
+ARRAY_START = re.compile(rb'\[\s*(?:[\[\]{"\d-]|null|true|false|\Z)')
+
+_MARKS: dict[bytes, Kind] = {
+    b"PK\3\4": "zip",
+    b"PK\5\6": "zip",
+    b"PK\7\x08": "zip",
+    GZIP_MARK: "gzip",
+    b"7z\xbc\xaf": "other_archive",
+    b"Rar!\x1a": "other_archive",
+    b"\xfd7zXZ": "other_archive",
+    b"\x28\xb5\x2f\xfd": "other_archive",
+    b"BZh91AY": "other_archive",
+    b"%PDF-": "binary",
+}
+_OBJECT_START = re.compile(rb'(?:[^\n]*\n)?\{\s*(?:["}]|\Z)')
+_CONTROL = re.compile(rb"[\x00-\x08]")
+
+_JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\._[^/]*$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.I)
+_MEDIA = re.compile(
+    r"\.(?:png|jpe?g|gif|webp|hei[cf]|avif|bmp|tiff?|svg|ico|wav|mp[34]|m4[av]|ogg|opus|webm|mov|pdf|dat)$",
+    re.I,
+)
+# These are ZIPs too, but never an export.
+_DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
+_CHAT_LIST = re.compile(r"conversations(?:-\d+)?\.json", re.I)
+_UPLOAD = re.compile(
+    r"""(?:^|/)(?:
+        file[-_](?:(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{20,}[^/]*|[^/]*\.dat)$  # ChatGPT
+      | dalle-generations/
+      | chat-[^/]*-files/                                                # Le Chat
+      | chat_sessions/[^/]*_files/                                       # DeepSeek
+      | prod-mc-asset-server/ | grok_chat_media/                         # Grok
+      | artifacts/[^/]+/(?:versions/|artifact\.json$|page\.md$)          # Claude
+      | (?=[^/]*(?:Gemini|Bard))[^/]*/[^/]*-[0-9a-f]{16}(?:\(\d+\))?(?:\.\w+)?$
+    )""",
+    re.X,
+)
+_SIDE = re.compile(
+    r"""(?:^|/)(?:
+        users? | user_settings | login_history | memories | projects | prod-mc-[\w-]+ | applet_access_history
+      | message_feedback | model_comparisons | (?:shared|sectioned)_conversations | conversation_summaries
+      | conversation_asset_file_names | export_manifest | library_files | ads | sora | shopping
+      | chat_session_index | (?:memories|reflections)/[0-9a-f-]{36}
+    )\.json$""",
+    re.X | re.I,
+)
+
+
+def kind_of(head: bytes, name: str) -> Kind:
+    for mark, kind in _MARKS.items():
+        if head.startswith(mark):
+            return kind
+    if head[257:262] == b"ustar":
+        return "tar"
+    text = b"".join(as_utf8(iter([head]))).lstrip()
+    if not text:
+        return "empty" if len(head) < HEAD_BYTES else "json"
+    if ARRAY_START.match(text) or SCRIPT_PREFIX.match(text):
+        return "json"
+    if text.startswith(b"<"):
+        return "html"
+    # The first of a log's lines may be the damaged one.
+    if _OBJECT_START.match(text) or (name.lower().endswith((".jsonl", ".ndjson")) and b'\n{"' in text):
+        return "json"
+    return "binary" if _CONTROL.search(text, 0, 512) else "text"
+
+
+def is_junk(path: str) -> bool:
+    """What an operating system adds to a folder."""
+    return bool(_JUNK.search(path))
+
+
+def is_media(path: str) -> bool:
+    return bool(_MEDIA.search(path[-6:]))
+
+
+def is_document(path: str) -> bool:
+    return bool(_DOCUMENT.search(path[-9:]))
+
+
+def is_chat_list(name: str) -> bool:
+    """The name that ChatGPT, Claude and DeepSeek give their list of conversations."""
+    return bool(_CHAT_LIST.fullmatch(name))
+
+
+def is_upload(path: str) -> bool:
+    """Where a platform keeps the files that were attached to chats or made in them."""
+    return bool(_UPLOAD.search(path))
+
+
+def is_side_file(path: str) -> bool:
+    """An export's account data, indexes and tables."""
+    return bool(_SIDE.search(path))

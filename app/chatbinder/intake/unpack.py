@@ -1,0 +1,247 @@
+"""Opening everything that was dropped, down to the files that may hold conversations."""
+
+import io
+import tarfile
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from chatbinder import limits
+from chatbinder.intake import kinds, zip_members
+from chatbinder.intake.inflate import gunzip, most_from
+from chatbinder.intake.pool import Pool
+from chatbinder.intake.shelf import Shelf, spool
+from chatbinder.intake.streams import (
+    Trail,
+    UnreadableError,
+    Window,
+    chunks_of,
+    fault_of,
+    limit_behind,
+    open_range,
+)
+from chatbinder.model import File, Problem
+
+# AI Studio names a chat's file after its title, which may end in ".png". So files that are named like media
+# are looked into all the same, unless there are so many that it would be slow.
+_MEDIA_WORTH_A_LOOK = 200
+_FILES_PER_STEP = 200
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A text file that may hold conversations."""
+
+    file: File
+    kind: kinds.Kind
+    # Chosen by the person, rather than met in a folder or an archive.
+    picked: bool
+
+
+@dataclass(slots=True)
+class Drop:
+    """One file, archive or folder that the person chose."""
+
+    name: str
+    size: int = 0
+    candidates: list[Candidate] = field(default_factory=list)
+    # The paths of the files in it that are not candidates.
+    others: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    members: int = 0
+    expanded: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class _Member:
+    file: File
+    # The same bytes, readable at random; None where they are compressed.
+    in_place: Callable[[], File | None]
+
+
+def _seekable(file: File) -> _Member:
+    return _Member(file, lambda: file)
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def lies_under(path: str, folders: set[str]) -> bool:
+    while path := folder_of(path):
+        if path in folders:
+            return True
+    return False
+
+
+def unpack(files: Iterable[File], pool: Pool, shelf: Shelf) -> Generator[int, None, list[Drop]]:
+    """Puts every file and member in the pool. Yields the bytes copied to the shelf in each step."""
+    chosen: dict[str | int, list[File]] = {}
+    for position, file in enumerate(files):
+        folder, slash, _ = file.path.partition("/")
+        chosen.setdefault(folder if slash else position, []).append(file)
+    drops = []
+    for key, inside in chosen.items():
+        drop = Drop(key if isinstance(key, str) else inside[0].path, sum(file.size for file in inside))
+        unpacker = _Unpacker(drop, pool, shelf)
+        if isinstance(key, str):
+            yield from unpacker.take_all([_seekable(file) for file in inside], 0)
+        elif not kinds.is_junk(drop.name):
+            pool.add(inside[0])
+            yield from unpacker.take(_seekable(inside[0]), 0, picked=True)
+        drops.append(drop)
+    return drops
+
+
+class _Unpacker:
+    def __init__(self, drop: Drop, pool: Pool, shelf: Shelf) -> None:
+        self._drop, self._pool, self._shelf = drop, pool, shelf
+
+    def take_all(self, members: list[_Member], depth: int) -> Iterator[int]:
+        members = [member for member in members if not kinds.is_junk(member.file.path)]
+        homes = {folder_of(member.file.path) for member in members if kinds.is_chat_list(member.file.name)}
+        unknown = []
+        for member in members:
+            path = member.file.path
+            self._pool.add(member.file)
+            beside_chats = member.file.name.startswith(("file-", "file_")) and lies_under(path, homes)
+            if beside_chats or kinds.is_upload(path) or kinds.is_side_file(path) or kinds.is_document(path):
+                self._drop.others.append(path)
+            else:
+                unknown.append(member)
+        skip_media = sum(kinds.is_media(member.file.path) for member in unknown) > _MEDIA_WORTH_A_LOOK
+        for count, member in enumerate(unknown, 1):
+            if skip_media and kinds.is_media(member.file.path):
+                self._drop.others.append(member.file.path)
+                continue
+            yield from self.take(member, depth)
+            if count % _FILES_PER_STEP == 0:
+                yield 0
+
+    def take(self, member: _Member, depth: int, picked: bool = False) -> Iterator[int]:
+        file = member.file
+        try:
+            kind = kinds.kind_of(_head(file), file.name)
+            if kind == "other_archive" and picked:
+                raise UnreadableError("unsupported_archive")
+            if kind in ("binary", "other_archive") or (picked and _is_attachment(file, kind)):
+                self._drop.others.append(file.path)
+                return
+            self._charge(file.size if depth else 0)
+            if kind not in ("zip", "gzip", "tar"):
+                self._drop.candidates.append(Candidate(file, kind, picked))
+            elif depth >= limits.ARCHIVE_DEPTH:
+                raise UnreadableError("nested_too_deep")
+            elif kind == "gzip":
+                yield from self._take_gzip(file, depth, picked)
+            else:
+                archive = member.in_place() or (yield from self._spooled(file, gzipped=False))
+                members = (
+                    (yield from self._zip(archive)) if kind == "zip" else (yield from self._tar(archive))
+                )
+                yield from self.take_all(members, depth + 1)
+        except OSError as error:
+            self._report(fault_of(error), file.path)
+
+    def _report(self, code: str, path: str) -> None:
+        # One cause, such as a password, is told once and not for each of an archive's members.
+        if not any(problem.code == code for problem in self._drop.problems):
+            self._drop.problems.append(Problem(code, path, limit_behind(code), incomplete=True))
+
+    def _charge(self, size: int) -> None:
+        """Archives in archives multiply their ratios, so the limit also holds for the drop as a whole."""
+        if self._drop.expanded + size > 2 * most_from(self._drop.size):
+            raise UnreadableError("expands_too_much")
+        self._drop.expanded += size
+
+    def _count(self) -> None:
+        self._drop.members += 1
+        if self._drop.members > limits.ARCHIVE_MEMBERS:
+            raise UnreadableError("too_many_members")
+
+    def _take_gzip(self, file: File, depth: int, picked: bool) -> Iterator[int]:
+        inner = yield from self._spooled(file, gzipped=True)
+        is_tar = kinds.kind_of(_head(inner), inner.name) == "tar"
+        # A .tgz counts as one level of nesting.
+        yield from self.take(_seekable(inner), depth if is_tar else depth + 1, picked)
+
+    def _spooled(self, file: File, gzipped: bool) -> Generator[int, None, File]:
+        trail = Trail()
+        chunks: Iterator[bytes] = chunks_of(file, trail)
+        if gzipped:
+            chunks = self._within_ratio(gunzip(chunks), trail)
+        size, read = yield from spool(chunks, self._shelf)
+        for code in trail.faults:
+            self._report(code, file.path)
+        return File(file.path, size, lambda: io.BufferedReader(Window(read, size, lambda: None)))
+
+    def _within_ratio(self, chunks: Iterator[bytes], trail: Trail) -> Iterator[bytes]:
+        size = 0
+        try:
+            for chunk in chunks:
+                size += len(chunk)
+                if size > most_from(min(trail.position, self._drop.size)):
+                    raise UnreadableError("expands_too_much")
+                yield chunk
+        except UnreadableError as error:
+            if error.code == "expands_too_much":
+                raise
+            trail.faults[error.code] += 1
+
+    def _zip(self, archive: File) -> Generator[int, None, list[_Member]]:
+        members = []
+        with archive.open() as stream:
+            listed = zip_members.directory(stream, archive.size)
+            entry = None
+            for entry in zip_members.recover(stream, archive.size) if listed is None else listed:
+                self._count()
+                if entry.encrypted:
+                    self._report("encrypted", archive.path)
+                elif not entry.name.endswith("/"):
+                    in_place = partial(zip_members.in_place, archive, entry)
+                    members.append(_Member(zip_members.member(archive, entry), in_place))
+                if listed is None:
+                    yield 0
+        if listed is None:
+            self._report(
+                "cut_archive" if entry is None or entry.crc is None else "damaged_archive", archive.path
+            )
+        return members
+
+    def _tar(self, archive: File) -> Generator[int, None, list[_Member]]:
+        members = []
+        with archive.open() as stream:
+            try:
+                tar = tarfile.TarFile(fileobj=stream, encoding="utf-8", errors="replace")
+                for info in tar:
+                    self._count()
+                    size = min(info.size, archive.size - info.offset_data)
+                    if info.isreg() and not info.issparse():
+                        opener = partial(open_range, archive, info.offset_data, size)
+                        members.append(
+                            _seekable(File(f"{archive.path}/{info.name.removeprefix('./')}", size, opener))
+                        )
+                    if self._drop.members % _FILES_PER_STEP == 0:
+                        yield 0
+                # tarfile takes a damaged header for the end of the archive, which really is a block of zeros.
+                stream.seek(tar.offset)
+                ending = stream.read(tarfile.BLOCKSIZE)
+                if len(ending) < tarfile.BLOCKSIZE or any(ending):
+                    raise tarfile.ReadError
+            except (tarfile.TarError, ValueError, OverflowError, RecursionError):
+                if not self._drop.problems:
+                    self._report("damaged_archive" if stream.read(1) else "cut_archive", archive.path)
+        return members
+
+
+def _is_attachment(file: File, kind: kinds.Kind) -> bool:
+    return kind == "zip" and (kinds.is_document(file.path) or kinds.is_upload(file.path))
+
+
+def _head(file: File) -> bytes:
+    try:
+        return file.read(kinds.HEAD_BYTES)
+    except UnreadableError as error:
+        if error.partial:
+            return error.partial[: kinds.HEAD_BYTES]
+        raise

@@ -1,0 +1,94 @@
+"""Why something that was dropped gave no conversation: the usual wrong files, each with its own remedy."""
+
+import re
+
+from chatbinder.intake import kinds
+from chatbinder.intake.pool import Pool
+from chatbinder.intake.streams import Trail, chunks_of
+from chatbinder.intake.unpack import Drop
+from chatbinder.model import Problem
+from chatbinder.readers.records import Reading
+
+_CLAUDE_PART = re.compile(
+    r"(?:^|/)(projects|memories|frames|light_metadata|feedback|design_chats|claude_code_cloud)-\d{3}\b"
+)
+# The same parts, renamed: by a member that only they hold.
+_CLAUDE_MEMBERS = {
+    "projects": re.compile(r"/projects/[0-9a-f-]{36}\.json$"),
+    "memories": re.compile(r"/memories/[0-9a-f-]{36}\.json$"),
+    "frames": re.compile(r"/artifacts/[^/]+/artifact\.json$"),
+    "light_metadata": re.compile(r"/login_history\.json$"),
+    "feedback": re.compile(r"/reflections/[0-9a-f-]{36}\.json$"),
+}
+_GEMS = re.compile(r"gemini_(?:gems|scheduled_actions)_data\.html$", re.I)
+_CHAT_HTML = re.compile(rb"ChatGPT Data Export|var jsonData\s*=")
+_TAKEOUT_INDEX = "/archive_browser.html"
+# Beside real chats, these are simply the rest of an export.
+_COMPANIONS = ("claude_manifest", "claude_part", "side_file", "media_only", "takeout_index")
+
+
+def diagnose(drop: Drop, readings: list[Reading], pool: Pool) -> list[Problem]:
+    """The problem with a drop that gave nothing, or none if it belongs to chats that were read."""
+    if kinds.is_junk(drop.name) or (readings and all(reading.repeats for reading in readings)):
+        code, detail = "side_file", ""
+    else:
+        code, detail = _cause(drop, readings)
+    belongs = code in _COMPANIONS and pool.readers
+    if belongs or (code == "chat_html" and "chatgpt" in pool.readers):
+        return []
+    return [Problem(code, drop.name, detail)]
+
+
+def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
+    paths = [reading.candidate.file.path for reading in readings] + drop.others
+    if part := _claude_part(drop.name, paths):
+        return "claude_part", part
+    if any(reading.reader or (reading.is_empty_list and _is_main(reading)) for reading in readings):
+        return "no_conversations", ""
+    for reading in readings:
+        if cause := _wrong_file(reading):
+            return cause
+    if any(map(_GEMS.search, paths)):
+        return "takeout_gems", ""
+    if not paths or (len(paths) == len(readings) == 1 and readings[0].candidate.kind == "empty"):
+        return "empty", ""
+    if any(path.endswith(_TAKEOUT_INDEX) for path in paths) and len(paths) == 1:
+        return "takeout_index", ""
+    rest = [path for path in paths if not kinds.is_side_file(path)]
+    if not rest:
+        return "side_file", ""
+    is_archive = paths != [drop.name]
+    if all(_is_media(path, is_archive) for path in rest):
+        return ("media_only" if is_archive or not rest[0].lower().endswith(".pdf") else "not_export"), ""
+    return "not_export", ""
+
+
+def _is_media(path: str, in_archive: bool) -> bool:
+    return kinds.is_media(path) or kinds.is_upload(path) or (in_archive and kinds.is_document(path))
+
+
+def _is_main(reading: Reading) -> bool:
+    """Whether an empty list would have held the chats."""
+    return not kinds.is_side_file(reading.candidate.file.path)
+
+
+def _claude_part(name: str, paths: list[str]) -> str:
+    if any(kinds.is_chat_list(path.rpartition("/")[2]) for path in paths):
+        return ""
+    if named := _CLAUDE_PART.search(name):
+        return named[1]
+    return next((part for part, member in _CLAUDE_MEMBERS.items() if any(map(member.search, paths))), "")
+
+
+def _wrong_file(reading: Reading) -> tuple[str, str] | None:
+    sketch, file = reading.sketch, reading.candidate.file
+    if "data_files" in sketch:
+        return "claude_manifest", ""
+    if sketch.get("header") and ("card" in sketch or "time" in sketch):
+        return "other_activity", sketch["header"]
+    if sketch.keys() >= {"session_id", "ts", "text"} or sketch.get("type") == "thread.started":
+        return "codex_history", ""
+    if reading.candidate.kind == "html" and not reading.repeats:
+        if file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Trail()), b"")):
+            return "chat_html", ""
+    return None

@@ -1,0 +1,141 @@
+"""One file's values, its reader, and the records that come of the two."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import msgspec
+
+from chatbinder import limits
+from chatbinder.intake.json_values import Test, json_values
+from chatbinder.intake.pool import Pool
+from chatbinder.intake.streams import Trail, Value, limit_behind
+from chatbinder.intake.unpack import Candidate
+from chatbinder.model import Problem
+from chatbinder.readers.reader import Found, Json, Origin, Reader
+from chatbinder.readers.registry import READERS
+
+# A log may open with much bookkeeping. A file with no known value this far in is something else.
+_VALUES_TO_DECIDE = 5000
+_BYTES_TO_DECIDE = 64 * limits.MIB
+_SYNTAXES = {"json": "json", "html": "html", "text": "csv"}
+# These cost no conversation.
+_HARMLESS = ("bad_encoding", "guessed_encoding", "ambiguous_dates")
+
+
+def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
+    for reader in readers:
+        try:
+            if reader.recognises(value):
+                return reader
+        except Exception:  # A value of a shape that a reader did not foresee is not that reader's.
+            continue
+    return None
+
+
+def _test(readers: list[Reader]) -> Test:
+    return lambda value: _first_to_recognise(readers, value) is not None
+
+
+class Reading:
+    """Call `identify`, then `records`, then `problems`."""
+
+    def __init__(self, candidate: Candidate, pool: Pool) -> None:
+        self.candidate, self._pool = candidate, pool
+        self.trail = Trail()
+        self.reader: Reader | None = None
+        self.count = 0
+        # Left unread, because it repeats or belongs to an export that was read.
+        self.repeats = False
+        # For a file that no reader knows: a sketch of its first value, and whether it is a list of nothing.
+        self.sketch: Json = {}
+        self.is_empty_list = False
+        self._readers = [reader for reader in READERS if reader.syntax == _SYNTAXES.get(candidate.kind)]
+        self._values: Iterator[Value] = iter(())
+
+    def identify(self) -> Reader | None:
+        self.trail = Trail()
+        values = self._open()
+        seen: list[Value] = []
+        for item in values:
+            seen.append(item)
+            self.reader = _first_to_recognise(self._readers, item[0])
+            if self.reader:
+                self._values = chain(seen, values)
+                return self.reader
+            if len(seen) >= _VALUES_TO_DECIDE or (len(seen) > 20 and self.trail.position > _BYTES_TO_DECIDE):
+                break
+        if seen:
+            self.sketch = {key: _sketched(value) for key, value in list(seen[0][0].items())[:30]}
+            self.is_empty_list = any(seen[0][0].get(reader.wrapper or "") == [] for reader in self._readers)
+        elif self.candidate.kind == "json":
+            self.is_empty_list = not self.trail.faults
+        return None
+
+    def close(self) -> None:
+        self._values = iter(())
+
+    def records(self) -> Iterator[Found]:
+        reader, values = self.reader, self._values
+        self.close()
+        if reader is None:
+            return
+        path = self.candidate.file.path
+        try:
+            if reader.group:
+                records = reader.group((value for value, _ in values), Origin(path, self._pool))
+                values = ((record, None) for record in records)
+            for record, raw in values:
+                raw = raw or msgspec.json.encode(record)
+                if len(raw) > limits.CONVERSATION_BYTES:
+                    self.trail.faults["too_large"] += 1
+                    continue
+                self.count += 1
+                yield Found(reader, path, record, raw)
+        except Exception as error:  # A reader's fault costs the rest of this file, and no other.
+            self.trail.faults["reader_failed"] += 1
+            self.trail.quotes["reader_failed"] = type(error).__name__
+
+    def problems(self) -> list[Problem]:
+        faults = +self.trail.faults
+        if faults.keys() & {"cut_archive", "damaged_archive", "expands_too_much", "unreadable"}:
+            # The JSON ends early only because its bytes do.
+            del faults["truncated"]
+        if self.reader is None:
+            # Odd lines say only that the file is something else.
+            del faults["skipped_lines"]
+        return [
+            Problem(code, self.candidate.file.path, self._detail(code), self._loses(code)) for code in faults
+        ]
+
+    def _detail(self, code: str) -> str:
+        if code in ("damaged", "skipped_lines"):
+            return str(self.trail.faults[code])
+        return str(self.count) if code == "truncated" else self.trail.quotes.get(code, limit_behind(code))
+
+    def _loses(self, code: str) -> bool:
+        if code == "skipped_lines":
+            # A bad line of a log leaves its conversation standing. Elsewhere a line is a conversation.
+            return self.count > 1 or not (self.reader and self.reader.group)
+        return code not in _HARMLESS
+
+    def _open(self) -> Iterator[Value]:
+        file, readers = self.candidate.file, self._readers
+        if self.candidate.kind == "json":
+            keys = {reader.wrapper for reader in readers if reader.wrapper}
+            wrappers = {key: _test([reader for reader in readers if reader.wrapper == key]) for key in keys}
+            return json_values(file, self.trail, self._is_item, wrappers)
+        if self.candidate.kind == "html":
+            from chatbinder.intake.html_cards import html_cards
+
+            return html_cards(file, self.trail)
+        from chatbinder.intake.csv_rows import csv_rows, has_header
+
+        self.is_empty_list = bool(readers) and has_header(file, _test(readers))
+        return csv_rows(file, self.trail, _test(readers)) if self.is_empty_list else iter(())
+
+    def _is_item(self, value: Json) -> bool:
+        return _first_to_recognise([self.reader] if self.reader else self._readers, value) is not None
+
+
+def _sketched(value: object) -> str:
+    return value[:80] if isinstance(value, str) else ""

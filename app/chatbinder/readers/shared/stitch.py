@@ -1,0 +1,111 @@
+"""An answer's parts, from text whose markers stand for words, sources, pictures or placeholders."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+
+from chatbinder.markup.prose import code_spans
+from chatbinder.model import Citation, Gap, Image, Part, Source, Text
+
+Piece = str | Source | Image | Gap
+
+_NO_WORDS_YET = re.compile(r"[\s>#]*(?:[-*+]|\d+[.)])?")
+_WANTS_A_SPACE = re.compile(r"[\w(\[{“‘«$]")
+_LONGEST_LINE_MARKER = 12
+
+
+def stitch(
+    text: str,
+    markers: Iterable[re.Match[str]],
+    resolve: Callable[[re.Match[str]], Sequence[Piece]],
+    listed: list[Source],
+) -> list[Part]:
+    """`text` with each marker replaced by what `resolve` gives for it.
+
+    A citation closes up to the words before it; one that would land in code goes to `listed` instead. A
+    picture or placeholder cuts the text where its marker starts a line, and otherwise follows the text, so
+    that no list or table is broken.
+    """
+    draft = _Draft(listed)
+    at = 0
+    for marker in markers:
+        pieces = resolve(marker)
+        draft.write(text[at : marker.start()])
+        at = marker.end()
+        if not any(isinstance(piece, str) for piece in pieces):
+            draft.close_up()
+        for piece in pieces:
+            draft.add(piece)
+    draft.write(text[at:])
+    draft.cut()
+    return draft.parts
+
+
+class _Draft:
+    def __init__(self, listed: list[Source]) -> None:
+        self.parts: list[Part] = []
+        self._listed = listed
+        self._words: list[str] = []
+        self._length = 0
+        self._citations: list[Citation] = []
+        self._waiting: list[Part] = []
+        self._owes_space = False
+
+    def write(self, words: str) -> None:
+        if self.parts and not self._words:
+            words = words.lstrip(" ").lstrip("\n")
+        if not words:
+            return
+        if self._owes_space and _WANTS_A_SPACE.match(words):
+            words = " " + words
+        self._owes_space = False
+        self._words.append(words)
+        self._length += len(words)
+
+    def close_up(self) -> None:
+        """Takes back the spaces before a marker, unless they indent it or follow a bullet."""
+        if not self._words or self._words[-1][-1] not in " \t":
+            return
+        last = self._words[-1]
+        bare = last.rstrip(" \t")
+        _, newline, line = bare.rpartition("\n")
+        opens_line = newline or len(self._words) == 1
+        if opens_line and len(line) < _LONGEST_LINE_MARKER and _NO_WORDS_YET.fullmatch(line):
+            return
+        self._words[-1:] = [bare] if bare else []
+        self._length -= len(last) - len(bare)
+        self._owes_space = True
+
+    def add(self, piece: Piece) -> None:
+        if isinstance(piece, str):
+            self.write(piece)
+        elif isinstance(piece, Source):
+            self._citations.append(Citation(self._length, piece))
+        else:
+            self._waiting.append(piece)
+            if not self._words or self._words[-1][-1] == "\n":
+                self.cut()
+
+    def cut(self) -> None:
+        text = "".join(self._words)
+        if text.strip():
+            self.parts.append(Text(text, outside_code(text, self._citations, self._listed)))
+        else:
+            self._listed += [citation.source for citation in self._citations]
+        self.parts += self._waiting
+        self._words, self._length, self._citations, self._waiting = [], 0, [], []
+        self._owes_space = False
+
+
+def outside_code(text: str, citations: list[Citation], listed: list[Source]) -> tuple[Citation, ...]:
+    """The citations, each once, but for those whose number would change code: those go to `listed`."""
+    spans = code_spans(text) if citations else []
+    kept: dict[Citation, None] = {}
+    for citation in citations:
+        before = bisect_left(spans, (citation.at,))
+        end = spans[before - 1][1] if before else -1
+        if citation.at < end or (citation.at == end and text.endswith(("```", "~~~"), 0, end)):
+            listed.append(citation.source)
+        else:
+            kept[citation] = None
+    return tuple(kept)

@@ -1,0 +1,45 @@
+"""Which addresses may be links, and where one typed in a sentence ends."""
+
+import re
+
+_LINKABLE = re.compile(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
+_UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%(?![0-9a-fA-F]{2})|\s')
+
+BARE_START = r"(?<![A-Za-z0-9/.@])(?:https?://|www\.)(?=\w)"
+# Chinese and Japanese put no space after an address, so other scripts count only where a name can begin.
+_BARE = re.compile(
+    r"""(?: [^\s<>\[\]"`*|\\\x7f-\U0010ffff] | \*(?!\*) | \\[_*&\#~()]
+          | [\xc0-\u052f] | (?<![A-Za-z0-9.,)])[\w\u0900-\u0e7f] )++""",
+    re.VERBOSE,
+)
+
+
+def linkable(address: str) -> str:
+    """The address as a link's target, or "" unless it is http, https or mailto."""
+    if address.startswith("www."):
+        address = f"https://{address}"
+    if not _LINKABLE.match(address):
+        return ""
+    scheme, _, rest = address.partition(":")
+    return f"{scheme.lower()}:{_UNSAFE.sub(_percent_encoded, rest)}"
+
+
+def _percent_encoded(found: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace"))
+
+
+def may_hold_address(text: str) -> bool:
+    return "://" in text or "www." in text
+
+
+def bare_address(text: str, start: int) -> str:
+    """The address that BARE_START found at `start`, without the sentence's own punctuation."""
+    found = _BARE.match(text, start)
+    assert found
+    address = found[0]
+    unopened = address.count(")") - address.count("(")
+    end = len(address)
+    while address[end - 1] in ".,:;!?'*_~\\" or (address[end - 1] == ")" and unopened > 0):
+        unopened -= address[end - 1] == ")"
+        end -= 1
+    return address[:end]

@@ -1,0 +1,14 @@
+"""Text that every format can hold."""
+
+import re
+
+_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*[mK]")
+
+
+def clean(text: str) -> str:
+    """`text` with LF for every line end, no terminal colours, and U+FFFD for any other control but tab."""
+    if not _UNFIT.search(text):
+        return text
+    return _UNFIT.sub("\ufffd", _TERMINAL_COLOUR.sub("", _LINE_END.sub("\n", text)))

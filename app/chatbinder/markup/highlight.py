@@ -1,0 +1,127 @@
+"""Colours for code whose language is named."""
+
+import re
+import time
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+
+class Token(NamedTuple):
+    text: str
+    # RRGGBB, or empty for the colour of ordinary text.
+    colour: str = ""
+    bold: bool = False
+    italic: bool = False
+
+
+# Each has a contrast of at least 4.5 to 1 on the pale ground of code.
+PALETTE = {
+    "keyword": "A3253B",
+    "string": "17663A",
+    "constant": "0B57A4",
+    "name": "6B3FB5",
+    "comment": "626B76",
+}
+_ROLES = {
+    "Keyword": "keyword",
+    "Keyword.Constant": "constant",
+    "Keyword.Type": "constant",
+    "Operator.Word": "keyword",
+    "Literal.String": "string",
+    "Literal.Number": "constant",
+    "Name.Attribute": "constant",
+    "Name.Builtin": "constant",
+    "Name.Constant": "constant",
+    "Name.Variable": "constant",
+    "Name.Class": "name",
+    "Name.Decorator": "name",
+    "Name.Exception": "name",
+    "Name.Function": "name",
+    "Name.Tag": "name",
+    "Comment": "comment",
+    "Comment.Preproc": "keyword",
+    "Comment.PreprocFile": "string",
+    "Generic.Deleted": "keyword",
+    "Generic.Inserted": "string",
+    "Generic.Heading": "constant",
+    "Generic.Subheading": "name",
+    "Generic.Prompt": "comment",
+}
+_ALIASES = {
+    "yml": "yaml",
+    "jsonc": "json",
+    "cmd": "batch",
+    "react": "jsx",
+    "svg": "xml",
+    "env": "bash",
+    "vba": "vbnet",
+    "vb": "vbnet",
+}
+# Some lexers' patterns are quadratic or worse in the length of a line, or of a run of blanks or letters, and
+# a pattern cannot be interrupted. Such code is data or minified, and gains little from colour.
+_LONGEST_CODE = 100_000
+_ODD = re.compile(r"^.{1001}|(?<!\s)\s{201}|(?<!\w)\w{201}", re.MULTILINE)
+# A hundred times what ordinary code takes.
+_SECONDS_PER_CHARACTER = 1 / 5000
+_GRACE_SECONDS = 1.0
+
+_Style = tuple[str, bool, bool]
+_PLAIN: _Style = ("", False, False)
+
+
+def highlight(code: str, language: str) -> list[list[Token]]:
+    """One list of tokens per line, which together spell the line. An empty line has none."""
+    lexer = _lexer(language.lower()) if language and len(code) <= _LONGEST_CODE else None
+    lines = _coloured(code, lexer) if lexer and not _ODD.search(code) else None
+    return lines or [[Token(line)] if line else [] for line in code.split("\n")]
+
+
+@lru_cache(maxsize=256)
+def _lexer(name: str) -> "Lexer | None":
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
+
+    name = _ALIASES.get(name, name)
+    # Asking for an unknown name would search every installed package for plugins.
+    if name == "text" or not any(name in aliases for _, aliases, _, _ in get_all_lexers(plugins=False)):
+        return None
+    return get_lexer_by_name(name, startinline=True)
+
+
+@cache
+def _style(kind: tuple[str, ...]) -> _Style:
+    for length in range(len(kind), 0, -1):
+        if role := _ROLES.get(".".join(kind[:length])):
+            return PALETTE[role], False, role == "comment"
+    return _PLAIN
+
+
+def _coloured(code: str, lexer: "Lexer") -> list[list[Token]] | None:
+    """None if the lexer fails, changes the text or takes far too long."""
+    source = code + "\n"
+    deadline = time.process_time() + _GRACE_SECONDS
+    # Where each stretch of one style starts. Spaces join the stretch before them, which halves the tokens.
+    starts: list[tuple[int, _Style]] = [(0, _PLAIN)]
+    current = _PLAIN
+    at = 0
+    try:
+        for count, (_, kind, text) in enumerate(lexer.get_tokens_unprocessed(source)):
+            if (style := _style(kind)) != current and not text.isspace():
+                starts.append((at, current := style))
+            at += len(text)
+            if not count % 64 and time.process_time() > deadline + at * _SECONDS_PER_CHARACTER:
+                return None
+    except Exception:  # Any of some 600 lexers may fail on odd code, which must then stay plain.
+        return None
+    if at != len(source):
+        return None
+    lines: list[list[Token]] = [[]]
+    for (start, style), (end, _) in zip(starts, [*starts[1:], (at, _PLAIN)], strict=True):
+        for index, piece in enumerate(code[start:end].split("\n")):
+            if index:
+                lines.append([])
+            if piece:
+                lines[-1].append(Token(piece, *style))
+    return lines

@@ -1,0 +1,197 @@
+"""Building the tree from block tokens."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from markdown_it.token import Token
+
+from chatbinder.markup.direction import has_rtl, is_rtl, reads_rtl
+from chatbinder.markup.markdown.blocks import read_blocks
+from chatbinder.markup.markdown.inlines import read_inlines
+from chatbinder.markup.markdown.nesting import DisplayMath
+from chatbinder.markup.markdown.references import References, label_key, unescaped
+from chatbinder.markup.tree import (
+    Block,
+    Break,
+    CodeBlock,
+    Heading,
+    Inline,
+    Item,
+    List,
+    MathBlock,
+    Paragraph,
+    Quote,
+    Rule,
+    Run,
+    Table,
+)
+from chatbinder.model import Source
+
+_TASK = re.compile(r"\[([ xX])\](?:\s+|$)")
+_LANGUAGE = re.compile(r"[\w+#.-]*")
+# A container's direction is judged by its first lines.
+_LINES_JUDGED = 20
+
+
+def language_of(fence: Token) -> str:
+    """The language that a fence names, without the file name or options that may follow it."""
+    found = _LANGUAGE.match(fence.info.strip().lstrip("{."))
+    return found[0] if found else ""
+
+
+def read_markdown(text: str, sources: Sequence[Source]) -> list[Block]:
+    """Raises TooDeepError."""
+    return _Assembler(text, sources).document()
+
+
+class _Assembler:
+    def __init__(self, text: str, sources: Sequence[Source]) -> None:
+        tokens = read_blocks(text)
+        self.tokens = iter(tokens)
+        self.references = References(sources)
+        # Empty unless some of the text reads right to left.
+        self.lines = text.split("\n") if has_rtl(text) else []
+        # The definition that counts for each label is the first.
+        self.defining: dict[str, Token] = {}
+        # Each definition stands in the text as written, until something turns out to use it.
+        self.written: list[tuple[str, list[Block], int, int]] = []
+        if "]:" in text:
+            self._collect(tokens)
+
+    def _collect(self, tokens: list[Token]) -> None:
+        open_notes = 0
+        for token in tokens:
+            if token.type == "footnote_reference_close":
+                open_notes -= 1
+            elif token.type == "definition":
+                if self.defining.setdefault(key := label_key(token.info), token) is token:
+                    self.references.links[key] = unescaped(token.meta["address"])
+            elif token.type == "footnote_reference_open":
+                key = label_key("^" + token.meta["label"])
+                if not open_notes and self.defining.setdefault(key, token) is token:
+                    self.references.notes[key] = []
+                open_notes += 1
+
+    def document(self) -> list[Block]:
+        blocks = self._blocks(False)
+        for key, holder, start, end in reversed(self.written):
+            if key in self.references.used:
+                del holder[start:end]
+        return blocks
+
+    def _blocks(self, rtl: bool, item: Item | None = None) -> list[Block]:
+        """Reads up to the token that closes the container, whose direction is `rtl`."""
+        blocks: list[Block] = []
+        for token in self.tokens:
+            kind = token.type
+            if token.nesting < 0:
+                break
+            if kind == "paragraph":
+                text = token.content
+                if item and not blocks and (task := _TASK.match(text)):
+                    item.checked, text = task[1] != " ", text[task.end() :]
+                self._paragraphs(text, rtl, blocks)
+            elif kind == "definition":
+                self._definition(token, blocks)
+            elif kind == "footnote_reference_open":
+                self._note(token, blocks)
+            else:
+                blocks.append(self._block(token))
+        return blocks
+
+    def _block(self, token: Token) -> Block:
+        match token.type:
+            case "bullet_list_open" | "ordered_list_open":
+                return self._list(token)
+            case "fence" | "code_block":
+                code, language = token.content.removesuffix("\n"), language_of(token)
+                return MathBlock(code) if language == "math" and code.strip() else CodeBlock(code, language)
+            case "heading_open":
+                text = next(self.tokens).content
+                next(self.tokens)
+                return self._heading(token, text)
+            case "setext":
+                return self._heading(token, token.content)
+            case "blockquote_open":
+                rtl = self._is_rtl(token)
+                return Quote(self._blocks(rtl), rtl)
+            case "table":
+                rows = [[read_inlines(cell, self.references) for cell in row] for row in token.meta["rows"]]
+                return Table(token.meta["aligns"], rows[0], rows[1:], self._is_rtl(token))
+        return Rule()
+
+    def _is_rtl(self, token: Token) -> bool:
+        if not (self.lines and token.map):
+            return False
+        start, end = token.map
+        return is_rtl("\n".join(line[:500] for line in self.lines[start : min(end, start + _LINES_JUDGED)]))
+
+    def _heading(self, token: Token, text: str) -> Heading:
+        children = read_inlines(text, self.references)
+        return Heading(int(token.tag[1]), children, bool(self.lines) and reads_rtl(children))
+
+    def _list(self, opening: Token) -> List:
+        start = int(opening.attrs.get("start", 1)) if opening.type == "ordered_list_open" else None
+        node = List([], start, opening.meta["tight"], self._is_rtl(opening))
+        while next(self.tokens).nesting > 0:
+            item = Item([])
+            item.children = self._blocks(node.rtl, item)
+            node.items.append(item)
+        return node
+
+    def _paragraphs(self, text: str, rtl: bool, blocks: list[Block]) -> None:
+        """Adds a paragraph, or several where display math divides it."""
+        children = read_inlines(text, self.references, displays=True)
+        start = 0
+        if "$$" in text or "\\" in text:
+            for index, child in enumerate(children):
+                if isinstance(child, DisplayMath):
+                    self._paragraph(_trimmed(children[start:index]), rtl, blocks)
+                    blocks.append(MathBlock(child.tex))
+                    start = index + 1
+        self._paragraph(_trimmed(children[start:]) if start else children, rtl, blocks)
+
+    def _paragraph(self, children: list[Inline], rtl: bool, blocks: list[Block]) -> None:
+        if children:
+            blocks.append(Paragraph(children, bool(self.lines) and reads_rtl(children, rtl)))
+
+    def _definition(self, token: Token, blocks: list[Block]) -> None:
+        key = label_key(token.info)
+        if self.defining[key] is token:
+            self.written.append((key, blocks, len(blocks), len(blocks) + 1))
+        blocks.append(Paragraph(read_inlines(token.content, References())))
+
+    def _note(self, token: Token, blocks: list[Block]) -> None:
+        label = "^" + token.meta["label"]
+        outer, self.references = self.references, replace(self.references, notes={})
+        # A definition inside a note is part of that note's text, used or not.
+        written, self.written = self.written, []
+        content = self._blocks(False)
+        self.references, self.written = outer, written
+        start = len(blocks)
+        if content and isinstance(first := content[0], Paragraph):
+            blocks += [Paragraph([Run(f"[{label}]: "), *first.children], first.rtl), *content[1:]]
+        else:
+            blocks += [Paragraph([Run(f"[{label}]:")]), *content]
+        key = label_key(label)
+        if self.defining.get(key) is token:
+            outer.notes[key] += content
+            self.written.append((key, blocks, start, len(blocks)))
+
+
+def _trimmed(children: list[Inline]) -> list[Inline]:
+    """Without the spaces and line breaks that stood beside a display."""
+    kept = [index for index, child in enumerate(children) if not _is_blank(child)]
+    if not kept:
+        return []
+    children = children[kept[0] : kept[-1] + 1]
+    if isinstance(children[0], Run):
+        children[0] = Run(children[0].text.lstrip(" "))
+    if isinstance(children[-1], Run):
+        children[-1] = Run(children[-1].text.rstrip(" "))
+    return children
+
+
+def _is_blank(node: Inline) -> bool:
+    return isinstance(node, Break) or (isinstance(node, Run) and node.text.isspace())

@@ -1,0 +1,67 @@
+"""Telling math from prices, shell variables and escaped brackets."""
+
+import re
+from typing import NamedTuple
+
+_ENVIRONMENTS = r"(?:equation|align|alignat|aligned|gather|multline|eqnarray|cases|[pbvV]?matrix)\*?"
+# Each body stops at the next opener of its kind, so a text full of openers is still scanned once.
+_FORMULA = re.compile(
+    rf"""\\\((?P<parens>(?:[^\\]++|\\[^()])*+)\\\)
+       | \\\[(?P<brackets>(?:[^\\]++|\\[^\[\]])*+)\\\]
+       | (?<!\$)\$\$(?!\$)(?P<double>(?:[^\\$`]++|\\.|\$(?!\$))*+)\$\$
+       | (?<![0-9])\$(?P<single>(?:[^\\$`\n]++|\\[^\n])++)\$(?![0-9])
+       | (?P<bare>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}
+            (?:[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}).)*+\\end\{{(?P=name)\}})""",
+    re.VERBOSE | re.DOTALL,
+)
+_SIGN = re.compile(r"\\[a-zA-Z|{]|[\^={}<>+]|(?<!\\)_")
+_STRONG_SIGN = re.compile(r"\\[a-zA-Z]|[\^=]|(?<![a-zA-Z]{2})_")
+_PROSE = re.compile(r"(?<![a-z])[a-z]{3,}+[:,.]?\s|\s[a-z]{3}|[\u0400-\u1dff\u3000-\ud7ff\uff00-\uffef]")
+_MARKDOWN = re.compile(r"(?<![\^{])\*\*|\]\(http")
+_VARIABLE_FOLLOWS = re.compile(r"[-/,.:;=+(\[\"'>_}]\$[A-Za-z_{(]")
+_SUBSTANCE = re.compile(r"[^\s\-–,./|()]")
+
+
+class Formula(NamedTuple):
+    tex: str
+    display: bool
+    end: int
+
+
+def formula_at(text: str, start: int) -> Formula | None:
+    """The formula whose opening delimiter is at `start`."""
+    found = _FORMULA.match(text, start)
+    if not found:
+        return None
+    kind = found.lastgroup or ""
+    body = found[kind]
+    tex = body.strip()
+    if tex.endswith("\\") and body[-1].isspace():
+        tex += " "
+    if not tex:
+        return None
+    if kind == "brackets":
+        # "\[1\]" and "\[sic\]" are escaped brackets.
+        is_math = bool(_SIGN.search(tex)) or (body[0].isspace() and body[-1].isspace())
+    elif kind == "double":
+        is_math = _reads_as_math(tex)
+    elif kind == "single":
+        is_math = _is_spaced_as_math(body) and _reads_as_math(tex)
+        is_math = is_math and not _VARIABLE_FOLLOWS.match(text, found.end() - 2)
+    else:
+        is_math = True
+    return Formula(tex, kind not in ("parens", "single"), found.end()) if is_math else None
+
+
+def _is_spaced_as_math(body: str) -> bool:
+    if body[0].isspace() and body[-1].isspace():
+        return bool(_STRONG_SIGN.search(body)) or (len(body) == 3 and body[1].isalpha())
+    return not (body[0].isspace() or body[-1].isspace())
+
+
+def _reads_as_math(tex: str) -> bool:
+    if "\\" in tex:
+        return True
+    if _MARKDOWN.search(tex) or not _SUBSTANCE.search(tex):
+        return False
+    return bool(_SIGN.search(tex)) or not _PROSE.search(tex)

@@ -1,0 +1,92 @@
+"""Cutting LaTeX into commands, numbers and characters."""
+
+import re
+
+# A percent sign is kept unless it ends a line: models write "50%" far more often than a comment.
+_TOKEN = re.compile(r"(?:\s|%\n)*+(\\[a-zA-Z]+|\\.|[0-9]+(?:(?:\.|\{,\})[0-9]+)*|.|)", re.DOTALL)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_LENGTH = re.compile(r"\s*([-+]?(?:\d{1,4}(?:\.\d*)?|\.\d+))\s*(em|ex|mu|pt|px|mm|cm|in)")
+_ROW_GAP = re.compile(rf"\*?(?:\[{_LENGTH.pattern}\s*\])?")
+_EMS = {"em": 1, "ex": 0.43, "mu": 1 / 18, "pt": 0.1, "px": 0.075, "mm": 0.285, "cm": 2.85, "in": 7.2}
+_WIDEST_SPACE = 20
+
+
+class UnreadableError(Exception):
+    """The formula is malformed, too deep, or has a command that we do not know."""
+
+
+class Scanner:
+    """`token` is the next token, and is empty at the end."""
+
+    def __init__(self, tex: str) -> None:
+        self._tex = tex
+        self._move(0)
+
+    def _move(self, at: int) -> None:
+        found = _TOKEN.match(self._tex, at)
+        assert found
+        self.token = found[1]
+        self._start, self._end = found.span(1)
+
+    def take(self) -> str:
+        token = self.token
+        if not token:
+            raise UnreadableError
+        self._move(self._end)
+        return token
+
+    def skip(self, token: str) -> bool:
+        """Takes the next token if it is this one."""
+        if self.token != token:
+            return False
+        self._move(self._end)
+        return True
+
+    def expect(self, token: str) -> None:
+        if not self.skip(token):
+            raise UnreadableError
+
+    def split_number(self) -> None:
+        """Makes the next token one digit, as an argument without braces is: "\\frac12"."""
+        if self.token[:1].isdigit():
+            self.token, self._end = self.token[0], self._start + 1
+
+    def skip_row_end(self) -> bool:
+        """Takes a "\\\\" with its optional gap. Other brackets after it are content: "\\\\ [0, 1]"."""
+        if self.token not in ("\\\\", "\\cr", "\\newline"):
+            return False
+        gap = _ROW_GAP.match(self._tex, self._end)
+        assert gap
+        self._move(gap.end())
+        return True
+
+    def source(self) -> str:
+        """The source of the next argument, without its braces."""
+        if self.token != "{":
+            self.split_number()
+            return self.take()
+        start = self._end
+        end = closing_brace(self._tex, start)
+        self._move(end + 1)
+        return self._tex[start:end]
+
+    def length(self) -> float:
+        """A length, bare or in braces, in em."""
+        braced = self.skip("{")
+        found = _LENGTH.match(self._tex, self._start)
+        if not found:
+            raise UnreadableError
+        self._move(found.end())
+        if braced:
+            self.expect("}")
+        return max(-1, min(_WIDEST_SPACE, float(found[1]) * _EMS[found[2]]))
+
+
+def closing_brace(tex: str, start: int) -> int:
+    """Where the group whose content begins at `start` closes."""
+    depth = 1
+    for found in _BRACE.finditer(tex, start):
+        depth += (found[0] == "{") - (found[0] == "}")
+        if not depth:
+            return found.start()
+    raise UnreadableError

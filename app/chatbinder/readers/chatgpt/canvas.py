@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 
-from chatbinder.model import Artifact, Gap, Message, Notice, Part, Text
+from chatbinder.model import Artifact, Gap, Message, Notice, Part
 from chatbinder.readers.chatgpt.markers import resolve_markers
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.embedded import embedded_json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
 from chatbinder.readers.shared.patches import BranchState, failed_patch, language_of
 from chatbinder.readers.shared.patterns import Substituter
+from chatbinder.readers.shared.stitch import as_document
 
 CREATE, UPDATE = "canmore.create_textdoc", "canmore.update_textdoc"
 
@@ -97,16 +98,12 @@ class Canvases:
         return replace(document, text=text, version=reply.get("version")), parts
 
     def _artifact(self, document: _Document, node: Message, metadata: Json) -> list[Part]:
+        artifact = Artifact(document.title, document.text, document.language, document.key)
         if document.language is not None:
-            return [Artifact(document.title, document.text, document.language, document.key)]
+            return [artifact]
         # Offsets in the call's metadata count into its JSON, so only references by text apply.
         references = {"content_references": metadata.get("content_references")}
-        parts = resolve_markers(document.text, references, node.sources, self._notices)
-        texts = [part for part in parts if isinstance(part, Text)]
-        node.sources += [citation.source for later in texts[1:] for citation in later.citations]
-        text, citations = "".join(part.text for part in texts), texts[0].citations if texts else ()
-        artifact = Artifact(document.title, text, None, document.key, citations)
-        return [artifact, *(part for part in parts if not isinstance(part, Text))]
+        return as_document(artifact, resolve_markers(document.text, references, node.sources, self._notices))
 
 
 def _new_document(payload: Json, reply: Json, fallback_key: str) -> _Document:

@@ -5,11 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from chatbinder.intake.pool import Pool
-from chatbinder.limits import CONVERSATION_BYTES
 from chatbinder.model import Attachment, File, Image
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.assets import file_part
-from chatbinder.readers.shared.embedded import file_json
+from chatbinder.readers.shared.embedded import file_json, file_text
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str, dig
 
 # What stands in a file's name when nobody named it.
@@ -76,7 +75,7 @@ class Files:
         name = as_str(described.get("name")) or self._name(file_id, file, entry, unnamed)
         declared = as_str(described.get("mime_type") or described.get("mimeType") or entry.get("mime_type"))
         size = as_size(described.get("size") or entry.get("file_size_bytes"))
-        if described.get("is_big_paste") and file and (text := _pasted_text(file)):
+        if described.get("is_big_paste") and file and (text := file_text(file)):
             return Attachment(name, "text/plain", file.size, text=text, pasted=True)
         return file_part(name, file, declared or media_type, size, alt)
 
@@ -100,10 +99,3 @@ class Files:
                 return name
             ending = ending or machine_made[1] or ""
         return unnamed + ending
-
-
-def _pasted_text(file: File) -> str:
-    try:
-        return file.read(CONVERSATION_BYTES).decode("utf-8-sig", "replace")
-    except OSError:
-        return ""

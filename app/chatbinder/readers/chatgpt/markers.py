@@ -9,8 +9,8 @@ from chatbinder.readers.chatgpt.references import References, kind_of_marker, so
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.embedded import embedded_json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
-from chatbinder.readers.shared.links import escaped, markdown_link, web_source, without_tracker
 from chatbinder.readers.shared.stitch import Piece, stitch
+from chatbinder.readers.shared.web import escaped, markdown_link, web_source, without_tracker
 
 # U+E200 opens a marker, U+E202 parts its arguments and U+E201 closes it.
 MARKER = re.compile(

@@ -3,9 +3,10 @@
 from chatbinder.model import Gap, Message, Notice, Part, ToolCall
 from chatbinder.readers.chatgpt.markers import without_markers
 from chatbinder.readers.chatgpt.nodes import text_of
-from chatbinder.readers.chatgpt.references import source_of
 from chatbinder.readers.reader import Json
+from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.fields import as_dicts, as_str, dig
+from chatbinder.readers.shared.web import page_list
 
 _WEB, _FILES, _PICTURES, _MEMORY = "Web search", "File search", "Image generation", "Memory"
 # By the part of a recipient before its dot. The list is open: any other tool keeps its own name.
@@ -76,26 +77,26 @@ class Tools:
             outputs.append(as_str(content.get("text")) or as_str(content.get("name")))
         elif name not in (_MEMORY, _PICTURES):
             # Beside its picture, image generation returns only directions for the model.
-            outputs += _pages(content, metadata) or [_output(name, content)]
+            outputs.append(_pages(content, metadata) or _output(name, content))
         if failed and name == _PICTURES:
             parts.append(Gap(Notice("platform_error", name)))
         return parts
 
     def finish(self) -> None:
         for call, outputs in self._all:
-            call.output = "\n".join(filter(None, outputs))
+            # A page is listed by the search that found it, and again when it is opened.
+            lines = dict.fromkeys("\n".join(outputs).split("\n")) if call.name == _WEB else outputs
+            call.output = without_signed("\n".join(filter(None, lines)))
 
 
-def _pages(content: Json, metadata: Json) -> list[str]:
-    """The pages and files that a search looked at, in place of their scraped text."""
+def _pages(content: Json, metadata: Json) -> str:
     if content.get("content_type") in ("tether_quote", "sonic_webpage"):
         pages = [content]
     else:
         pages = as_dicts(dig(metadata, "_cite_metadata", "metadata_list"))
         for group in as_dicts(metadata.get("search_result_groups")):
             pages += as_dicts(group.get("entries"))
-    sources = filter(None, map(source_of, pages))
-    return [f"{source.title} ({source.url})" if source.url else source.title for source in sources]
+    return page_list(pages)
 
 
 def _output(name: str, content: Json) -> str:

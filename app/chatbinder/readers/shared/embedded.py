@@ -26,10 +26,15 @@ def embedded_json(value: object) -> Any:
         return None
 
 
-def file_json(file: File) -> Any:
-    """The value of a side table such as a list of file names, or None if it is unreadable."""
+def file_text(file: File) -> str:
+    """A text file that the platform wrote, or nothing if it is unreadable."""
     try:
         data = file.read(CONVERSATION_BYTES)
     except OSError:
-        return None
-    return embedded_json(data.decode(json.detect_encoding(data), "replace"))
+        return ""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def file_json(file: File) -> Any:
+    """The value of a side table such as a list of file names, or None if it is unreadable."""
+    return embedded_json(file_text(file))

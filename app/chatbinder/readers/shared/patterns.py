@@ -113,7 +113,7 @@ class _Machine:
             return [("save", 2 * group), *body, ("save", 2 * group + 1)] if group else body
         if kind == "BRANCH":
             others = [self._compile(option, flags) for option in value[1]]
-            program = others.pop()
+            program: list[Instruction] = others.pop()
             for option in reversed(others):
                 self._spend(len(program) // 10)
                 program = [("split", 1, len(option) + 2), *option, ("jump", len(program) + 1), *program]

@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
 
 from chatbinder.markup.prose import code_spans
-from chatbinder.model import Citation, Gap, Image, Part, Source, Text
+from chatbinder.model import Artifact, Citation, Gap, Image, Part, Source, Text
 
 Piece = str | Source | Image | Gap
 
@@ -39,6 +41,19 @@ def stitch(
     draft.write(text[at:])
     draft.cut()
     return draft.parts
+
+
+def as_document(artifact: Artifact, stitched: list[Part]) -> list[Part]:
+    """`artifact` with the stitched text and citations as its own, followed by what is not text."""
+    texts = [part for part in stitched if isinstance(part, Text)]
+    starts = accumulate((len(part.text) for part in texts), initial=0)
+    citations = tuple(
+        Citation(start + citation.at, citation.source)
+        for part, start in zip(texts, starts, strict=False)
+        for citation in part.citations
+    )
+    whole = replace(artifact, text="".join(part.text for part in texts), citations=citations)
+    return [whole, *(part for part in stitched if not isinstance(part, Text))]
 
 
 class _Draft:

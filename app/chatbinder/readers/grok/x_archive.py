@@ -1,0 +1,66 @@
+"""Grok inside an X archive: one flat list of messages, with no titles and no sources."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from chatbinder.intake.pool import Pool
+from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Role, Text
+from chatbinder.readers.grok.account import post_sources
+from chatbinder.readers.grok.answers import answer_parts
+from chatbinder.readers.grok.steps import without_cards
+from chatbinder.readers.reader import Json, Origin, Reader
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.assets import file_part
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
+from chatbinder.readers.shared.shuffled import linked_or_timed
+from chatbinder.readers.shared.stitch import Piece
+from chatbinder.readers.shared.times import parse_time
+from chatbinder.readers.shared.tree import chain
+
+
+def _group(values: Iterator[Json], _origin: Origin) -> Iterator[Json]:
+    chats = defaultdict(list)
+    for value in values:
+        if item := as_dict(value.get("grokChatItem")):
+            chats[as_str(item.get("chatId"))].append(item)
+    for id_, items in chats.items():
+        yield {"id": id_, "items": items}
+
+
+def _read(record: Json, origin: Origin) -> Conversation:
+    id_ = as_str(record.get("id"))
+    ordered, notices = linked_or_timed([(_bare_node(item), item) for item in as_dicts(record.get("items"))])
+
+    def no_card(attributes: dict[str, str]) -> list[Piece]:
+        if "image" in attributes.get("type", ""):
+            return [Image("image")]
+        notices.append(Notice("no_sources"))
+        return []
+
+    for node, item in ordered:
+        text = as_str(item.get("message"))
+        if node.role == "assistant":
+            node.parts = answer_parts(node, without_cards(text), no_card)
+        elif text.strip():
+            node.parts = [Text(text)]
+        node.parts += [_media(origin.pool, entry) for entry in as_dicts(item.get("attachments"))]
+        node.sources += post_sources(item.get("postIds"))
+    url = f"https://x.com/i/grok?conversation={id_}" if id_ else ""
+    return assemble("grok-x", id_, None, chain(node for node, _ in ordered), url=url, notices=notices)
+
+
+def _bare_node(item: Json) -> Message:
+    sender = as_str(dig(item, "sender", "name") or item.get("sender"))
+    role: Role = "user" if sender.lower() == "user" else "assistant"
+    return Message("", role, [], time=parse_time(item.get("createdAt")))
+
+
+def _media(pool: Pool, entry: Json) -> Image | Attachment:
+    """The file is named from the id, and may have another ending than the one that was uploaded."""
+    id_ = as_str(entry.get("mediaId"))
+    found = (pool.starting(f"{id_}.") or pool.starting(f"{id_}-") or pool.named(id_)) if id_ else []
+    name = as_str(entry.get("fileName")) or "file"
+    return file_part(name, found[0] if found else None, as_str(entry.get("mimeType")))
+
+
+X_ARCHIVE = Reader("grok-x", lambda value: "grokChatItem" in value, _read, group=_group)

@@ -1,0 +1,1 @@
+"""Typesetting with Typst, for the PDF and PNG writers."""

@@ -1,0 +1,208 @@
+"""Typst source for blocks. The functions that it calls are Typst's own or those of template.typ."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from chatbinder.markup.math import read_formula
+from chatbinder.markup.tree import (
+    Block,
+    CodeBlock,
+    Heading,
+    Inline,
+    Item,
+    List,
+    MathBlock,
+    Note,
+    Panel,
+    Paragraph,
+    Picture,
+    Quote,
+    Run,
+    Table,
+)
+from chatbinder.model import Notice
+from chatbinder.writers.shared import design
+from chatbinder.writers.shared.columns import CELL_PADDING, Fit, fit_table
+from chatbinder.writers.typeset.code import code_block
+from chatbinder.writers.typeset.formulas import breadth, typst_math
+from chatbinder.writers.typeset.han import region_of
+from chatbinder.writers.typeset.inlines import InlineWriter
+from chatbinder.writers.typeset.strings import array, literal, unprinted
+
+# Typst refuses about twenty nested quotes, and the line would be too short to read well before that.
+_DEEPEST = 10
+# The room, in points, that a quote, a panel or a prompt takes from the line; and that a list does.
+BAR_INDENT = 22
+_LIST_INDENT = 20
+_TABLE_SIZE = 9.5
+_TALLEST_PICTURE = 560
+_POINTS_PER_PIXEL = 0.75
+_BOLD = frozenset({"bold"})
+_TASK_MARKS = {True: "☑", False: "☐"}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a block stands."""
+
+    # The length of a line, in points.
+    room: float
+    depth: int = 0
+    rtl: bool = False
+
+    def inside(self, indent: float, rtl: bool) -> "Place":
+        return Place(self.room - indent, self.depth + 1, rtl)
+
+
+class BlockWriter:
+    """Writes the blocks of one conversation."""
+
+    def __init__(self, notices: list[Notice], picture_numbers: Iterator[int]) -> None:
+        self._notices = notices
+        self._picture_numbers = picture_numbers
+        self._footnotes: dict[int, int] = {}
+        self._full_room = 0.0
+        # The regions that paragraphs have asked for.
+        self.regions: set[str] = set()
+        # The pictures that the source names, until the caller takes them.
+        self.pictures: dict[str, Picture] = {}
+
+    def write(self, block: Block, place: Place) -> str:
+        self._full_room = place.room
+        return self._block(block, place)
+
+    def text(self, nodes: list[Inline], room: float, size: float, bold: bool = False) -> str:
+        writer = InlineWriter(room / size / (1.08 if bold else 1), self._notices, self._footnote)
+        source = writer.write(nodes, _BOLD) if bold else writer.write(nodes)
+        if region := region_of(source):
+            self.regions.add(region)
+            return f'regional("{region}",{source})'
+        return source
+
+    def _blocks(self, blocks: list[Block], place: Place) -> str:
+        return "{" + ";".join([self._block(block, place) for block in blocks]) + "}"
+
+    def _block(self, block: Block, place: Place) -> str:
+        rtl = getattr(block, "rtl", place.rtl and not isinstance(block, CodeBlock | MathBlock))
+        if rtl != place.rtl:
+            source = self._directed(block, replace(place, rtl=rtl))
+            return f"text(dir:{'rtl' if rtl else 'ltr'},{source})"
+        return self._directed(block, place)
+
+    def _directed(self, block: Block, place: Place) -> str:
+        match block:
+            case Paragraph():
+                return f"par({self.text(block.children, place.room, design.BODY_SIZE)})"
+            case Heading():
+                words = self.text(
+                    block.children, place.room, design.HEADING_SIZES[block.level - 1], bold=True
+                )
+                return f"heading(level:{block.level + 2},{words})"
+            case List():
+                return self._list(block, place)
+            case CodeBlock():
+                return code_block(block, place.room)
+            case MathBlock():
+                return self._formula(block.tex, place)
+            case Table():
+                return "{" + ";".join(map(self._table, fit_table(block, place.room, _TABLE_SIZE))) + "}"
+            case Quote() if place.depth >= _DEEPEST:
+                return self._blocks(block.children, place)
+            case Quote():
+                body = self._blocks(block.children, place.inside(BAR_INDENT, block.rtl))
+                return f"quotation({'right' if block.rtl else 'left'},{body})"
+            case Panel():
+                inside = place.inside(BAR_INDENT, place.rtl)
+                title = self.text([Run(block.title)], inside.room, design.QUIET_SIZE, bold=True)
+                return f'panel("{block.kind}",{title},{self._blocks(block.children, inside)})'
+            case Note():
+                entries = self._block(block.entries, place) if block.entries else "none"
+                return f"note({self.text(block.children, place.room, design.QUIET_SIZE)},{entries})"
+            case Picture():
+                return self._picture(block, place)
+        return "rule"
+
+    def _list(self, block: List, place: Place) -> str:
+        if place.depth >= _DEEPEST:
+            return self._blocks(flattened(block), place)
+        tight = str(block.tight).lower()
+        if block.start is not None:
+            digits = len(str(block.start + len(block.items)))
+            inside = place.inside(_LIST_INDENT + 6 * (digits - 1), block.rtl)
+            items = (self._blocks(_opening_with(item, ""), inside) for item in block.items)
+            return f"spaced({tight},enum(start:{block.start},{','.join(items)}))"
+        inside = place.inside(_LIST_INDENT, block.rtl)
+        # A list has one marker, so each stretch of done or open tasks is a list of its own.
+        lists = []
+        for checked, group in groupby(block.items, lambda item: item.checked):
+            marker = "" if checked is None else f'marker:task("{_TASK_MARKS[checked]}"),'
+            lists.append(f"list({marker}{','.join(self._blocks(item.children, inside) for item in group)})")
+        return f"spaced({tight},{{{';'.join(lists)}}})"
+
+    def _table(self, fit: Fit) -> str:
+        table = fit.table
+        rooms = [width - 2 * CELL_PADDING for width in fit.widths]
+
+        def cells(row: list[list[Inline]], bold: bool = False) -> str:
+            return ",".join(
+                [self.text(cell, room, fit.size, bold) for cell, room in zip(row, rooms, strict=True)]
+            )
+
+        widths = array(f"{width:.1f}pt" for width in fit.widths)
+        # The colons of a right-to-left table stand at the start and the end of its reading order.
+        aligns = array({"center": "center", "right": "end"}.get(side or "", "start") for side in table.aligns)
+        header = cells(table.header, bold=True)
+        return f"sheet({fit.size}pt,{widths},{aligns},({header},),{array(map(cells, table.rows))})"
+
+    def _formula(self, tex: str, place: Place) -> str:
+        tree = read_formula(tex, True)
+        if tree is None:
+            self._notices.append(Notice("bad_formula", tex[:60]))
+            return code_block(CodeBlock(tex), place.room)
+        math = typst_math(tree)
+        if breadth(tree) * design.BODY_SIZE < place.room:
+            return f"displayed({unprinted(tex)},${math}$)"
+        terms = max(map(breadth, tree)) * design.BODY_SIZE
+        return f"fitted({place.room:.0f}pt,{str(terms < place.room).lower()},{unprinted(tex)},${math}$)"
+
+    def _picture(self, picture: Picture, place: Place) -> str:
+        name = f"{next(self._picture_numbers)}.{picture.kind}"
+        self.pictures[name] = picture
+        # Its header may give the sides before a camera's rotation, so Typst works out the scale.
+        longest = max(picture.width, picture.height) * _POINTS_PER_PIXEL
+        bounds = f"{min(longest, place.room):.1f}pt,{min(longest, _TALLEST_PICTURE):.1f}pt"
+        return f'picture("/{name}",{unprinted(picture.alt)},{bounds})'
+
+    def _footnote(self, blocks: list[Block]) -> str:
+        if number := self._footnotes.get(id(blocks)):
+            return f'super("{number}")'
+        number = self._footnotes[id(blocks)] = len(self._footnotes) + 1
+        place = Place(self._full_room - _LIST_INDENT, 1)
+        match blocks:
+            case [Paragraph() as first, *rest]:
+                # The note's number and its first words share a line.
+                opening = self.text(first.children, place.room, design.QUIET_SIZE)
+                body = f"{{{opening};{self._blocks(rest, place)}}}"
+            case _:
+                body = self._blocks(blocks, place)
+        return f"footnote(numbering:(..n)=>{literal(str(number))},{body})"
+
+
+def flattened(block: List) -> list[Block]:
+    """A list's blocks, with its markers written out."""
+    markers = (f"{block.start + n}. " if block.start is not None else "• " for n in range(len(block.items)))
+    return [
+        child for item, mark in zip(block.items, markers, strict=True) for child in _opening_with(item, mark)
+    ]
+
+
+def _opening_with(item: Item, marker: str) -> list[Block]:
+    if item.checked is not None:
+        marker += f"{_TASK_MARKS[item.checked]} "
+    match item.children:
+        case _ if not marker:
+            return item.children
+        case [Paragraph() as first, *rest]:
+            return [Paragraph([Run(marker), *first.children], first.rtl), *rest]
+    return [Paragraph([Run(marker)]), *item.children]

@@ -1,0 +1,121 @@
+"""Guessing how tall blocks will be, so that a document can be divided before Typst runs out of memory."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from chatbinder.markup.tree import (
+    Block,
+    Break,
+    CodeBlock,
+    Heading,
+    Inline,
+    Item,
+    Link,
+    List,
+    MathBlock,
+    Note,
+    Panel,
+    Paragraph,
+    Picture,
+    Quote,
+    Run,
+    Styled,
+    Table,
+    plain_text,
+)
+
+# In points, on a page of the usual width.
+_LINE = 15.5
+_CODE_LINE = 12.6
+_GAP = 8.0
+_LINE_CHARACTERS = 85
+_ROOM = 470
+_PIXEL = 0.75
+
+
+def height_of(block: Block) -> float:
+    match block:
+        case Paragraph() | Heading():
+            return _lines(plain_text(block.children)) * _LINE + _GAP
+        case List():
+            return sum(height_of(child) - _GAP / 2 for item in block.items for child in item.children) + _GAP
+        case CodeBlock():
+            return _lines(block.text) * _CODE_LINE + 3 * _GAP
+        case Quote() | Panel():
+            return sum(map(height_of, block.children)) + _LINE
+        case Table():
+            lines = (_lines("  ".join(map(plain_text, row)) * 2) for row in (block.header, *block.rows))
+            return sum(count * _LINE + _GAP for count in lines)
+        case Note():
+            return _lines(plain_text(block.children)) * _LINE + (
+                height_of(block.entries) if block.entries else 0
+            )
+        case MathBlock():
+            return (block.tex.count("\\\\") + 2) * _LINE * 1.5
+        case Picture():
+            return min(_ROOM * 1.3, block.height * min(_PIXEL, _ROOM / block.width)) + _GAP
+    return 2 * _GAP
+
+
+def portions(block: Block, tallest: float) -> Iterator[tuple[Block, float]]:
+    """The block with its height, or where it is taller than `tallest`, its parts with theirs."""
+    pending = [block]
+    while pending:
+        block = pending.pop()
+        height = height_of(block)
+        if height > tallest and (halves := _halve(block)):
+            pending += reversed(halves)
+        else:
+            yield block, height
+
+
+def _lines(text: str) -> int:
+    # The scripts that take three bytes a character are about twice as wide.
+    length = len(text) if text.isascii() else (len(text) + len(text.encode())) // 2
+    return length // _LINE_CHARACTERS + text.count("\n") + 1
+
+
+def _halve(block: Block) -> list[Block]:
+    match block:
+        case Paragraph() | Heading():
+            return [replace(block, children=half) for half in _halve_inlines(block.children)]
+        case CodeBlock():
+            return [replace(block, text=half) for half in _halve_text(block.text, "\n")]
+        case Quote() | Panel():
+            return [replace(block, children=half) for half in _halve_blocks(block.children)]
+        case Table() if middle := len(block.rows) // 2:
+            return [replace(block, rows=block.rows[:middle]), replace(block, rows=block.rows[middle:])]
+        case List() if middle := len(block.items) // 2:
+            start = None if block.start is None else block.start + middle
+            return [
+                replace(block, items=block.items[:middle]),
+                replace(block, items=block.items[middle:], start=start),
+            ]
+        case List(items=[item]) if halves := _halve_blocks(item.children):
+            return [replace(block, items=[Item(halves[0], item.checked)]), *halves[1]]
+    return []
+
+
+def _halve_blocks(blocks: list[Block]) -> list[list[Block]]:
+    if middle := len(blocks) // 2:
+        return [blocks[:middle], blocks[middle:]]
+    return [[half] for block in blocks for half in _halve(block)]
+
+
+def _halve_inlines(inlines: list[Inline]) -> list[list[Inline]]:
+    if middle := len(inlines) // 2:
+        if isinstance(inlines[middle - 1], Break):
+            middle -= 1
+        return [inlines[:middle], inlines[middle + isinstance(inlines[middle], Break) :]]
+    match inlines:
+        case [Run() as run]:
+            return [[Run(half)] for half in _halve_text(run.text, " ")]
+        case [Styled() | Link() as node]:
+            return [[replace(node, children=half)] for half in _halve_inlines(node.children)]
+    return []
+
+
+def _halve_text(text: str, separator: str) -> list[str]:
+    middle = len(text) // 2
+    cut = text.rfind(separator, middle // 2, middle)
+    return [text[:cut], text[cut + 1 :]] if cut > 0 else [text[:middle], text[middle:]]

@@ -1,0 +1,166 @@
+"""Choosing fonts for a text, asking for those that must be fetched, and finding what none can show.
+
+fonts.json lists the fonts that the page carries, in order of preference, with the code points that each is
+worth trying for. Typst embeds the rest: DejaVu Sans Mono for code, New Computer Modern Math for formulas, and
+Libertinus Serif, which sets the text on a machine that has no fonts.
+"""
+
+import json
+import os
+import re
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from chatbinder.writers.typeset.compiler import Compiler, FontSources, TypesetError, compiler_for
+from chatbinder.writers.typeset.han import CJK, REGIONS
+from chatbinder.writers.typeset.strings import array, literal
+from chatbinder.writers.writer import Context, Need
+
+# What a desktop may have in place of the fonts that the page carries, best first.
+_STAND_INS = {
+    "Noto Sans": (
+        "Segoe UI",
+        "Helvetica Neue",
+        "Arial",
+        "Liberation Sans",
+        "DejaVu Sans",
+        "Libertinus Serif",
+    ),
+    "Twemoji Mozilla": ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"),
+    "Noto Sans SC": ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"),
+    "Noto Sans TC": ("Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei"),
+    "Noto Sans JP": ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic"),
+    "Noto Sans KR": ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
+    "Noto Sans Symbols 2": ("Noto Sans Symbols2",),
+}
+_EMBEDDED_SYMBOLS = ("New Computer Modern Math", "DejaVu Sans Mono")
+# Emoji fonts also have arrows and plain shapes, as coloured buttons that would be out of place in prose.
+_EMOJI_ONLY = literal(r"[^ \u{2190}-\u{21ff}\u{25a0}-\u{25fc}\u{2934}\u{2935}\u{3030}\u{303d}]")
+# What the embedded fonts are sure to have.
+_COMMON = re.compile("[\t\n -~\xa0-\u017f‐–—‘’“”•…€]+")
+# Joiners, direction marks, variation selectors and the tags inside flags have no glyphs to miss.
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]")
+_UNDISPLAYED = re.compile(r"could not be displayed.*\n.*:(\d+):\d+\n")
+
+
+@dataclass(frozen=True, slots=True)
+class _Family:
+    name: str
+    scripts: str
+    # Matches a character that it may have.
+    serves: re.Pattern[str]
+    files: tuple[str, ...]
+
+
+@cache
+def _families() -> list[_Family]:
+    entries = json.loads(Path(__file__).with_name("fonts.json").read_bytes())
+    return [_Family(e["family"], e["scripts"], _pattern(e["ranges"]), tuple(e["files"])) for e in entries]
+
+
+def _pattern(ranges: str) -> re.Pattern[str]:
+    members = re.sub("([0-9A-F]+) ?", lambda found: chr(int(found[1], 16)), ranges)
+    return re.compile(f"[{members}]" if members else "(?!)")
+
+
+def _han_families(region: str) -> list[_Family]:
+    by_name = {family.name: family for family in _families()}
+    return [by_name[f"Noto Sans {code}"] for code in dict.fromkeys((region, *REGIONS))]
+
+
+def _script_families(characters: str) -> list[_Family]:
+    """Of the families that are wanted whenever their script is met, those that these characters call for."""
+    passed_over = [*_han_families("SC"), *_symbol_families()]
+    return [
+        family for family in _families() if family not in passed_over and family.serves.search(characters)
+    ]
+
+
+def _symbol_families() -> list[_Family]:
+    return [family for family in _families() if family.scripts == "Symbols"]
+
+
+def unusual_characters(text: str) -> str:
+    """Once each, the characters that may call for a font of their own."""
+    return "".join(dict.fromkeys(_COMMON.sub("", text)))
+
+
+class Fonts:
+    """The fonts of one export."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    @property
+    def compiler(self) -> Compiler:
+        return compiler_for(
+            FontSources(self._context.font_folders, self._context.system_fonts, self._fetched())
+        )
+
+    def start(self) -> Generator[Need, None, None]:
+        """Raises UnavailableError where there is no Typst."""
+        upright = [name for name in _families()[0].files if "Italic" not in name]
+        yield Need(("typst", *upright))
+        _ = self.compiler
+
+    def gather(self, characters: str, regions: list[str], italic: bool) -> Generator[Need, None, str]:
+        """Asks for the fonts that `unusual_characters` call for, and returns those that no font has."""
+        wanted = _script_families(characters) if characters else []
+        if italic:
+            wanted.append(_families()[0])
+        if CJK.search(characters):
+            wanted += [_han_families(region)[0] for region in regions]
+        yield from self._ask(wanted)
+        missing = self._missing(_INVISIBLE.sub("", characters))
+        # These are large and overlap, so each is fetched only for what is still lacking.
+        for family in (*_symbol_families(), *_han_families(regions[0])) if missing else ():
+            if family.serves.search(missing):
+                yield from self._ask([family])
+                missing = self._missing(missing)
+        return missing
+
+    def definitions(self, characters: str) -> str:
+        """Typst's definitions of the font lists for a document with these unusual characters."""
+        compiler = self.compiler
+
+        def present(families: Iterable[_Family]) -> list[str]:
+            choices = ((family.name, *_STAND_INS.get(family.name, ())) for family in families)
+            found = (next((name for name in names if name in compiler.families), "") for names in choices)
+            return list(filter(None, found))
+
+        first = [literal(name) for name in present(_families()[:1])]
+        for family in _script_families(characters):
+            entry = "(name: {}, covers: regex({}))" if family.scripts == "Emoji" else "{}"
+            first += [entry.format(literal(name), _EMOJI_ONLY) for name in present([family])]
+        last = [literal(name) for name in (*_EMBEDDED_SYMBOLS, *present(_symbol_families()))]
+        han = {code: present(_han_families(code)) if CJK.search(characters) else [] for code in REGIONS}
+        lists = (f"{code}: {array([*first, *map(literal, names), *last])}" for code, names in han.items())
+        has_bold = compiler.bold_families.issuperset(han["SC"])
+        return f"#let fonts = {array(lists)}\n#let han-has-bold = {str(has_bold).lower()}\n"
+
+    def _fetched(self) -> frozenset[str]:
+        for folder in self._context.font_folders[:1]:
+            with suppress(OSError):
+                return frozenset(os.listdir(folder))  # noqa: PTH208
+        return frozenset()
+
+    def _ask(self, families: list[_Family]) -> Generator[Need, None, None]:
+        if files := {name for family in families for name in family.files} - self._fetched():
+            yield Need(tuple(sorted(files)))
+
+    def _missing(self, characters: str) -> str:
+        """Typst draws a box for a character that no font has, and says so only when asked for PDF/A."""
+        compiler = self.compiler
+        if unknown := [character for character in characters if character not in compiler.coverage]:
+            lines = "".join(f"#{literal(character)}\\\n" for character in unknown)
+            source = f"{lines}#set document(date: datetime(year: 2000, month: 1, day: 1))"
+            lacking = set()
+            try:
+                compiler.compile(source, {}, format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
+            except TypesetError as error:
+                lacking = set(map(int, _UNDISPLAYED.findall(str(error))))
+            compiler.coverage |= {character: n not in lacking for n, character in enumerate(unknown, 1)}
+        return "".join(character for character in characters if not compiler.coverage[character])

@@ -1,0 +1,91 @@
+"""Typst source for running text."""
+
+from collections.abc import Callable
+
+from chatbinder.markup.math import read_formula
+from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled
+from chatbinder.model import Notice
+from chatbinder.writers.typeset.code import ADVANCE
+from chatbinder.writers.typeset.formulas import breadth, typst_math
+from chatbinder.writers.typeset.han import CJK
+from chatbinder.writers.typeset.strings import BREAK, break_words, literal, unbroken_start, unprinted
+
+_STYLES = {"bold": "strong", "italic": "emph", "strike": "strike", "sub": "sub", "sup": "super"}
+# Typst refuses a longer one.
+_LONGEST_ADDRESS = 8000
+# Of inline code, relative to the text around it.
+_CODE_SCALE = 0.88
+
+
+def link(url: str, body: str) -> str:
+    return f"link({unprinted(url)},{body})" if 0 < len(url.encode()) <= _LONGEST_ADDRESS else body
+
+
+class InlineWriter:
+    """Writes one paragraph, heading or cell, whose lines are `room` ems long."""
+
+    def __init__(self, room: float, notices: list[Notice], footnote: Callable[[list[Block]], str]) -> None:
+        self._room = room
+        self._notices = notices
+        self._footnote = footnote
+        # How many characters have been written since a line could last break.
+        self._unbroken = 0
+
+    def write(self, nodes: list[Inline], styles: frozenset[str] = frozenset()) -> str:
+        if len(nodes) == 1:
+            return "{" + self._node(nodes[0], styles) + "}"
+        return "{" + ";".join([self._node(node, styles) for node in nodes]) + "}"
+
+    def _node(self, node: Inline, styles: frozenset[str]) -> str:
+        match node:
+            case Run():
+                form = _bold if "bold" in styles and not node.text.isascii() else literal
+                return self._words(node.text, form, 0)
+            case Styled() if node.style in styles:
+                # Italics inside italics would turn upright.
+                return self.write(node.children, styles)
+            case Styled():
+                return f"{_STYLES[node.style]}({self.write(node.children, styles | {node.style})})"
+            case Code():
+                return self._code(node.text)
+            case Link():
+                return link(node.url, self.write(node.children, styles))
+            case Break():
+                self._unbroken = 0
+                return '"\\n"'
+            case Math():
+                return self._formula(node.tex)
+            case Footnote():
+                return self._footnote(node.children)
+
+    def _code(self, text: str) -> str:
+        return self._words(text, lambda piece: f"raw({literal(piece)})", ADVANCE * _CODE_SCALE)
+
+    def _words(self, text: str, form: Callable[[str], str], advance: float) -> str:
+        source = f";{BREAK};".join(map(form, break_words(text, self._room, advance)))
+        # One word may run through several styles, none of which is long by itself.
+        start = unbroken_start(text)
+        if start and self._unbroken and self._unbroken + start > self._room and text[0] not in ".,;:!?)":
+            source = f"{BREAK};{source}"
+            self._unbroken = 0
+        self._unbroken = self._unbroken + start if start == len(text) else unbroken_start(text[:-99:-1])
+        return source
+
+    def _formula(self, tex: str) -> str:
+        tree = read_formula(tex, False)
+        if tree is None:
+            self._notices.append(Notice("bad_formula", tex[:60]))
+            return self._code(tex)
+        source = f"formula({unprinted(tex)},${typst_math(tree)}$)"
+        # Typst breaks a formula between its outermost terms, and nowhere else.
+        if len(tex) > self._room / 2 and max(map(breadth, tree), default=0) > self._room:
+            return f"squeeze({self._room:.1f}em,{source})"
+        return source
+
+
+def _bold(text: str) -> str:
+    pieces, at = [], 0
+    for found in CJK.finditer(text):
+        pieces += [literal(text[at : found.start()]), f"thicken({literal(found[0])})"]
+        at = found.end()
+    return ";".join([*pieces, literal(text[at:])])

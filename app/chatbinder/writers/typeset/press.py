@@ -1,0 +1,158 @@
+"""From a transcript to finished pages: the steps that the PDF and PNG writers share."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import cache
+from itertools import count, groupby
+from pathlib import Path
+from typing import Any
+
+from chatbinder.markup.tree import Picture
+from chatbinder.model import Notice
+from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.shared import design
+from chatbinder.writers.shared.columns import CELL_PADDING
+from chatbinder.writers.shared.layout import lay_out
+from chatbinder.writers.typeset.blocks import BlockWriter
+from chatbinder.writers.typeset.compiler import TypesetError
+from chatbinder.writers.typeset.fonts import Fonts, unusual_characters
+from chatbinder.writers.typeset.pieces import Piece, as_plain, pieces_of
+from chatbinder.writers.typeset.strings import array, literal
+from chatbinder.writers.writer import Context, Need
+
+_COLOURS = "INK QUIET HAIRLINE LINK USER USER_WASH ASSISTANT CODE_GROUND TABLE_HEADER_GROUND"
+_SIZES = "TITLE_SIZE SPEAKER_SIZE BODY_SIZE CODE_SIZE QUIET_SIZE"
+# Typst holds all of a document's pictures, decoded, at once.
+_PICTURE_MEMORY = 400_000_000
+_LISTED_CHARACTERS = 60
+
+# Makes a document's source, less the template, from some pieces.
+Binding = Callable[[list[Piece]], str]
+
+
+class Press:
+    """Sets conversations in lines `room` points long. `settings` are those of Typst's compiler."""
+
+    def __init__(self, context: Context, room: float, **settings: Any) -> None:
+        self._context = context
+        self._room = room
+        self._settings = settings
+        self._fonts = Fonts(context)
+        # A process has room for 65,535 file names in all, so every document uses the same ones.
+        self._picture_numbers = count()
+
+    def prepare(self, transcript: Transcript) -> Generator[Need, None, list[Piece]]:
+        """Lays a conversation out, asks for its fonts and reports the characters that none has."""
+        yield from self._fonts.start()
+        writer = BlockWriter(self._context.notices, self._picture_numbers)
+        pieces = pieces_of(lay_out(transcript, self._context), self._room, writer)
+        source = body(pieces)
+        regions = pieces[0].chapter.regions
+        if missing := (yield from self._fonts.gather(unusual_characters(source), regions, "emph(" in source)):
+            self._context.notices.append(Notice("missing_glyph", _listed(missing)))
+        return pieces
+
+    def run(self, pieces: list[Piece], bind: Binding) -> list[bytes]:
+        """Typst's output. Whatever it refuses is set as plain text instead."""
+        try:
+            return self._compile(pieces, bind)
+        except TypesetError:
+            mended = self._mend(pieces, bind)
+        if not mended:
+            raise TypesetError(pieces[0].chapter.title)
+        try:
+            return self._compile(mended, bind)
+        except TypesetError:
+            # Each part passed alone, so there is no telling which is at fault.
+            self._context.notices.append(Notice("plain_fallback", pieces[0].chapter.title))
+            return self._compile([self._plain(piece)[0] if piece.block else piece for piece in mended], bind)
+
+    def _compile(self, pieces: list[Piece], bind: Binding) -> list[bytes]:
+        source = bind(pieces)
+        fonts = self._fonts.definitions(unusual_characters(source))
+        language = f"#let language = {literal(self._context.labels.language)}\n"
+        files = {name: picture.data for piece in pieces for name, picture in piece.pictures.items()}
+        return self._fonts.compiler.compile(fonts + language + _template() + source, files, **self._settings)
+
+    def _passes(self, pieces: list[Piece], bind: Binding) -> bool:
+        try:
+            self._compile(pieces, bind)
+        except TypesetError:
+            return False
+        return True
+
+    def _mend(self, refused: list[Piece], bind: Binding) -> list[Piece]:
+        """Finds the pieces at fault by halving, since a panic does not say where it happened."""
+        if middle := len(refused) // 2:
+            halves = (refused[:middle], refused[middle:])
+            mended = (half if self._passes(half, bind) else self._mend(half, bind) for half in halves)
+            return [piece for half in mended for piece in half]
+        (piece,) = refused
+        if piece.block:
+            plain, notice = self._plain(piece)
+            if self._passes([plain], bind):
+                self._context.notices.append(notice)
+                return [plain]
+        if (failure := Notice("failed", piece.chapter.title)) not in self._context.notices:
+            self._context.notices.append(failure)
+        return []
+
+    def _plain(self, piece: Piece) -> tuple[Piece, Notice]:
+        return as_plain(piece, self._room, self._context.labels("picture"))
+
+
+def chapters(pieces: list[Piece]) -> list[list[Piece]]:
+    return [list(run) for _, run in groupby(pieces, lambda piece: piece.chapter)]
+
+
+def body(pieces: list[Piece], opening: str = "") -> str:
+    """The source of some pieces of one chapter, under its title and their speakers' names."""
+    chapter = pieces[0].chapter
+    lines = [f"title-block({chapter.head})"]
+    for speech, run in groupby(pieces, lambda piece: piece.speech):
+        sources = [piece.source for piece in run if piece.source]
+        if speech:
+            lines.append(speech.heading)
+        lines += [f"prompt({speech.bar},{{", *sources, "})"] if speech and speech.bar and sources else sources
+    return f'with-fonts("{chapter.regions[0]}",{{\n{opening}\n' + "\n".join(lines) + "\n})"
+
+
+def divide(pieces: list[Piece], tallest: float) -> Iterator[list[Piece]]:
+    """Stretches that are guessed to be at most `tallest`, and whose pictures fit in memory."""
+    start, height, memory = 0, 0.0, 0
+    for at, piece in enumerate(pieces):
+        height += piece.height
+        memory += sum(map(_memory, piece.pictures.values()))
+        # A piece with no source is a title or a speaker's name, which stays with what follows it.
+        if piece.source and (height > tallest or memory > _PICTURE_MEMORY):
+            cut = at
+            while cut > start and not pieces[cut - 1].source:
+                cut -= 1
+            if cut > start:
+                yield pieces[start:cut]
+                start, height, memory = cut, piece.height, sum(map(_memory, piece.pictures.values()))
+    yield pieces[start:]
+
+
+def load_of(pieces: list[Piece], tallest: float) -> float:
+    """How much of a volume the pieces fill, by height or by memory."""
+    memory = sum(_memory(picture) for piece in pieces for picture in piece.pictures.values())
+    return max(sum(piece.height for piece in pieces) / tallest, memory / _PICTURE_MEMORY)
+
+
+def _memory(picture: Picture) -> int:
+    return 4 * picture.width * picture.height + len(picture.data)
+
+
+def _listed(characters: str) -> str:
+    names = [c if c.isprintable() else f"U+{ord(c):04X}" for c in characters[:_LISTED_CHARACTERS]]
+    return " ".join(names) + (" …" if len(characters) > _LISTED_CHARACTERS else "")
+
+
+@cache
+def _template() -> str:
+    values = {name: f'rgb("{getattr(design, name)}")' for name in _COLOURS.split()}
+    values |= {name: f"{getattr(design, name)}pt" for name in _SIZES.split()}
+    values["HEADING_SIZES"] = array(f"{size}pt" for size in design.HEADING_SIZES)
+    values["CELL_PADDING"] = f"{CELL_PADDING}pt"
+    entries = array(f"{name.lower().replace('_', '-')}: {value}" for name, value in values.items())
+    return f"#let design = {entries}\n" + Path(__file__).with_name("template.typ").read_text("utf-8")

@@ -1,0 +1,173 @@
+// The design of writers/shared/design.py. Before this come `design`, `fonts`, `han-has-bold` and `language`.
+
+#let mono = "DejaVu Sans Mono"
+#let hairline = 0.6pt + design.hairline
+#let quiet = text.with(size: design.quiet-size, fill: design.quiet)
+
+// Fixed edges keep lines evenly spaced, whichever fonts they draw on.
+#set text(size: design.body-size, fill: design.ink, lang: language, top-edge: 0.84em, bottom-edge: -0.24em)
+#set par(leading: 0.4em, spacing: 8pt)
+#set list(indent: 4pt, body-indent: 7pt, marker: ("•", "–"))
+#set enum(indent: 2pt, body-indent: 6pt)
+#set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt, clearance: 14pt)
+#show footnote.entry: set text(size: design.quiet-size)
+#show link: set text(fill: design.link)
+#show raw.where(block: false): set text(size: 1.1em)
+#show raw.where(block: false): highlight.with(fill: design.code-ground, extent: 1pt, top-edge: 0.95em, bottom-edge: -0.3em)
+#show math.equation: set text(size: 1.12em, weight: 450, top-edge: "cap-height", bottom-edge: "baseline")
+#show math.equation.where(block: true): set block(breakable: true, spacing: 11pt)
+#show math.equation.where(block: true): set par(leading: 0.65em)
+#show heading: set text(size: design.body-size)
+#show heading: it => block(
+  above: 14pt,
+  below: 6pt,
+  sticky: true,
+  text(size: design.heading-sizes.at(it.level - 3), it.body),
+)
+#show quote: it => it.body
+
+// Fonts
+
+#let with-fonts(region, body) = {
+  let list = fonts.at(region)
+  set text(font: list)
+  show raw: set text(font: (mono, ..list))
+  show math.equation: set text(font: ("New Computer Modern Math", ..list))
+  body
+}
+#show: with-fonts.with("SC")
+
+#let regional(region, body) = {
+  let (lang, country) = (SC: ("zh", "CN"), TC: ("zh", "TW"), JP: ("ja", none), KR: ("ko", none)).at(region)
+  set text(lang: lang, region: country)
+  with-fonts(region, body)
+}
+
+// Bold fonts for Chinese, Japanese and Korean would double the download.
+#let thicken(words) = if han-has-bold { words } else { context text(stroke: 0.03em + text.fill, words) }
+
+// Pages and turns
+
+// A heading whose bookmark says something other than what is drawn.
+#let bookmarked(level, name, outlined: true, drawn) = {
+  show heading: _ => drawn
+  heading(level: level, outlined: outlined, bookmarked: true, name)
+}
+
+#let footer(title) = context {
+  set text(size: 8pt, fill: design.quiet)
+  [#box(title) #h(1fr) #counter(page).display("1 / 1", both: true)]
+}
+
+#let title-block(name, drawn, lines, outlined: true) = {
+  let words = text(size: design.title-size, drawn)
+  bookmarked(1, name, outlined: outlined, block(below: 9pt, sticky: true, par(leading: 0.2em, words)))
+  block(width: 100%, stroke: (bottom: hairline), inset: (bottom: 10pt), below: 14pt, {
+    set par(spacing: 0.4em)
+    quiet(lines.map(par).join())
+  })
+}
+
+#let contents(label) = {
+  show outline.entry: set block(above: 7pt)
+  set outline.entry(fill: text(fill: design.quiet, repeat(gap: 0.3em, ".")))
+  block(sticky: true, below: 10pt, text(size: design.heading-sizes.at(1), weight: 700, label))
+  outline(title: none, depth: 1)
+}
+
+#let speaker(role, name, when, bookmark) = bookmarked(2, bookmark, block(above: 18pt, below: 6pt, sticky: true, {
+  text(size: design.speaker-size, fill: design.at(role), name)
+  if when != "" { [ ] + h(5pt) + quiet(weight: 400, when) }
+}))
+
+#let prompt(side, body) = block(
+  width: 100%,
+  fill: design.user-wash,
+  stroke: (repr(side): 2pt + design.user),
+  inset: (x: 11pt, y: 8pt),
+  body,
+)
+
+// Blocks
+
+#let barred(side, stroke, body) = block(
+  width: 100%,
+  stroke: (repr(side): stroke),
+  inset: (repr(side): 11pt, y: 2pt),
+  spacing: 10pt,
+  body,
+)
+
+#let quotation(side, body) = quote(block: true, barred(side, 2pt + design.hairline, text(fill: design.quiet, body)))
+
+#let panel(kind, title, body) = barred(left, 2pt + design.hairline, {
+  block(sticky: true, below: 6pt, quiet(weight: 700, title))
+  if kind == "thinking" { text(fill: design.quiet, body) } else { body }
+})
+
+#let note(label, entries) = quiet({
+  block(sticky: entries != none, width: 100%, below: if entries == none { 8pt } else { 4pt }, par(label))
+  entries
+})
+
+#let spaced(tight, body) = block(width: 100%, {
+  let gap = if tight { 0.5em } else { 8pt }
+  set par(spacing: gap)
+  set list(spacing: gap)
+  set enum(spacing: gap)
+  body
+})
+
+#let task(mark) = text(font: mono, fill: design.quiet, mark)
+
+#let rule = block(spacing: 13pt, line(length: 100%, stroke: hairline))
+
+// The lines are coloured already. The empty `raw` lends them its font and its tag.
+#let code(lines) = block(width: 100%, fill: design.code-ground, inset: 8pt, radius: 3pt, spacing: 9pt, {
+  set par(leading: 0.32em, spacing: 0.32em)
+  show raw: _ => text(size: design.code-size, fill: design.ink, lines)
+  raw(block: true, "")
+})
+
+#let sheet(size, widths, aligns, header, cells) = block(width: 100%, spacing: 11pt, text(size: size, table(
+  columns: widths,
+  align: aligns,
+  inset: (x: design.cell-padding, y: 4.5pt),
+  stroke: hairline,
+  fill: (_, row) => if row == 0 { design.table-header-ground },
+  table.header(..header.map(cell => text(weight: 700, [#cell]))),
+  ..cells,
+)))
+
+#let picture(path, alt, widest, tallest) = context {
+  let shape = measure(image(path, width: 100pt))
+  block(spacing: 10pt, image(path, alt: alt, width: calc.min(widest, tallest * (100pt / shape.height))))
+}
+
+// Formulas
+
+#let formula(tex, equation) = math.equation(alt: tex, equation.body)
+#let displayed(tex, equation) = math.equation(block: true, alt: tex, equation.body)
+
+#let squeeze(room, body) = context {
+  let ratio = room.to-absolute() / calc.max(1pt, measure(body).width)
+  if ratio < 1 { box(text(size: ratio * 1em, body)) } else { body }
+}
+
+// A formula that may be wider than the line is set smaller, or broken between its terms if that would be too small.
+#let fitted(room, breaks, tex, equation) = context {
+  let ratio = room / calc.max(1pt, measure(displayed(tex, equation)).width)
+  if breaks and ratio < 0.8 {
+    block(width: 100%, spacing: 11pt, align(center, par(leading: 1em, formula(tex, $display(equation.body)$))))
+  } else {
+    text(size: calc.min(ratio, 1) * 1em, displayed(tex, equation))
+  }
+}
+
+#let gap(width) = h(width)
+#let phantom(body) = hide(body)
+#let tinted(body, colour) = text(fill: rgb(colour), body)
+#let boxed(body) = context {
+  let equation = text(size: 1em / 1.12, $display(body)$)
+  box(stroke: 0.5pt + text.fill, inset: 0.3em, equation)
+}

@@ -1,0 +1,93 @@
+"""`ai-chat-extractor/conversation@2`: AI Chat Clipper's JSON, and our own `json` output."""
+
+import re
+from functools import partial
+from urllib.parse import unquote
+
+from chatbinder.intake.pool import Pool
+from chatbinder.markup.prose import fenced, finditer_prose
+from chatbinder.model import Conversation, File, Image, Message, Part, Text
+from chatbinder.readers.reader import Json, Origin, Reader
+from chatbinder.readers.shared.addresses import base_name, picture_at
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.fields import as_dicts, as_list, as_str
+from chatbinder.readers.shared.inline import blocks_outside_code, split_at, unquoted
+from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
+from chatbinder.readers.shared.tree import chain
+
+_THINKING = re.compile(r"^> \*\*Thinking\*\*(.*(?:\n>.*)*)", re.MULTILINE)
+# A paragraph that is one picture, as our own output links those that it saves beside the file.
+_SAVED_PICTURE = re.compile(r"(?:\A|(?<=\n\n))!\[((?:\\.|[^\\\]\n])*)\]\((assets/[^\s()]+)\)(?=\n\n|\Z)")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+def _recognises(value: Json) -> bool:
+    return as_str(value.get("schema")).startswith("ai-chat-extractor/conversation@")
+
+
+def _read(record: Json, origin: Origin) -> Conversation:
+    messages = [
+        _message(f"msg-{number}", item, origin)
+        for number, item in enumerate(as_dicts(record.get("messages")), 1)
+    ]
+    # `exported_at` is when the file was saved, which says nothing of when the conversation took place.
+    return assemble(
+        as_str(record.get("site")),
+        "",
+        as_str(record.get("title")),
+        chain(messages),
+        url=as_str(record.get("url")),
+    )
+
+
+def _message(id_: str, item: Json, origin: Origin) -> Message:
+    content = as_str(item.get("content"))
+    words = partial(_with_pictures, origin=origin)
+    is_user = as_str(item.get("role")).lower() in ("user", "human")
+    if not content:
+        parts = [part for segment in as_dicts(item.get("contents")) for part in _segment_parts(segment)]
+    elif is_user:
+        parts = words(content)
+    else:
+        quotes = blocks_outside_code(_THINKING, content)
+        parts = split_at(content, quotes, lambda quote: thinking_parts(unquoted(quote[1])) or None, words)
+    return Message(id_, "user" if is_user else "assistant", parts, whole_turn=True)
+
+
+def _with_pictures(text: str, origin: Origin) -> list[Part]:
+    def lift(link: re.Match[str]) -> list[Part] | None:
+        name = base_name(unquote(link[2]))
+        file = _saved_file(origin.pool, name, origin.path)
+        return [Image(name, _ESCAPE.sub(r"\1", link[1]), file)] if file else None
+
+    return split_at(text, finditer_prose(_SAVED_PICTURE, text), lift)
+
+
+def _saved_file(pool: Pool, name: str, path: str) -> File | None:
+    """Of several files with this name, the one in the assets folder beside `path`."""
+    candidates = pool.named(name)
+    folder = path.removesuffix(base_name(path)) + "assets/"
+    return min(candidates, key=lambda file: not file.path.startswith(folder), default=None)
+
+
+def _segment_parts(segment: Json) -> list[Part]:
+    """Only for a message that has lost its `content`: the segments are a rougher copy of it."""
+    text = as_str(segment.get("text"))
+    match segment.get("type"):
+        case "text":
+            return text_parts(text)
+        case "thinking":
+            return thinking_parts(text)
+        case "code":
+            return [Text(fenced(text, as_str(segment.get("language"))))]
+        case "image":
+            return [picture_at(segment.get("url"), alt=as_str(segment.get("alt")))]
+        case "table":
+            headers = as_list(segment.get("headers"))
+            rows = [headers, ["---"] * len(headers), *map(as_list, as_list(segment.get("rows")))]
+            cells = ([as_str(cell).replace("|", r"\|") for cell in row] for row in rows)
+            return [Text("\n".join(f"| {' | '.join(row)} |" for row in cells))]
+    return [unknown_part(segment.get("type"))]
+
+
+READER = Reader("clipper", _recognises, _read)

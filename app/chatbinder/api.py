@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from chatbinder.bundle import Export, Report
 from chatbinder.bundle.folder import FolderSink
@@ -110,4 +110,8 @@ def _files_at(path: Path) -> Iterator[File]:
     root = path.resolve().parent if path.is_dir() else path.parent
     for file in sorted(filter(Path.is_file, path.resolve().rglob("*"))) if path.is_dir() else [path]:
         name = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
-        yield File(name, file.stat().st_size, partial(file.open, "rb"))
+        yield File(name, file.stat().st_size, partial(_open, file))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

@@ -1,7 +1,8 @@
 """The export job: each chosen conversation through the transcript and a writer, into a sink."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 from chatbinder.bundle.index import index_page
@@ -118,12 +119,12 @@ class Export:
         self._notices.clear()
 
     def _attempt(
-        self, steps: Iterator[Need | bytes], outcomes: list[Outcome]
+        self, steps: Callable[[], Iterator[Need | bytes]], outcomes: list[Outcome]
     ) -> Generator[Need, None, list[bytes] | None]:
         """Runs a writer's steps, passing its needs up. Returns its files, or None if it failed."""
         files: list[bytes] = []
         try:
-            for step in steps:
+            for step in steps():
                 if isinstance(step, Need):
                     yield step
                 else:
@@ -143,7 +144,7 @@ class Export:
             yield from writer.finish()
 
         writer = self._format.open(self._context)
-        files = yield from self._attempt(steps(), [task.outcome])
+        files = yield from self._attempt(steps, [task.outcome])
         self._save(task, files or [])
         yield self._progress()
 
@@ -187,7 +188,7 @@ class Export:
         waiting: list[Outcome] = []
         size = 0
         for task in tasks:
-            files = yield from self._attempt(writer.add(task.transcript), [task.outcome])
+            files = yield from self._attempt(partial(writer.add, task.transcript), [task.outcome])
             if files is not None:
                 self._save_combined(files, waiting, more=True)
                 self._take_notices(task.outcome)
@@ -198,7 +199,7 @@ class Export:
                 break
         if waiting:
             last = waiting[-1]
-            files = yield from self._attempt(writer.finish(), waiting)
+            files = yield from self._attempt(writer.finish, waiting)
             self._save_combined(files or [], waiting, more=len(self.report.outcomes) < len(self._keys))
             self._take_notices(last)
 

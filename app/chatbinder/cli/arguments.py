@@ -7,6 +7,7 @@ import re
 from dataclasses import fields
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from chatbinder.bundle.names import check_pattern
 from chatbinder.library import Query
@@ -98,7 +99,7 @@ def options_from(arguments: argparse.Namespace) -> Options:
         if not folder.is_dir():
             raise ValueError(f"--fonts: {folder} is not a folder")
     check_pattern(arguments.name_pattern)
-    given = vars(arguments) | {
+    given: dict[str, Any] = vars(arguments) | {
         "redact": arguments.redact or bool(arguments.redact_word),
         "redact_words": tuple(arguments.redact_word),
         "region": arguments.region or _system_region(arguments.language),

@@ -8,7 +8,7 @@ from typing import Any
 import filetype
 
 from chatbinder.locales.clock import utc_stamp
-from chatbinder.model import Attachment, Image, ToolCall
+from chatbinder.model import Attachment, Image, Part, ToolCall
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import joined_as_written
@@ -43,7 +43,7 @@ class MessagesWriter:
             return {key: value for key, value in turn.original.items() if timed or key != "createdAt"}
         files = [part for part in turn.parts if isinstance(part, Attachment | Image) and not _is_link(part)]
         # A picture is an attachment here, but one that is missing also keeps its placeholder.
-        said = [
+        said: list[Part] = [
             part
             for part in turn.parts
             if not (isinstance(part, ToolCall) or (isinstance(part, Image) and part.file))
@@ -67,7 +67,8 @@ def _attachment(part: Attachment | Image, id_: str) -> Json:
     if isinstance(part, Attachment):
         name, media_type, size = part.name, part.media_type, part.size
     else:
-        name, media_type, size = part.name or part.alt, _picture_type(part), part.file and part.file.size
+        name, media_type = part.name or part.alt, _picture_type(part)
+        size = part.file.size if part.file else None
     return {"id": id_, "name": name, "mediaType": media_type or "application/octet-stream", "size": size or 0}
 
 

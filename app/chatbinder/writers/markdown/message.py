@@ -6,9 +6,14 @@ This works line by line rather than with the parser, which would make a bulk exp
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 from chatbinder.markup.prose import fenced, inline_code_spans
-from chatbinder.writers.markdown.rewrite import AUTOLINK, LIST_MARKER, rewrite_prose
+from chatbinder.writers.markdown.rewrite import AUTOLINK, LIST_MARKER, could_hide, rewrite_prose
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _OPENER = r"(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)"
 _FENCE = re.compile(rf"\n([ \t]*+){_OPENER}")
@@ -103,7 +108,7 @@ def as_in_transcript(text: str) -> str:
     text = _unix_lines(text).lstrip("\n")
     fences = list(_fences(text, _FENCE_OR_ITEM))
     result = _assemble(text, fences, rewrite=True)
-    if not any(fence.doubtful for fence in fences):
+    if not any(fence.doubtful for fence in fences) and not ("<" in text and _may_hide(text, fences)):
         return result
     return next(filter(_is_sealed, _repairs(result)), fenced(text))
 
@@ -111,12 +116,21 @@ def as_in_transcript(text: str) -> str:
 def joined_as_written(blocks: Iterable[str]) -> str:
     """One message's blocks for the data formats: unchanged, unless an open fence would take in the next."""
     *earlier, last = list(blocks) or [""]
-    return "\n\n".join([*(_with_fence_closed(block).rstrip("\n") for block in earlier), last])
+    if not earlier:
+        return last
+    return "\n\n".join([*(_with_fence_closed(block).strip("\n") for block in earlier), last.lstrip("\n")])
 
 
 def _with_fence_closed(text: str) -> str:
     fences = list(_fences(text, _FENCE_OR_ITEM))
     return text.removesuffix("\n") + "\n" + fences[-1].closer if fences and not fences[-1].closed else text
+
+
+def _may_hide(text: str, fences: list[_Fence]) -> bool:
+    """Whether hiding HTML lies where code and prose are hard to tell apart: anywhere but a plain fence."""
+    plain = [(fence.start, fence.end) for fence in fences if fence.closer[0] in "`~"]
+    edges = [0, *(edge for span in plain for edge in span), len(text)]
+    return any(could_hide(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _repairs(text: str) -> Iterator[str]:
@@ -130,9 +144,19 @@ def _repairs(text: str) -> Iterator[str]:
         yield f"{text}\n{marks}"
 
 
-def _is_sealed(text: str) -> bool:
-    """Whether a real parser finds no raw HTML block in it, and sees a heading that comes after it."""
+@cache
+def _viewer() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    tokens = MarkdownIt("commonmark").disable("inline").parse(f"{text}\n\n{_SENTINEL}")
-    return tokens[-1].type == "heading_close" and not any(token.type == "html_block" for token in tokens)
+    return MarkdownIt("commonmark")
+
+
+def _is_sealed(text: str) -> bool:
+    """Whether a real parser finds no hiding HTML in it, and sees a heading that comes after it."""
+    tokens = _viewer().parse(f"{text}\n\n{_SENTINEL}")
+    inlines = (child for token in tokens for child in token.children or ())
+    return (
+        tokens[-1].type == "heading_close"
+        and not any(token.type == "html_block" for token in tokens)
+        and not any(child.type == "html_inline" and could_hide(child.content) for child in inlines)
+    )

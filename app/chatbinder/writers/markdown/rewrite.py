@@ -1,9 +1,10 @@
-"""The two rewrites of prose in a full transcript: math delimiters, and HTML that could hide later messages."""
+"""How a full transcript rewrites prose: math delimiters, and HTML that could hide later messages."""
 
 import re
 from collections.abc import Iterable, Iterator
 from heapq import merge
 
+from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.prose import Span
 
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
@@ -14,18 +15,13 @@ _HIDING = (
     "script|style|textarea|title|xmp|iframe|noscript|noembed|noframes|plaintext|template|details|dialog|"
     "select|option|datalist|object|applet|svg|math|video|audio|canvas|meter|progress|rp|marquee"
 )
-_NOT_A_GAP = r"\n(?![ \t]*\n)"
-_MATH = re.compile(
-    rf"\\(?:\\|\((?P<inline>(?:[^\\\n]++|\\[^()]|{_NOT_A_GAP})*+)\\\)"
-    r"|\[(?P<display>(?:[^\\]++|\\[^\[\]])*+)\\\])"
-)
-_ESCAPED_BRACKETS = re.compile(r"(?:[\d, -]+|[^\W\d_][\w ,.'-]{3,}(?<! ))")
+_MATH_OPENER = re.compile(r"\\[\\(\[]")
 _HIDING_TAG = re.compile(
     rf"\\.|(?!{AUTOLINK})(<)(?:(?:{_HIDING})(?![\w-])|[a-z][^<>]{{0,400}}?\s(?:hidden|popover|style\s*=)"
     r"|!--(?![^\n<]*-->))",
     re.IGNORECASE,
 )
-# Rule for the start of a line, again for the start of a quote's or an item's line.
+# A block of raw HTML can also start inside a quote or a list item.
 _NESTED_HTML = re.compile(rf"(?m)^((?:[ \t>]|{LIST_MARKER}[ \t])++)(?!{AUTOLINK})(?=<[A-Za-z!?/])")
 _ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
 
@@ -39,11 +35,15 @@ def rewrite_prose(prose: str, inline_code: Iterable[Span], after_fence: bool) ->
     at = 0
     for start, end in merge(inline_code, _indented_code(prose, after_fence), [(len(prose), len(prose))]):
         if start >= at:
-            words = _MATH.sub(_in_dollars, prose[at:start])
+            words = _in_dollars(prose[at:start])
             pieces += [_HIDING_TAG.sub(_escaped, words) if has_html else words, prose[start:end]]
             at = end
     result = "".join(pieces)
     return _without_nested_html(result, after_fence) if has_html else result
+
+
+def could_hide(text: str) -> bool:
+    return any(match[1] for match in _HIDING_TAG.finditer(text))
 
 
 def _without_nested_html(prose: str, after_fence: bool) -> str:
@@ -72,14 +72,18 @@ def _indented_code(prose: str, in_list: bool) -> Iterator[Span]:
         at += len(line) + 1
 
 
-def _in_dollars(match: re.Match[str]) -> str:
-    inline, display = match["inline"], match["display"]
-    if inline and inline.strip():
-        return f"${inline.strip()}$"
-    # "\[1\]" and "\[citation needed\]" are brackets that someone escaped.
-    if display and display.strip() and not _ESCAPED_BRACKETS.fullmatch(display):
-        return f"$${display}$$"
-    return match[0]
+def _in_dollars(prose: str) -> str:
+    pieces = []
+    at = 0
+    for opener in _MATH_OPENER.finditer(prose):
+        if opener.start() >= at and (formula := formula_at(prose, opener.start())):
+            # Viewers take "$ x $" for text, while a display formula keeps its own lines.
+            dollars = (
+                f"$${prose[opener.end() : formula.end - 2]}$$" if formula.display else f"${formula.tex}$"
+            )
+            pieces += [prose[at : opener.start()], dollars]
+            at = formula.end
+    return "".join(pieces) + prose[at:]
 
 
 def _escaped(match: re.Match[str]) -> str:

@@ -63,7 +63,7 @@ def _front_matter(transcript: Transcript, title: str, context: Context) -> str:
         "updated": timed and transcript.updated and utc_stamp(transcript.updated),
         "models": transcript.models,
     }
-    # JSON is YAML, once the characters that YAML forbids are escaped; "<" is, for viewers that show the block.
+    # JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render the block.
     lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items() if value)
     text = re.sub("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]", lambda m: f"\\u{ord(m[0]):04x}", "\n".join(lines))
     return f"---\n{text}\n---"

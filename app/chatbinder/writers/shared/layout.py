@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from chatbinder.locales import PLATFORM_NAMES
+from chatbinder.markup.addresses import linkable
 from chatbinder.markup.parse import clean, parse_answer, parse_prompt
 from chatbinder.markup.tree import (
     Block,
@@ -71,7 +72,7 @@ def _line(text: str) -> str:
 
 
 def _address(url: str) -> str:
-    return _line(url).replace(" ", "%20") if wording.is_web_address(url) else ""
+    return linkable(_line(url)) if wording.is_web_address(url) else ""
 
 
 def _placeholder(label: str) -> Note:
@@ -88,6 +89,7 @@ def _part(part: Part, turn: Turn, context: Context) -> list[Block]:
         case Thinking():
             return [Panel("thinking", context.labels("thinking"), markdown(part.text))]
         case Artifact():
+            body: list[Block]
             body = markdown(part.text) if part.language is None else [_code(part.text, part.language)]
             return [Panel("artifact", _line(wording.artifact_title(part, context)), body)]
         case Image():

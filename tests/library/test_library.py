@@ -1,0 +1,138 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chatbinder.library import Query
+from chatbinder.library import library as library_module
+from chatbinder.library.folding import fold, fold_character
+from chatbinder.library.hits import hit_spans, snippet_of
+from chatbinder.library.overview import overview_of, start_of_day
+from chatbinder.locales import regional_clock
+from chatbinder.model import File
+from chatbinder.readers.reader import Found
+from tests.support.chatgpt import START, chat, example_zip, fork, upload
+from tests.support.exporting import library_of
+from tests.support.reading import as_bytes
+
+DAY = 86_400
+CHATS = [
+    chat("Café lease in İzmir?", "The **lease** ends\nin May.", title="Rent", id="a", is_starred=True),
+    chat(
+        "東京の天気は", fork(["Schneeweiß"], ["```py\nsun()\n```"]), title="Éclair", id="b", start=START + DAY
+    ),
+    chat(
+        upload("ЁЛКА may end", "file-x", "tree.png"),
+        "Tiếng Việt",
+        title="zoo",
+        id="c",
+        start=START + 40 * DAY,
+    ),
+]
+
+
+def ids(library, **query):
+    return "".join(summary.id for summary in library.find(Query(**query)))
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({}, "cba"),
+        ({"text": "CAFE izmir"}, "a"),
+        ({"text": "may end"}, "ca"),
+        ({"text": '"lease ends in may"'}, "a"),
+        ({"text": "“may  end"}, "c"),
+        ({"text": "天気"}, "b"),
+        ({"text": "schneeweiss"}, "b"),
+        ({"text": "елка tieng tree.png"}, "c"),
+        ({"text": "eclair"}, "b"),
+        ({"text": "lease zoo"}, ""),
+        ({"starred": True}, "a"),
+        ({"has_code": True}, "b"),
+        ({"has_pictures": True}, "c"),
+        ({"since": START + DAY, "until": START + 40 * DAY}, "b"),
+        ({"platform": "claude"}, ""),
+        ({"model": "gpt-4o", "sort": "oldest"}, "abc"),
+        ({"sort": "title"}, "bac"),
+    ],
+)
+def test_finding(query, expected):
+    assert ids(library_of(CHATS), **query) == expected
+
+
+def test_a_search_does_not_depend_on_the_one_before():
+    library = library_of(CHATS)
+    typed = ["m", "ma", "may", "may l", "may", "sun", "", "z"]
+    assert [ids(library, text=text) for text in typed] == [
+        ids(library_of(CHATS), text=text) for text in typed
+    ]
+    list(library.add([File.of("more", as_bytes([chat("zebra", id="d")]))]))
+    assert "d" in ids(library, text="ze")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_overlapping_exports_merge_and_the_newest_copy_wins(order):
+    library = library_of(*[[chat("Hi")], [chat("Hi", "Hello", "Bye"), chat("Other", id="c2")]][::order])
+    assert len(library) == 2
+    assert len(library.load("chatgpt:c1").messages) == 3
+
+
+def test_conversations_with_no_id_merge_across_files_but_not_within_one():
+    twins = [{"messages": [{"role": "user", "content": "Same"}]}] * 2
+    assert len(library_of(twins, twins)) == 2
+
+
+def test_an_empty_conversation_is_counted_and_never_replaces_a_full_one():
+    library = library_of([chat("Hi")], [chat(start=START + DAY), chat(title="Blank", id="c2")])
+    assert len(library) == 1
+    assert [(skipped.title, skipped.notice.code) for skipped in library.skipped] == [("Blank", "empty")]
+
+
+def test_a_reader_that_raises_loses_one_conversation(monkeypatch):
+    scan = library_module.scan
+
+    def faulty(*arguments):
+        for event in scan(*arguments):
+            bad = isinstance(event, Found) and event.record["title"] == "Rent"
+            yield replace(event, reader=replace(event.reader, skim=lambda _: 1 / 0)) if bad else event
+
+    monkeypatch.setattr(library_module, "scan", faulty)
+    library = library_of(CHATS)
+    assert ids(library) == "cb"
+    assert [(skipped.title, skipped.notice.code) for skipped in library.skipped] == [("Rent", "failed")]
+
+
+@given(
+    st.text(st.characters(min_codepoint=32, max_codepoint=0x10FF) | st.sampled_from("한ガﬁ😀"), max_size=200)
+)
+def test_folding_a_text_is_folding_its_characters(text):
+    assert fold(text) == b"".join(map(fold_character, text))
+
+
+def test_many_accents_fold_like_few():
+    text = "".join(map(chr, range(0x1EA0, 0x1EFA)))
+    assert set(fold(text)) == set(b"aeiouy")
+
+
+def test_hits_are_found_in_the_original_spelling_and_across_windows():
+    text = "x" * 1997 + "Straße, **STRASSE**"
+    assert [text[a:b] for a, b in hit_spans(text, Query(text="strasse").terms)] == ["Straße", "STRASSE"]
+
+
+def test_a_snippet_names_the_message_even_on_another_branch():
+    conversation = library_of(CHATS).load("chatgpt:b")
+    snippet = snippet_of(conversation, Query(text="weiss").terms)
+    assert (snippet.text, snippet.hits, snippet.message_id) == ("Schneeweiß", [(6, 10)], "m2")
+
+
+def test_the_overview_counts_months_platforms_and_models():
+    overview = overview_of(library_of(example_zip()).find(), regional_clock("en", "UTC"))
+    assert (overview.months, overview.platforms) == ({"2025-06": 3}, {"chatgpt": 3})
+    assert overview.models == {"gpt-4o": 3}
+
+
+def test_a_day_starts_at_local_midnight_when_the_clocks_change():
+    clock = regional_clock("en", "Pacific/Auckland")
+    assert clock.when(start_of_day("2026-04-05", clock)) == "Apr 5, 2026, 12:00 AM"

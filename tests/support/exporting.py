@@ -1,0 +1,42 @@
+"""Running the library and the export job in memory."""
+
+from chatbinder.bundle import Export
+from chatbinder.library import Library
+from chatbinder.model import File
+from tests.support.reading import MemoryShelf, as_bytes
+from tests.support.writing import context_for
+
+
+class MemorySink(dict):
+    def is_free(self, name):
+        return True
+
+    def put(self, name, file):
+        assert name not in self
+        self[name] = file.read()
+
+
+def library_of(*contents):
+    """A library of files that are given as bytes, text, paths or JSON values."""
+    library = Library(MemoryShelf())
+    list(library.add(File.of(f"input-{n}", as_bytes(content)) for n, content in enumerate(contents)))
+    return library
+
+
+def export_all(library, format_name, jobs=1, context=None, **options):
+    """The files by name, and the report."""
+    sink = MemorySink()
+    keys = [summary.key for summary in library.find()]
+    job = Export(library, keys, format_name, context or context_for(**options), sink)
+    list(job.steps(jobs))
+    return sink, job.report
+
+
+def documents(files):
+    return {name: data for name, data in files.items() if not name.startswith(("assets/", "chatbinder-"))}
+
+
+def converted(content, format_name, **options):
+    """The one document that a file makes."""
+    (data,) = documents(export_all(library_of(content), format_name, **options)[0]).values()
+    return data

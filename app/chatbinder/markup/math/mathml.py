@@ -7,6 +7,7 @@ ones, and the rest becomes classes for the HTML writer's stylesheet.
 import unicodedata
 from functools import cache
 from html import escape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math.elements import BRACKETS
@@ -25,6 +26,9 @@ _LETTER_NAMES = {
 _THIN = '<mspace width="0.167em"></mspace>'
 _TIGHT = ' lspace="0" rspace="0"'
 _UNSPACED = BRACKETS | {"/", "′", "″", "‴"}
+_SIGNS = frozenset("+−±∓")
+_BREAKS = _SIGNS | frozenset("=≈≡≠<>≤≥⇒⟹⇔⟺→×")
+_OPERAND_ENDS = frozenset("!|…⋯")
 _KEPT = ("width", "linethickness", "displaystyle", "mathcolor")
 
 
@@ -50,25 +54,46 @@ def styled_letters(text: str, variant: str) -> str:
     return "".join(_styled_letter(letter, variant) for letter in text)
 
 
-def to_mathml(root: Element) -> str:
-    """Markup that is both HTML and XML."""
-    return f'<math xmlns="{_NAMESPACE}" display="{root.get("display")}">{_row(root)}</math>'
+def to_mathml(root: Element, breakable: bool = False) -> str:
+    """Markup that is both HTML and XML.
+
+    Browsers never break a formula. A `breakable` one is several, cut before its outer relations and signs.
+    """
+    pieces = _pieces(root)
+    cuts = [index for index in range(1, len(root)) if breakable and _may_break(root[index - 1], root[index])]
+    if not cuts:
+        return f'<math xmlns="{_NAMESPACE}" display="{root.get("display")}">{"".join(pieces)}</math>'
+    style = ' displaystyle="true"' if root.get("display") == "block" else ""
+    parts = (
+        # With nothing before it, a sign would lose its spacing.
+        f'<math xmlns="{_NAMESPACE}"{style}>{"<mi></mi>" if start else ""}{"".join(pieces[start:end])}</math>'
+        for start, end in pairwise([0, *cuts, len(root)])
+    )
+    return f'<span class="breakable" dir="ltr">{"<wbr/>".join(parts)}</span>'
+
+
+def _may_break(before: Element, after: Element) -> bool:
+    return before.tag != "mo" and (after.tag == "mspace" or (after.tag == "mo" and after.text in _BREAKS))
 
 
 def _row(parent: Element) -> str:
+    return "".join(_pieces(parent))
+
+
+def _pieces(parent: Element) -> list[str]:
+    """The markup of each child of a row."""
     pieces = []
     before = None
     for child in parent:
-        if before is not None and _needs_gap(before, child):
-            pieces.append(_THIN)
-        # Browsers take any operator after the first for a binary one, even the minus of "= −1".
-        is_sign = child.text in ("−", "+", "±", "∓") and child.tag == "mo"
-        if is_sign and before is not None and before.tag == "mo" and before.text not in ("!", "|", "…", "⋯"):
+        if before is None:
+            pieces.append(_markup(child))
+        elif child.tag == before.tag == "mo" and child.text in _SIGNS and before.text not in _OPERAND_ENDS:
+            # Browsers take any operator after the first for a binary one, even the minus of "= −1".
             pieces.append(f'<mo form="prefix">{child.text}</mo>')
         else:
-            pieces.append(_markup(child))
+            pieces.append(_THIN * _needs_gap(before, child) + _markup(child))
         before = child
-    return "".join(pieces)
+    return pieces
 
 
 def _needs_gap(before: Element, after: Element) -> bool:
@@ -83,7 +108,7 @@ def _markup(node: Element) -> str:
     if tag == "mtable":
         return _table(node)
     if tag == "menclose":
-        return f'<mrow class="{node.get("notation")}">{_row(node)}</mrow>'
+        return f'<mrow class="{node.attrib["notation"].replace("box", "boxed")}">{_row(node)}</mrow>'
     if kind == "apply":
         name, argument = node
         is_bracketed = len(argument) and core(argument[0]).get("class") == "fenced"

@@ -1,0 +1,194 @@
+"""The tree as HTML, with classes and no style attributes, so that a strict policy allows it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+
+from chatbinder.markup import tree
+from chatbinder.markup.highlight import PALETTE, highlight
+from chatbinder.markup.math import read_formula, to_mathml
+from chatbinder.model import Notice
+
+_TAGS = {"bold": "strong", "italic": "em", "strike": "s", "sub": "sub", "sup": "sup"}
+_ROLES = {colour: role for role, colour in PALETTE.items()}
+_LONG_WORD = re.compile(r"\S{25}")
+_WIDE_TABLE_COLUMNS = 7
+# A formula whose source is longer may be wider than a phone.
+_LONG_FORMULA = 40
+
+
+def render_blocks(
+    blocks: Iterable[tree.Block],
+    notices: list[Notice],
+    *,
+    prefix: str = "",
+    rank: int = 3,
+    fold: bool = False,
+) -> str:
+    """The content of one turn, followed by its footnotes.
+
+    `prefix` starts every id, and must differ between the turns of a page. `rank` is the level of the highest
+    heading. With `fold`, reasoning, tool details and instructions start closed.
+    """
+    renderer = _Renderer(notices, escape(prefix), rank, fold)
+    return renderer.blocks(blocks) + renderer.footnotes()
+
+
+def _direction(rtl: bool, within_rtl: bool) -> str:
+    return "" if rtl == within_rtl else ' dir="rtl"' if rtl else ' dir="ltr"'
+
+
+class _Renderer:
+    def __init__(self, notices: list[Notice], prefix: str, rank: int, fold: bool) -> None:
+        self.notices = notices
+        self.prefix = prefix
+        self.rank = rank
+        self.fold = fold
+        # By the identity of a note's blocks: its number, and the blocks.
+        self.notes: dict[int, tuple[int, list[tree.Block]]] = {}
+        self.outline: list[int] = []
+
+    def blocks(self, blocks: Iterable[tree.Block], rtl: bool = False) -> str:
+        return "".join([self._block(block, rtl) for block in blocks])
+
+    def _block(self, block: tree.Block, rtl: bool) -> str:
+        match block:
+            case tree.Paragraph():
+                return f"<p{_direction(block.rtl, rtl)}>{self._inlines(block.children)}</p>\n"
+            case tree.List():
+                return self._list(block, rtl)
+            case tree.Heading():
+                return self._heading(block, rtl)
+            case tree.CodeBlock():
+                return _code(block)
+            case tree.MathBlock():
+                # What may scroll must be within the keyboard's reach.
+                reach = ' tabindex="0"' if len(block.tex) > _LONG_FORMULA else ""
+                return f'<div class="formula" dir="ltr"{reach}>{self._math(block.tex, True)}</div>\n'
+            case tree.Quote():
+                content = self.blocks(block.children, block.rtl)
+                return f"<blockquote{_direction(block.rtl, rtl)}>{content}</blockquote>\n"
+            case tree.Table():
+                return self._table(block, rtl)
+            case tree.Rule():
+                return "<hr>\n"
+            case tree.Picture():
+                source = f"data:image/{block.kind};base64,{b64encode(block.data).decode()}"
+                size = f'width="{block.width}" height="{block.height}"'
+                return f'<figure><img alt="{escape(block.alt)}" {size} src="{source}"></figure>\n'
+            case tree.Panel():
+                state = "" if self.fold and block.kind != "artifact" else " open"
+                title = f'<summary dir="auto">{escape(block.title, False)}</summary>'
+                return (
+                    f'<details class="{block.kind}"{state}>{title}{self.blocks(block.children)}</details>\n'
+                )
+            case tree.Note():
+                entries = self._list(block.entries, False) if block.entries else ""
+                return f'<div class="note"><p>{self._inlines(block.children)}</p>{entries}</div>\n'
+
+    def _heading(self, heading: tree.Heading, rtl: bool) -> str:
+        """The class gives the size that was asked for; the element skips no level, for screen readers."""
+        self.outline = [level for level in self.outline if level < heading.level] + [heading.level]
+        tag = f"h{min(6, self.rank + len(self.outline) - 1)}"
+        content = self._inlines(heading.children)
+        if not content:
+            return ""
+        return f'<{tag} class="level{heading.level}"{_direction(heading.rtl, rtl)}>{content}</{tag}>\n'
+
+    def _list(self, node: tree.List, rtl: bool) -> str:
+        tag = "ul" if node.start is None else "ol"
+        attributes = _direction(node.rtl, rtl) + (' class="tight"' if node.tight else "")
+        if node.start not in (None, 1):
+            attributes += f' start="{node.start}"'
+        items = []
+        for item in node.items:
+            content = self.blocks(item.children, node.rtl)
+            if item.checked is None:
+                items.append(f"<li>{content}</li>")
+            else:
+                box = "☑" if item.checked else "☐"
+                items.append(f'<li class="task"><span class="box">{box}</span>{content}</li>')
+        return f"<{tag}{attributes}>{''.join(items)}</{tag}>\n"
+
+    def _table(self, table: tree.Table, rtl: bool) -> str:
+        def row(cells: list[list[tree.Inline]], is_header: bool) -> str:
+            pieces = []
+            for cell, align in zip(cells, table.aligns, strict=True):
+                tag = "th" if is_header and cell else "td"
+                # In a table that reads right to left, ":--" means the side where lines start.
+                classes = [align] if align in ("center", "right") else []
+                if _LONG_WORD.search(tree.plain_text(cell)):
+                    classes.append("long")
+                attributes = f' class="{" ".join(classes)}"' if classes else ""
+                pieces.append(f"<{tag}{attributes}>{self._inlines(cell)}</{tag}>")
+            return f"<tr>{''.join(pieces)}</tr>\n"
+
+        wide = " wide" if len(table.aligns) >= _WIDE_TABLE_COLUMNS else ""
+        head = row(table.header, True)
+        body = "".join([row(cells, False) for cells in table.rows])
+        return (
+            f'<div class="table{wide}" tabindex="0"{_direction(table.rtl, rtl)}>'
+            f"<table><thead>{head}</thead><tbody>{body}</tbody></table></div>\n"
+        )
+
+    def _inlines(self, inlines: list[tree.Inline]) -> str:
+        pieces = []
+        for node in inlines:
+            match node:
+                case tree.Run():
+                    pieces.append(escape(node.text, False))
+                case tree.Styled():
+                    tag = _TAGS[node.style]
+                    pieces.append(f"<{tag}>{self._inlines(node.children)}</{tag}>")
+                case tree.Code():
+                    pieces.append(f"<code>{escape(node.text, False)}</code>")
+                case tree.Break():
+                    pieces.append("<br>")
+                case tree.Link():
+                    pieces.append(link(node.url, self._inlines(node.children)))
+                case tree.Math():
+                    pieces.append(self._math(node.tex, False))
+                case tree.Footnote():
+                    pieces.append(self._reference(node))
+        return "".join(pieces)
+
+    def _math(self, tex: str, display: bool) -> str:
+        if (formula := read_formula(tex, display)) is not None:
+            return to_mathml(formula, breakable=len(tex) > _LONG_FORMULA)
+        self.notices.append(Notice("bad_formula", tex[:60]))
+        return f"<code>{escape(tex, False)}</code>"
+
+    def _reference(self, footnote: tree.Footnote) -> str:
+        is_first = id(footnote.children) not in self.notes
+        number, _ = self.notes.setdefault(id(footnote.children), (len(self.notes) + 1, footnote.children))
+        name = f' id="{self.prefix}ref{number}"' if is_first else ""
+        return f'<sup><a{name} href="#{self.prefix}note{number}" role="doc-noteref">{number}</a></sup>'
+
+    def footnotes(self) -> str:
+        items = "".join(
+            f'<li id="{self.prefix}note{number}">{self.blocks(blocks)}'
+            f'<a class="back" href="#{self.prefix}ref{number}" role="doc-backlink">↑{number}</a></li>'
+            for number, blocks in self.notes.values()
+        )
+        return f'<ol class="footnotes">{items}</ol>\n' if items else ""
+
+
+def link(url: str, label: str) -> str:
+    """`label` is HTML."""
+    return f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{label}</a>'
+
+
+def _code(block: tree.CodeBlock) -> str:
+    lines = [
+        "".join(
+            f'<span class="{_ROLES[token.colour]}">{escape(token.text, False)}</span>'
+            if token.colour
+            else escape(token.text, False)
+            for token in line
+        )
+        for line in highlight(block.text, block.language)
+    ]
+    language = f' data-language="{escape(block.language)}"' if block.language else ""
+    code = "\n".join(lines)
+    return f'<pre dir="ltr"{language}><code>{code}</code></pre>\n'

@@ -1,0 +1,40 @@
+"""The stylesheets. They name the shared design's colours as properties: --design-ink, --design-keyword."""
+
+from functools import cache
+from pathlib import Path
+
+from chatbinder.markup.highlight import PALETTE
+from chatbinder.writers.shared import design
+
+_COLOURS = PALETTE | {
+    "ink": design.INK,
+    "quiet": design.QUIET,
+    "hairline": design.HAIRLINE,
+    "link": design.LINK,
+    "user": design.USER,
+    "user-wash": design.USER_WASH,
+    "assistant": design.ASSISTANT,
+    "code-ground": design.CODE_GROUND,
+    "header-ground": design.TABLE_HEADER_GROUND,
+}
+
+
+@cache
+def _stylesheet(name: str) -> str:
+    text = (Path(__file__).parent / name).read_text("utf-8")
+    for role, colour in _COLOURS.items():
+        text = text.replace(f"var(--design-{role})", f"#{colour}")
+    return text
+
+
+def prose_css() -> str:
+    """The rules for what `render_blocks` makes, inside an element of class "prose".
+
+    Colours follow that element's `color-scheme`.
+    """
+    return _stylesheet("prose.css")
+
+
+def document_css(paper: str) -> str:
+    page = f"@page {{ size: {paper}; margin: {design.MARGIN}pt; }}\n"
+    return _stylesheet("document.css") + prose_css() + page

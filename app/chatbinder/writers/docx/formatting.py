@@ -1,0 +1,76 @@
+"""Run and paragraph properties. Word refuses a file whose elements are not in the schema's order."""
+
+from functools import lru_cache
+
+from chatbinder.writers.shared.office.elements import Look, Para
+from chatbinder.writers.shared.office.styles import Edge, Style, edges
+
+_MIRRORED = {"left": "right", "right": "left"}
+
+
+def twips(points: float) -> int:
+    return round(points * 20)
+
+
+def style_id(name: str) -> str:
+    return name.replace(" ", "")
+
+
+@lru_cache(maxsize=4096)
+def run_properties(look: Look) -> str:
+    """In the order of CT_RPr. Complex scripts have their own switch for weight, slant and size."""
+    script = look.script
+    kind, font, language = (script.kind, script.font, script.language) if script else ("", "", "")
+    size = round(look.size * 2)
+    choices = (
+        (look.style, f'<w:rStyle w:val="{style_id(look.style)}"/>'),
+        (kind == "asian", f'<w:rFonts w:hint="eastAsia" w:eastAsia="{font}"/>'),
+        (kind == "complex", f'<w:rFonts w:hint="cs" w:cs="{font}"/>'),
+        (kind == "emoji", f'<w:rFonts w:ascii="{font}" w:hAnsi="{font}" w:eastAsia="{font}" w:cs="{font}"/>'),
+        (look.bold, "<w:b/><w:bCs/>"),
+        (look.style == "Detail", '<w:b w:val="0"/><w:bCs w:val="0"/>'),
+        (look.italic, "<w:i/><w:iCs/>"),
+        (look.strike, "<w:strike/>"),
+        (look.colour, f'<w:color w:val="{look.colour}"/>'),
+        (size, f'<w:sz w:val="{size}"/><w:szCs w:val="{size}"/>'),
+        (look.underline, '<w:u w:val="single"/>'),
+        (look.sub or look.sup, f'<w:vertAlign w:val="{"superscript" if look.sup else "subscript"}"/>'),
+        (kind == "rtl", f'<w:rtl/><w:lang w:bidi="{language}"/>'),
+        (kind == "complex", f'<w:cs/><w:lang w:bidi="{language}"/>'),
+        (kind == "asian", f'<w:lang w:eastAsia="{language}"/>'),
+    )
+    properties = "".join(xml for wanted, xml in choices if wanted)
+    return properties and f"<w:rPr>{properties}</w:rPr>"
+
+
+def borders(style: Style, bar: Edge | None = None) -> str:
+    sides = (
+        f'<w:{side} w:val="single" w:sz="{round(width * 8)}" w:space="{round(gap)}" w:color="{colour}"/>'
+        if width
+        else f'<w:{side} w:val="nil"/>'
+        for side, width, gap, colour in edges(style, bar)
+    )
+    return f"<w:pBdr>{''.join(sides)}</w:pBdr>"
+
+
+def paragraph_properties(para: Para, numbering: str = "", tabs: str = "") -> str:
+    """In the order of CT_PPrBase. In a bidi paragraph, the "left" of an indent or alignment is its start."""
+    style = para.style
+    xml = f'<w:pPr><w:pStyle w:val="{style_id(style.name)}"/>'
+    if para.keep_with_next:
+        xml += "<w:keepNext/>"
+    xml += numbering
+    if para.bar:
+        xml += borders(style, para.bar)
+    xml += tabs
+    if para.rtl:
+        xml += "<w:bidi/>"
+    if para.after:
+        xml += f'<w:spacing w:after="{twips(para.after)}"/>'
+    start, end = (para.right, para.left) if para.rtl else (para.left, para.right)
+    if para.marked or (start, end) != (style.indent, style.indent if style.ground else 0):
+        hanging = f' w:hanging="{twips(para.entries[-1].series.hang)}"' if para.marked else ""
+        xml += f'<w:ind w:left="{twips(start)}" w:right="{twips(end)}"{hanging}/>'
+    if para.align:
+        xml += f'<w:jc w:val="{_MIRRORED.get(para.align, para.align) if para.rtl else para.align}"/>'
+    return xml + "</w:pPr>"

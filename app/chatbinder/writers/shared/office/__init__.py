@@ -1,0 +1,1 @@
+"""What the Word and OpenDocument writers have in common."""

@@ -119,7 +119,7 @@ def test_labels_and_dates_follow_the_language():
     [
         (Thinking("a\n\n```\nb"), "> **Thinking**\n> a\n>\n> ```\n> b\n> ```"),
         (Artifact("run.md", "```\nx\n```", "md"), "**run.md**\n\n````md\n```\nx\n```\n````"),
-        (Image("gull.png"), "*[Picture: gull.png – not in the export]*"),
+        (Image("gull.png"), "*[Picture (not in the export): gull.png]*"),
         (Image(alt="Gull", url="https://example.org/g.png"), "[Picture: Gull](https://example.org/g.png)"),
         (Gap(Notice("unknown_content", "hologram")), "*[Content of an unknown kind: hologram]*"),
         (ToolCall("sh", "ls", "a", "sh"), "Used tool: `sh`\n\n```sh\nls\n```\n\n*Result*\n\n```\na\n```"),

@@ -26,6 +26,8 @@ class FolderSink:
     def __init__(self, folder: Path, overwrite: bool = False) -> None:
         self._folder = folder
         self._overwrite = overwrite
+        # In each folder, the name under which a file lies while it is written.
+        self._partials: dict[str, Path] = {}
 
     def is_free(self, name: str) -> bool:
         try:
@@ -39,8 +41,11 @@ class FolderSink:
     def put(self, name: str, file: File) -> None:
         """The file appears whole or not at all."""
         path = self._folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".chatbinder-{os.urandom(6).hex()}.part")
+        folder = name.rpartition("/")[0]
+        if folder not in self._partials:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._partials[folder] = path.with_name(f".chatbinder-{os.urandom(6).hex()}.part")
+        partial = self._partials[folder]
         try:
             with file.open() as source, partial.open("xb") as target:
                 shutil.copyfileobj(source, target, COPY_BYTES)

@@ -4,8 +4,6 @@ import hashlib
 import re
 import unicodedata
 
-from pathvalidate import sanitize_filename
-
 from chatbinder.locales import PLATFORM_NAMES, Clock
 from chatbinder.transcript.turns import Transcript
 
@@ -13,6 +11,8 @@ FIELDS = ("date", "time", "title", "platform", "id")
 _FIELD = re.compile(r"\{([^{}]*)\}")
 # Slashes become spaces rather than joining two words; direction overrides could disguise an extension.
 _SEPARATORS = re.compile(r"[\s/\\|:\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
+_FORBIDDEN = re.compile(r'[*?"<>]')
+_DEVICE = re.compile(r"^(?:CON|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]|CLOCK\$|CONIN\$|CONOUT\$)(?= *(?:\.|$))", re.I)
 # File systems stop at 255 bytes, and Windows at 260 characters for a whole path.
 _TITLE_BYTES = 120
 _STEM_BYTES = 180
@@ -26,9 +26,10 @@ def check_pattern(pattern: str) -> None:
 
 
 def safe_stem(text: str, most_bytes: int = _STEM_BYTES) -> str:
-    text = _SEPARATORS.sub(" ", unicodedata.normalize("NFC", text))
+    text = _SEPARATORS.sub(" ", _FORBIDDEN.sub("", unicodedata.normalize("NFC", text)))
     text = text.encode(errors="ignore")[:most_bytes].decode(errors="ignore").strip(" .")
-    return " ".join(sanitize_filename(text, platform="universal").split()).strip(" .") if text else ""
+    # Windows takes these names for devices, whatever their extension.
+    return _DEVICE.sub(r"\g<0>_", text)
 
 
 def short_id(key: str) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import cache
+from datetime import UTC, datetime, time
+from functools import cache, partial
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,12 +15,12 @@ class Clock:
     # Unix seconds to a medium date and a short time.
     spell: Callable[[float], str]
 
-    def when(self, time: float) -> str:
-        return self.spell(time).replace("\u00a0", " ").replace("\u202f", " ")
+    def when(self, seconds: float) -> str:
+        return self.spell(seconds).replace("\u00a0", " ").replace("\u202f", " ")
 
-    def offset(self, time: float) -> str:
+    def offset(self, seconds: float) -> str:
         """The zone as "GMT+02:00"."""
-        digits = self.local(time).strftime("%z")
+        digits = self.local(seconds).strftime("%z")
         return f"GMT{digits[:3]}:{digits[3:5]}"
 
 
@@ -30,7 +30,6 @@ def regional_clock(region: str, time_zone: str = "") -> Clock:
     from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
     from babel import Locale, UnknownLocaleError
-    from babel.dates import parse_pattern
 
     try:
         locale = Locale.parse(region.replace("-", "_"))
@@ -40,15 +39,21 @@ def regional_clock(region: str, time_zone: str = "") -> Clock:
         zone = ZoneInfo(time_zone) if time_zone else None
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
         raise ValueError(f"unknown time zone {time_zone!r}; use a name such as Europe/Berlin") from error
-    joiner = str(locale.datetime_formats["medium"])
-    pattern = parse_pattern(joiner.format(locale.time_formats["short"], locale.date_formats["medium"]))
+    joiner = str(locale.datetime_formats["medium"]).replace("'", "")
+    # Babel is slow, and an export's messages fall on few days and at most 1,440 minutes of a day.
+    spell_day = cache(partial(locale.date_formats["medium"].apply, locale=locale))
+    spell_minute = cache(lambda *minute: locale.time_formats["short"].apply(time(*minute), locale))
 
-    def local(time: float) -> datetime:
-        return datetime.fromtimestamp(time, UTC).astimezone(zone)
+    def local(seconds: float) -> datetime:
+        return datetime.fromtimestamp(seconds, UTC).astimezone(zone)
 
-    return Clock(local, lambda time: pattern.apply(local(time), locale))
+    def spell(seconds: float) -> str:
+        moment = datetime.fromtimestamp(seconds, zone)
+        return joiner.format(spell_minute(moment.hour, moment.minute), spell_day(moment.date()))
+
+    return Clock(local, spell)
 
 
-def utc_stamp(time: float) -> str:
+def utc_stamp(seconds: float) -> str:
     """UTC with milliseconds, as in 2026-07-18T10:32:00.000Z."""
-    return datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -19,7 +19,9 @@ _OPENER = r"(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)"
 _FENCE = re.compile(rf"\n([ \t]*+){_OPENER}")
 # In full transcripts a fence may also start a list item.
 _FENCE_OR_ITEM = re.compile(rf"\n([ \t]*+(?:{LIST_MARKER}[ \t]++)?){_OPENER}")
-_HTML_LINE = re.compile(rf"( {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
+# The end of a line that text follows, or a fence: a stretch of prose ends in a newline just before one.
+_LINE_BEFORE_LINE = re.compile(r"\n(?<!\n\n)(?=[^\S\n]*+(?:\S|\Z))")
+_HTML_LINE = re.compile(rf"(\n {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
 _SENTINEL = "# next"
 
 
@@ -41,7 +43,7 @@ def _columns(lead: str) -> int:
 
 
 def _fences(text: str, pattern: re.Pattern[str]) -> Iterator[_Fence]:
-    if "```" not in text and "~~~" not in text:
+    if "```" not in text and not ("~" in text and "~~~" in text):
         return
     lines = pattern.finditer("\n" + text)
     for opener in lines:
@@ -62,17 +64,16 @@ def _fences(text: str, pattern: re.Pattern[str]) -> Iterator[_Fence]:
 
 
 def _with_breaks(prose: str) -> str:
-    lines = prose.split("\n")
-    # A stretch that ends in a newline has a fence line after it.
-    followers = [*lines[1:-1], "`", ""] if len(lines) > 1 and not lines[-1] else [*lines[1:], ""]
-    for index, (line, follower) in enumerate(zip(lines, followers, strict=True)):
-        if not line:
-            continue
-        if "<" in line[:4] and (html := _HTML_LINE.match(line)):
-            line = lines[index] = f"{html[1]}\\{line[html.end() :]}"  # noqa: PLW2901
-        if follower.strip() and line.strip() and not (line.startswith(("    ", "\t")) or line[-1] == "\\"):
-            lines[index] = line.rstrip(" \t") + "  "
-    return "\n".join(lines)
+    if "<" in prose:
+        prose = _HTML_LINE.sub(r"\1\\", "\n" + prose)[1:]
+    *lines, last = _LINE_BEFORE_LINE.split(prose)
+    if not lines:
+        return prose
+    for index, text in enumerate(lines):
+        line = text[text.rfind("\n") + 1 :]
+        if line.strip() and not (line.startswith(("    ", "\t")) or line[-1] == "\\"):
+            lines[index] = text.rstrip(" \t") + "  "
+    return "\n".join([*lines, last])
 
 
 def _unix_lines(text: str) -> str:
@@ -118,7 +119,7 @@ def joined_as_written(blocks: Iterable[str]) -> str:
     *earlier, last = list(blocks) or [""]
     if not earlier:
         return last
-    return "\n\n".join([*(_with_fence_closed(block).strip("\n") for block in earlier), last.lstrip("\n")])
+    return "\n\n".join([*(_with_fence_closed(block).strip("\r\n") for block in earlier), last.lstrip("\r\n")])
 
 
 def _with_fence_closed(text: str) -> str:

@@ -29,7 +29,7 @@ _ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
 def rewrite_prose(prose: str, inline_code: Iterable[Span], after_fence: bool) -> str:
     """Rewrites a stretch between fences, sparing its inline and indented code."""
     has_html = "<" in prose
-    if not (has_html or "\\(" in prose or "\\[" in prose):
+    if not (has_html or "\\" in prose):
         return prose
     pieces = []
     at = 0

@@ -1,7 +1,9 @@
 """The few things that every format says in its own words: sizes, placeholders and the export line."""
 
 import re
+from functools import lru_cache
 
+from chatbinder.locales import Clock, Labels
 from chatbinder.model import Artifact, Attachment, Gap, Image
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.writer import Context
@@ -33,8 +35,12 @@ def title_of(transcript: Transcript, context: Context) -> str:
 
 
 def export_line(context: Context) -> str:
-    clock, now = context.clock, context.now
-    return context.labels("exported", when=clock.when(now), zone=clock.offset(now))
+    return _export_line(context.labels, context.clock, context.now)
+
+
+@lru_cache(maxsize=1)
+def _export_line(labels: Labels, clock: Clock, now: float) -> str:
+    return labels("exported", when=clock.when(now), zone=clock.offset(now))
 
 
 def attachment_facts(attachment: Attachment, context: Context) -> str:
@@ -47,8 +53,8 @@ def attachment_facts(attachment: Attachment, context: Context) -> str:
 def picture_label(image: Image, context: Context) -> str:
     """Stands in for a picture that is not shown."""
     name = one_line(image.alt or image.name)
-    label = context.labels("picture") + (f": {name}" if name else "")
-    return label if image.file or image.url else f"{label} – {context.labels('not_in_export')}"
+    missing = "" if image.file or image.url else f" ({context.labels('not_in_export')})"
+    return context.labels("picture") + missing + (f": {name}" if name else "")
 
 
 def gap_label(gap: Gap, context: Context) -> str:

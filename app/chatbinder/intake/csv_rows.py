@@ -16,6 +16,8 @@ _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _HEAD_BYTES = 16_384
 _TIME_COLUMN = re.compile(r"time|timestamp|createdat")
+# A download that stops inside a character leaves a file that is no longer UTF-8.
+_CUT_CHARACTER = re.compile(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 # A cell that lost its date format shows days since the spreadsheet's epoch; five digits reach 2173.
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
@@ -37,14 +39,18 @@ def csv_rows(file: File, trail: Trail, is_header: HeaderTest) -> Iterator[Value]
     if file.size > limits.CONVERSATION_BYTES:
         trail.faults["too_large"] += 1
         return
-    decoded = from_bytes(b"".join(chunks_of(file, trail)), threshold=1).best()
+    data = b"".join(chunks_of(file, trail))
+    if cut := _CUT_CHARACTER.search(data, max(0, len(data) - 3)):
+        data = data[: cut.start()]
+        trail.faults["truncated"] += 1
+    decoded = from_bytes(data, threshold=1).best()
     if decoded and not decoded.encoding.startswith(("utf", "ascii")):
         trail.faults["guessed_encoding"] += 1
         trail.quotes["guessed_encoding"] = decoded.encoding
     text = str(decoded or "").removeprefix("\ufeff")
     header = _find_header(text[:_HEAD_BYTES], is_header)
     if header is None:
-        trail.faults["bad_encoding"] += 1
+        trail.faults["truncated"] += 1
         return
     separator, position, names = header
     rows = list(_rows(text, separator, position, names, trail))
@@ -84,11 +90,11 @@ def _rows(
 ) -> Iterator[dict[str, str]]:
     # The reader closes an open quote at the end without a word. A last row of our own shows whether it did.
     rows = list(islice(_read(text + "\n\x1a", separator), position + 1, None))
-    in_open_quote = rows.pop() != ["\x1a"]
+    is_cut = rows.pop() != ["\x1a"]
     width = max(index for index, name in enumerate(names, 1) if name)
-    if rows and not in_open_quote and 1 < len(rows[-1]) < width and not text.endswith(("\n", "\r")):
-        in_open_quote = bool(rows.pop())
-    if in_open_quote:
+    if rows and not is_cut and len(rows[-1]) < width and not text.endswith(("\n", "\r")):
+        is_cut = bool(rows.pop())
+    if is_cut:
         trail.faults["truncated"] += 1
     for row in rows:
         filled = sum(bool(cell.strip("\x1a \t\u00a0")) for cell in row)
@@ -115,10 +121,10 @@ def _respell_times(rows: list[dict[str, str]], column: str, trail: Trail) -> Non
         text = row[column] = row[column].strip()
         if _SERIAL.fullmatch(text):
             seconds = round(float(text.replace(",", ".")) * 86_400)
-            row[column] = (_SPREADSHEET_EPOCH + timedelta(seconds=seconds)).isoformat()
+            row[column] = (_SPREADSHEET_EPOCH + timedelta(seconds=seconds)).replace(tzinfo=None).isoformat()
         elif date := printed.get(text):
             if moment := date.moment(order):
-                row[column] = moment.isoformat()
+                row[column] = (moment.replace(tzinfo=None) if date.offset is None else moment).isoformat()
             elif date.order is None:
                 trail.faults["ambiguous_dates"] += 1
                 trail.quotes.setdefault("ambiguous_dates", text)

@@ -25,6 +25,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _PAIR_PASSES = 3
+_LOOK_AHEAD = 256
 _SEARCH_OVERLAP = 4096
 
 _skip = msgspec.json.Decoder(msgspec.Raw).decode
@@ -57,8 +58,8 @@ class Cursor:
                 return self.buffer[self.at : self.at + 1]
 
     def match(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
-        if len(self.buffer) - self.at < _SEARCH_OVERLAP:
-            self._more()
+        while len(self.buffer) - self.at < _LOOK_AHEAD and self._more():
+            pass
         return pattern.match(self.buffer, self.at)
 
     def search(self, pattern: re.Pattern[bytes]) -> bool:

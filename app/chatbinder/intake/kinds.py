@@ -55,7 +55,8 @@ _SIDE = re.compile(
       | message_feedback | model_comparisons | (?:shared|sectioned)_conversations | conversation_summaries
       | conversation_asset_file_names | export_manifest | library_files | ads | sora | shopping
       | chat_session_index | (?:memories|reflections)/[0-9a-f-]{36}
-    )\.json$""",
+    )\.json$
+    | (?:^|/)(?:THIRD_PARTY_NOTICES\.txt | user-data-[^/]*\.xlsx)$""",
     re.X | re.I,
 )
 

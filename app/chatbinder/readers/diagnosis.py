@@ -88,7 +88,9 @@ def _wrong_file(reading: Reading) -> tuple[str, str] | None:
         return "other_activity", sketch["header"]
     if sketch.keys() >= {"session_id", "ts", "text"} or sketch.get("type") == "thread.started":
         return "codex_history", ""
-    if reading.candidate.kind == "html" and not reading.repeats:
-        if file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Trail()), b"")):
-            return "chat_html", ""
+    is_page = reading.candidate.kind == "html"
+    if is_page and (
+        file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Trail()), b""))
+    ):
+        return "chat_html", ""
     return None

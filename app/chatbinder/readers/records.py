@@ -84,13 +84,13 @@ class Reading:
             if reader.group:
                 records = reader.group((value for value, _ in values), Origin(path, self._pool))
                 values = ((record, None) for record in records)
-            for record, raw in values:
-                raw = raw or msgspec.json.encode(record)
+            for record, as_given in values:
+                raw = as_given or msgspec.json.encode(record)
                 if len(raw) > limits.CONVERSATION_BYTES:
                     self.trail.faults["too_large"] += 1
                     continue
                 self.count += 1
-                yield Found(reader, path, record, raw)
+                yield Found(reader if reader.group else self._reader_of(record, reader), path, record, raw)
         except Exception as error:  # A reader's fault costs the rest of this file, and no other.
             self.trail.faults["reader_failed"] += 1
             self.trail.quotes["reader_failed"] = type(error).__name__
@@ -132,6 +132,11 @@ class Reading:
 
         self.is_empty_list = bool(readers) and has_header(file, _test(readers))
         return csv_rows(file, self.trail, _test(readers)) if self.is_empty_list else iter(())
+
+    def _reader_of(self, record: Json, usual: Reader) -> Reader:
+        """People join several platforms' exports into one array."""
+        other = _first_to_recognise([usual, *self._readers], record)
+        return other if other and not other.group else usual
 
     def _is_item(self, value: Json) -> bool:
         return _first_to_recognise([self.reader] if self.reader else self._readers, value) is not None

@@ -2,11 +2,17 @@
 
 from chatbinder.readers import (
     aistudio,
+    chatgpt,
+    claude,
     claude_code,
     claudius,
     clipper,
     codex,
+    copilot,
     deepseek,
+    gemini,
+    generic,
+    grok,
     librechat,
     mistral,
     openwebui,
@@ -18,6 +24,9 @@ READERS: tuple[Reader, ...] = (
     clipper.READER,
     # DeepSeek's chats have a `mapping` like ChatGPT's.
     deepseek.READER,
+    chatgpt.READER,
+    claude.READER,
+    *grok.READERS,
     perplexity.READER,
     mistral.READER,
     aistudio.READER,
@@ -25,6 +34,9 @@ READERS: tuple[Reader, ...] = (
     *librechat.READERS,
     claude_code.READER,
     codex.READER,
+    *gemini.READERS,
+    copilot.READER,
     # The last two accept nearly anything that has a role and content.
     claudius.READER,
+    *generic.READERS,
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from chatbinder.intake import kinds
 from chatbinder.intake.json_cursor import decode
@@ -16,8 +17,9 @@ from chatbinder.readers.records import Reading
 # These readers take any list of messages, which is also what people upload to a chat.
 _TAKE_ANY_LIST = ("generic", "claudius")
 # These platforms keep uploads, under their own names, beside the chats.
-_KEEP_UPLOADS_BESIDE = ("aistudio", "google-aistudio", "gemini")
+_KEEP_UPLOADS_BESIDE = ("aistudio", "gemini")
 _NAMED_AS_DATA = re.compile(r"\.(?:jsonl?|ndjson|csv)$", re.I)
+_RECORDS_PER_STEP = 50
 
 
 def decode_record(raw: bytes) -> Json:
@@ -58,22 +60,13 @@ class _Scan:
         self._logs: set[str] = set()
 
     def run(self, drops: list[Drop]) -> Iterator[Found | Problem | int]:
-        readings = {
-            id(drop): [Reading(candidate, self._pool) for candidate in drop.candidates] for drop in drops
-        }
-        queue = sorted((each for group in readings.values() for each in group), key=_turn)
+        readings = [[Reading(candidate, self._pool) for candidate in drop.candidates] for drop in drops]
         lists = []
-        for reading in queue:
-            candidate = reading.candidate
-            if candidate.kind == "html" and folder_of(candidate.file.path) in self._logs:
-                reading.repeats = True
-            elif candidate.picked and kinds.is_upload(candidate.file.path) and self._pool.readers:
-                reading.repeats = True
-            elif (
-                (reader := reading.identify())
-                and reader.name.startswith(_TAKE_ANY_LIST)
-                and not candidate.picked
-            ):
+        for reading in sorted(chain.from_iterable(readings), key=_turn):
+            reading.repeats = self._is_redundant(reading.candidate)
+            reader = None if reading.repeats else reading.identify()
+            if reader and reader.name.startswith(_TAKE_ANY_LIST) and not reading.candidate.picked:
+                # Whether it is an upload depends on what the rest of its folder turns out to be.
                 lists.append(reading)
                 reading.close()
             else:
@@ -84,28 +77,34 @@ class _Scan:
             else:
                 reading.identify()
                 yield from self._read(reading)
-        for drop in drops:
-            yield from self._problems(drop, readings[id(drop)])
+        for drop, its_readings in zip(drops, readings, strict=True):
+            yield from self._problems(drop, its_readings)
         if not drops:
-            yield Problem("nothing_dropped", "")
+            yield Problem("nothing_dropped", "-")
+
+    def _is_redundant(self, candidate: Candidate) -> bool:
+        if candidate.kind == "html" and folder_of(candidate.file.path) in self._logs:
+            return True
+        # Someone who selects all of an unzipped export picks its uploads too.
+        return kinds.is_upload(candidate.file.path) and bool(self._pool.readers)
 
     def _read(self, reading: Reading) -> Iterator[Found | int]:
         file, told = reading.candidate.file, 0
         for found in reading.records():
             self._pool.readers.add(found.reader.name)
             yield found
-            if reading.trail.position > told or reading.count % 50 == 0:
+            if reading.trail.position > told or reading.count % _RECORDS_PER_STEP == 0:
                 told = reading.trail.position
                 yield self._bytes_done + min(told, file.size)
         self._bytes_done += file.size
         yield self._bytes_done
-        if reading.reader and reading.count:
-            name = reading.reader.name
-            if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
-                if not name.startswith(_TAKE_ANY_LIST):
-                    self._homes.add(folder_of(file.path))
-            if name == "gemini" and not reading.trail.faults:
-                self._logs.add(folder_of(file.path))
+        name = reading.reader.name if reading.reader and reading.count else None
+        if name is None or name.startswith(_TAKE_ANY_LIST):
+            return
+        if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
+            self._homes.add(folder_of(file.path))
+        if name == "gemini" and not reading.trail.faults:
+            self._logs.add(folder_of(file.path))
 
     def _problems(self, drop: Drop, readings: list[Reading]) -> list[Problem]:
         problems = list(drop.problems)
@@ -128,5 +127,5 @@ class _Scan:
 
 def _turn(reading: Reading) -> tuple[bool, bool]:
     """JSON goes before the HTML that may repeat it, and an export's own files before what may be uploads."""
-    candidate: Candidate = reading.candidate
+    candidate = reading.candidate
     return kinds.is_upload(candidate.file.path), candidate.kind == "html"

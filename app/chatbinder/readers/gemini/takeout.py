@@ -1,0 +1,185 @@
+"""A conversation from the grouped turns of Takeout's log."""
+
+import re
+import unicodedata
+from itertools import groupby
+from urllib.parse import unquote
+
+from chatbinder.intake.pool import Pool
+from chatbinder.markup.prose import fence_spans
+from chatbinder.model import (
+    Artifact,
+    Attachment,
+    Conversation,
+    File,
+    Gap,
+    Image,
+    Message,
+    Notice,
+    Part,
+    Source,
+    Text,
+)
+from chatbinder.readers.reader import Json, Origin, Skim
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.assets import embedded_file, file_part, type_from_name
+from chatbinder.readers.shared.from_html import Picture, escaped, to_blocks
+from chatbinder.readers.shared.html_tokens import plain_text
+from chatbinder.readers.shared.titles import short_title
+from chatbinder.readers.shared.tree import chain
+
+PLATFORM = "google-gemini"
+
+_WEB = ("http://", "https://")
+_GEM = re.compile(r"gemini\.google\.com/(?:u/\d+/)?gems?/(?:view/|edit/)?([\w-]*)")
+_GEM_NOTICE = re.compile(r" was used in this chat\b.*", re.S)
+_STORED_NAME = re.compile(r"(.*)(-[0-9a-f]{16})(\.\w+)?")
+_ON_DISK = re.compile(r"(?:\s?\(\d+\))?(?:\.\w+)*")
+_LOCAL_PICTURE = re.compile(r"<img\b[^<>]*\bsrc=[\"']?(?![\"']|https?:|image_agent_tag_)")
+_FENCED = re.compile(r"(`{3,})([^\n`]*)\n")
+
+
+def read(record: Json, origin: Origin) -> Conversation:
+    messages: list[Message] = []
+    notices = [] if record["linked"] else [Notice("guessed_grouping")]
+    for number, turn in enumerate(record["turns"], 1):
+        messages += _exchange(number, turn, origin.pool)
+        notices += [Notice("skipped_content", title) for title in turn["skipped"]]
+        if turn["unread_time"]:
+            notices.append(Notice("unread_time", turn["unread_time"]))
+        if turn["guessed_zone"]:
+            notices.append(Notice("guessed_zone", turn["guessed_zone"]))
+    url = f"https://gemini.google.com/app/{record['id']}" if record["linked"] else ""
+    return assemble(
+        PLATFORM, record["id"], None, chain(messages), url=url, project=_gem(record), notices=notices
+    )
+
+
+def skim(record: Json) -> Skim | None:
+    """Spares converting every answer to Markdown just to list it."""
+    turns = record["turns"]
+    if not all(turn["prompt"].strip() and not turn["canvases"] for turn in turns):
+        return None
+    answers = [answer for turn in turns for answer in turn["answers"]]
+    names = [name for turn in turns for name in _uploads(turn).values()]
+    names += [_original_name(stored) for turn in turns for stored in turn["files"]]
+    times = [turn["time"] for turn in turns if turn["time"]]
+    return Skim(
+        PLATFORM,
+        record["id"],
+        short_title(turns[0]["prompt"]),
+        min(times, default=None),
+        max(times, default=None),
+        "\n".join([*(turn["prompt"] for turn in turns), *map(plain_text, answers), *names]),
+        2 * len(turns),
+        project=_gem(record),
+        has_pictures=any(map(_LOCAL_PICTURE.search, answers))
+        or any(type_from_name(name).startswith("image/") for name in names),
+        has_code=any("<pre" in answer for answer in answers)
+        or any("```" in turn["prompt"] for turn in turns),
+    )
+
+
+def _gem(record: Json) -> str:
+    for turn in record["turns"]:
+        for text, address in turn["subtitles"]:
+            if gem := _GEM.search(address):
+                name, noticed = _GEM_NOTICE.subn("", text)
+                return name.strip() if noticed else gem[1] or text
+    return ""
+
+
+def _uploads(turn: Json) -> dict[str, str]:
+    """Original names by stored name."""
+    named = {
+        stored: text.lstrip("-").strip() for text, stored in turn["subtitles"] if not stored.startswith(_WEB)
+    }
+    return named | {stored: _original_name(stored) for stored in turn["previews"] if stored not in named}
+
+
+def _original_name(stored: str) -> str:
+    parts = _STORED_NAME.fullmatch(stored)
+    return parts[1] + (parts[3] or "") if parts else stored
+
+
+def _exchange(number: int, turn: Json, pool: Pool) -> list[Message]:
+    uploads = _uploads(turn)
+    asked: list[Part] = [Text(turn["prompt"])] if turn["prompt"].strip() else []
+    asked += [file_part(name or stored, _find(stored, pool)) for stored, name in uploads.items()]
+    shown = set(uploads)
+    answered: list[Part] = []
+    for html in turn["answers"]:
+        parts = _answer(html, pool, shown)
+        answered += [Gap(Notice("alternative")), *parts] if answered and parts else parts
+    # A file that is neither an upload nor in the answer's HTML, such as a video, came with the answer.
+    rest = [
+        file_part(_original_name(stored), _find(stored, pool))
+        for stored in turn["files"]
+        if stored not in shown
+    ]
+    (answered if turn["answers"] else asked).extend(rest)
+    answered += [_canvas(title, text) for title, text in turn["canvases"]]
+    sources = [
+        Source(address, text)
+        for text, address in turn["subtitles"]
+        if address.startswith(_WEB) and not _GEM.search(address)
+    ]
+    return [
+        Message(f"{number}-prompt", "user", asked, time=turn["time"]),
+        Message(
+            f"{number}-answer",
+            "assistant",
+            answered or [Gap(Notice("no_answer"))],
+            time=turn["time"],
+            sources=sources,
+        ),
+    ]
+
+
+def _answer(html: str, pool: Pool, shown: set[str]) -> list[Part]:
+    pieces = [
+        _picture(block, pool, shown) if isinstance(block, Picture) else block for block in to_blocks(html)
+    ]
+    parts: list[Part] = []
+    for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
+        if is_text:
+            parts.append(Text("\n\n".join(map(str, run))))
+        else:
+            parts += [piece for piece in run if not isinstance(piece, str)]
+    return parts
+
+
+def _picture(picture: Picture, pool: Pool, shown: set[str]) -> Image | Attachment | str:
+    # A web picture that the app fetched for itself: the tag points to nothing.
+    if not picture.source or picture.source.startswith("image_agent_tag_"):
+        return escaped(picture.alt)
+    if picture.source.startswith("data:"):
+        return file_part(picture.alt, embedded_file("picture", picture.source), "image/png", alt=picture.alt)
+    stored = unquote(picture.source)
+    shown.add(stored)
+    return file_part(stored, _find(stored, pool), alt=picture.alt)
+
+
+def _find(stored: str, pool: Pool) -> File | None:
+    """On disk a file may lack its extension, have another, or carry "(1)"."""
+    name = stored.rpartition("/")[2]
+    stem = name.rpartition(".")[0] or name
+    if exact := pool.named(name):
+        return exact[0]
+    stem_length = len(unicodedata.normalize("NFC", stem))
+    similar = (
+        file
+        for file in pool.starting(stem)
+        if _ON_DISK.fullmatch(unicodedata.normalize("NFC", file.name), stem_length)
+    )
+    return next(similar, None) if stem else None
+
+
+def _canvas(title: str, text: str) -> Part:
+    if not text.strip() or text.startswith("http://googleusercontent.com/"):
+        return Gap(Notice("cut_off", title or "Canvas"))
+    opening = _FENCED.match(text)
+    if opening and next(fence_spans(text))[1] >= len(text.rstrip()):
+        code = text[opening.end() :].rstrip().removesuffix(opening[1])
+        return Artifact(title, code.rstrip("\n"), opening[2].strip())
+    return Artifact(title, text)

@@ -1,0 +1,79 @@
+"""Gemini in Google Workspace: one JSON file per conversation, named .txt. Built without a real file."""
+
+import re
+
+from chatbinder.intake.pool import Pool
+from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Role, Source, Text, Thinking
+from chatbinder.readers.gemini.takeout import PLATFORM
+from chatbinder.readers.reader import Json, Origin
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.assets import file_part
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str
+from chatbinder.readers.shared.times import parse_time
+from chatbinder.readers.shared.tree import chain
+
+# The file holds no id, but the digits in its name stay the same between exports.
+_NUMBERED = re.compile(r"conversation_(\d+)[^/]*$")
+_SIDES: dict[str, Role] = {"user_turn": "user", "system_turn": "assistant"}
+
+
+def recognises(value: Json) -> bool:
+    return isinstance(value.get("conversation_turns"), list)
+
+
+def read(record: Json, origin: Origin) -> Conversation:
+    messages = [
+        _message(role, turn, bool(element.get("turn_deleted_time")), origin.pool)
+        for element in as_dicts(record.get("conversation_turns"))
+        for key, role in _SIDES.items()
+        if (turn := as_dict(element.get(key)))
+    ]
+    numbered = _NUMBERED.search(origin.path)
+    return assemble(
+        PLATFORM,
+        f"workspace-{numbered[1]}" if numbered else "",
+        as_str(record.get("title")) or None,
+        chain(messages),
+        created=parse_time(record.get("creation_time")),
+        updated=parse_time(record.get("last_modification_time")),
+    )
+
+
+def _message(role: Role, turn: Json, deleted: bool, pool: Pool) -> Message:
+    message = Message("", role, [], time=parse_time(turn.get("turn_last_modified")))
+    if deleted or turn.get("turn_deleted_time"):
+        message.parts.append(Gap(Notice("deleted_turn")))
+        return message
+    thoughts = [_thought(thought) for thought in as_dicts(turn.get("model_thoughts"))]
+    if reasoning := "\n\n".join(filter(None, thoughts)):
+        message.parts.append(Thinking(reasoning))
+    items = as_dicts(turn.get("text"))
+    pieces = [turn.get("prompt"), turn.get("text")]
+    for item in items:
+        pieces += [
+            item.get("preamble"),
+            item.get("data"),
+            *(card.get("content") for card in as_dicts(item.get("cards"))),
+        ]
+    if text := "\n\n".join(piece for piece in map(as_str, pieces) if piece.strip()):
+        message.parts.append(Text(text))
+    message.parts += [_image(name, pool) for name in map(as_str, as_list(turn.get("images"))) if name]
+    cited = [_source(citation) for holder in [turn, *items] for citation in as_dicts(holder.get("citations"))]
+    message.sources = [source for source in dict.fromkeys(cited) if source.url or source.title]
+    if role == "assistant" and not message.parts:
+        message.parts.append(Gap(Notice("no_answer")))
+    return message
+
+
+def _thought(thought: Json) -> str:
+    headline = as_str(thought.get("headline")).strip()
+    return f"{f'**{headline}**' if headline else ''}\n\n{as_str(thought.get('description'))}".strip()
+
+
+def _source(citation: Json) -> Source:
+    return Source(as_str(citation.get("url") or citation.get("uri")), as_str(citation.get("display_text")))
+
+
+def _image(name: str, pool: Pool) -> Part:
+    files = pool.named(name) or pool.starting(name + ".")
+    return file_part(name, files[0]) if files else Image(name)

@@ -1,0 +1,51 @@
+"""HTML as tags and text. Exports hold machine-written HTML, so one linear pattern is enough."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MARKUP = re.compile(
+    r"""<(/?)([a-zA-Z][^\s/<>]*+)((?:[^<>"]++|"[^"<]*+")*)>|<!--(?:.*?-->|.*)|<[!?][^<>]*>""", re.S
+)
+_ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
+
+
+class Tag(NamedTuple):
+    name: str
+    closes: bool
+    # Everything after the name, as written.
+    rest: str
+    start: int
+    end: int
+
+    def get(self, attribute: str) -> str:
+        for name, *spellings in _ATTRIBUTE.findall(self.rest):
+            if name.lower() == attribute:
+                return html.unescape("".join(spellings))
+        return ""
+
+
+def tokens(source: str) -> Iterator[Tag | str]:
+    """Tags, and the text between them with its entities resolved. Comments are dropped."""
+    at = 0
+    for found in _MARKUP.finditer(source):
+        if found.start() > at:
+            yield _unescaped(source[at : found.start()])
+        at = found.end()
+        if found[2]:
+            yield Tag(found[2].lower(), bool(found[1]), found[3], found.start(), at)
+    if at < len(source):
+        yield _unescaped(source[at:])
+
+
+def plain_text(source: str) -> str:
+    """The words alone."""
+    return _unescaped(_MARKUP.sub(lambda found: "\n" if found[2] == "br" else "", source))
+
+
+def _unescaped(text: str) -> str:
+    try:
+        return html.unescape(text)
+    except ValueError:  # A numeric entity of thousands of digits.
+        return text

@@ -1,0 +1,54 @@
+import html
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from chatbinder.readers.shared.from_html import to_markdown
+
+CASES = [
+    (
+        "<h2>A <em>b</em></h2>\n<p><strong>Bold </strong>and&nbsp;it&#39;s</p><hr>",
+        "## A *b*\n\n**Bold** and\u00a0it's\n\n---",
+    ),
+    ("<p>one<br>\ntwo</p>", "one\ntwo"),
+    (r"<p>$$x_1 * \{y\}_ &lt; 2$$ and $a_{i}*b$</p>", r"$$x_1 * \{y\}_ < 2$$ and $a_{i}*b$"),
+    (r"<p>$$a \\<br>- b$$ \(c_\)</p>", "$$a \\\\\n- b$$ \\(c_\\)"),
+    ("<p>$5 or *$10*, snake_case, 2 * 3, [1]</p>", "$5 or \\*$10\\*, snake_case, 2 * 3, [1]"),
+    ("<p># no<br>1. no<br>- no &lt;div&gt; [a](b)</p>", "\\# no\n1\\. no\n\\- no \\<div> &#91;a](b)"),
+    ("<p><code>a`*b*</code></p>", "``a`*b*``"),
+    ('<pre><code class="language-py">if a:\n\n    ```\n</code></pre>', "````py\nif a:\n\n    ```\n````"),
+    ("<ul>\n<li>a\n<ul><li>b</li></ul>\n</li>\n<li>c</li></ul>", "- a\n  - b\n- c"),
+    ('<ol start="9"><li><p>a</p><pre>x</pre></li><li>b</ol>', "9. a\n\n   ```\n   x\n   ```\n\n10. b"),
+    ("<ul><li>a<li>b</ul>", "- a\n- b"),
+    ("<blockquote><p>a</p><p>b</p></blockquote>", "> a\n>\n> b"),
+    ('<p><a href="https://example.org/a (b)">site</a></p>', "[site](https://example.org/a%20%28b%29)"),
+    (
+        '<img alt="Kite" src="https://example.org/k.png"><img alt="Local" src="k.png">',
+        "![Kite](https://example.org/k.png)\n\nLocal",
+    ),
+    (
+        '<table><thead><tr><th align="right">a</th></tr></thead>'
+        "<tbody><tr><td>b|c<br>d</td><td>e</td></tr></tbody></table>",
+        "| a |  |\n| ---: | --- |\n| b\\|c<br>d | e |",
+    ),
+    ("<script>alert(1)</script><!-- <p>no</p> --><P>kept</P></div>", "kept"),
+]
+
+
+@pytest.mark.parametrize(("source", "markdown"), CASES)
+def test_html_becomes_markdown(source, markdown):
+    assert to_markdown(source) == markdown
+
+
+def test_deep_nesting_keeps_the_words():
+    assert to_markdown("<blockquote>" * 20_000 + "kept").endswith("> kept")
+
+
+@given(st.text("ab1 .*_`#>-+=[]()<&;~!:|", min_size=1).map(lambda text: " ".join(text.split())))
+def test_text_stays_text(text):
+    rendered = (
+        MarkdownIt("commonmark").enable("strikethrough").render(to_markdown(f"<p>{html.escape(text)}</p>"))
+    )
+    assert rendered == (f"<p>{html.escape(text)}</p>\n" if text else "")

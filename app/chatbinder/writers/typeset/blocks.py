@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from chatbinder.markup.math import read_formula
 from chatbinder.markup.tree import (
     Block,
     CodeBlock,
@@ -19,13 +18,14 @@ from chatbinder.markup.tree import (
     Picture,
     Quote,
     Run,
+    Styled,
     Table,
 )
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.columns import CELL_PADDING, Fit, fit_table
 from chatbinder.writers.typeset.code import code_block
-from chatbinder.writers.typeset.formulas import breadth, typst_math
+from chatbinder.writers.typeset.formulas import breadth, settable, typst_math
 from chatbinder.writers.typeset.han import region_of
 from chatbinder.writers.typeset.inlines import InlineWriter
 from chatbinder.writers.typeset.strings import array, literal, unprinted
@@ -38,6 +38,7 @@ _LIST_INDENT = 20
 _TABLE_SIZE = 9.5
 _TALLEST_PICTURE = 560
 _POINTS_PER_PIXEL = 0.75
+_LONGEST_LEAD_IN = 80
 _BOLD = frozenset({"bold"})
 _TASK_MARKS = {True: "☑", False: "☐"}
 
@@ -93,7 +94,8 @@ class BlockWriter:
     def _directed(self, block: Block, place: Place) -> str:
         match block:
             case Paragraph():
-                return f"par({self.text(block.children, place.room, design.BODY_SIZE)})"
+                source = f"par({self.text(block.children, place.room, design.BODY_SIZE)})"
+                return f"lead-in({source})" if _is_lead_in(block) else source
             case Heading():
                 words = self.text(
                     block.children, place.room, design.HEADING_SIZES[block.level - 1], bold=True
@@ -156,7 +158,7 @@ class BlockWriter:
         return f"sheet({fit.size}pt,{widths},{aligns},({header},),{array(map(cells, table.rows))})"
 
     def _formula(self, tex: str, place: Place) -> str:
-        tree = read_formula(tex, True)
+        tree = settable(tex, True)
         if tree is None:
             self._notices.append(Notice("bad_formula", tex[:60]))
             return code_block(CodeBlock(tex), place.room)
@@ -183,10 +185,18 @@ class BlockWriter:
             case [Paragraph() as first, *rest]:
                 # The note's number and its first words share a line.
                 opening = self.text(first.children, place.room, design.QUIET_SIZE)
-                body = f"{{{opening};{self._blocks(rest, place)}}}"
+                body = f"{{h(2pt);{opening};{self._blocks(rest, place)}}}"
             case _:
                 body = self._blocks(blocks, place)
         return f"footnote(numbering:(..n)=>{literal(str(number))},{body})"
+
+
+def _is_lead_in(paragraph: Paragraph) -> bool:
+    """Models often write a short line in bold where they mean a heading."""
+    match paragraph.children:
+        case [Styled("bold", [Run(words)])] | [Styled("bold", [Run(words)]), Run(":")]:
+            return len(words) < _LONGEST_LEAD_IN
+    return False
 
 
 def flattened(block: List) -> list[Block]:

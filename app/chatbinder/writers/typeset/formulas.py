@@ -7,9 +7,12 @@ Typst's syntax: a slash makes no fraction, and letters form no name.
 from collections.abc import Callable, Iterable
 from xml.etree.ElementTree import Element
 
-from chatbinder.markup.math import ACCENTS
+from chatbinder.markup.math import ACCENTS, read_formula
 from chatbinder.writers.typeset.strings import array, escape, literal
 
+# Constructs within constructs, a matrix counting as three. About twice as many overflow the stack of a
+# browser's worker, which kills the interpreter.
+_DEEPEST = 20
 _NOTHING = "#[]"
 _VARIANTS = {
     "normal": "upright({})",
@@ -43,6 +46,24 @@ _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "
 _BARS = "|‖"
 
 
+def settable(tex: str, display: bool) -> Element | None:
+    """The formula's tree, or None if it is unreadable or too deep to set."""
+    tree = read_formula(tex, display)
+    if tree is None or len(tex) < 2 * _DEEPEST:
+        return tree
+    pending = [(tree, 0)]
+    while pending:
+        element, depth = pending.pop()
+        if depth > _DEEPEST:
+            return None
+        pending += [
+            (child, depth + (child.tag != "mrow" or "class" in child.attrib))
+            for child in element
+            if len(child)
+        ]
+    return tree
+
+
 def typst_math(root: Element) -> str:
     """What goes between the dollar signs."""
     only = root
@@ -74,6 +95,10 @@ def _symbols(text: str) -> str:
     return "".join(map(escape, text))
 
 
+def _ems(length: str) -> str:
+    return f"({float(length.removesuffix('em')):.3f}em)"
+
+
 def _token(element: Element) -> str:
     text = element.text or ""
     if element.get("class") == "function":
@@ -89,7 +114,7 @@ def _operator(element: Element) -> str:
     if text and not text.strip("′″‴⁗"):
         return _symbols(text)
     if size := element.get("minsize"):
-        return f"stretch(size:#{float(size.removesuffix('em'))}em,{_symbols(text)})"
+        return f"lr(size:#{_ems(size)},{_symbols(text)})"
     if text in ("/", *_BARS):
         # Typst would set these as a binary operator and as fences, with room on both sides.
         return f'class("normal",{_symbols(text)})'
@@ -109,7 +134,8 @@ def _group(element: Element) -> str:
     if "true" not in (left.get("stretchy"), right.get("stretchy")):
         return opening + _row(inner) + closing
     body = "".join(f"mid({_symbols(node.text or '')})" if _is_middle(node) else _node(node) for node in inner)
-    return f"lr({opening}{body}{closing or ''})" if opening or body or closing else _NOTHING
+    size = f"size:#{_ems(left.get('minsize', ''))}," if left.get("minsize") else ""
+    return f"lr({size}{opening + body + closing or _NOTHING})"
 
 
 def _is_middle(element: Element) -> bool:
@@ -153,14 +179,18 @@ def _marked(element: Element) -> str:
     return f"attach(limits({base}),{'t' if over else 'b'}:{_symbols(mark)})"
 
 
-def _aligned_line(row: Element) -> str:
-    return "&".join(map(_row, row))
+def _aligned_line(row: Element, form: str = "{}") -> str:
+    """Columns come in pairs, with room between one pair and the next."""
+    cells = (
+        ("" if n % 2 or not n else "gap(#1.5em)") + form.format(_row(cell)) for n, cell in enumerate(row)
+    )
+    return "&".join(cells)
 
 
 def _table(element: Element) -> str:
     kind = element.get("class")
     if kind == "aligned":
-        rows = ("&".join(f"display({_row(cell)})" for cell in row) for row in element)
+        rows = (_aligned_line(row, "display({})") for row in element)
         return f"mat(delim:#none,row-gap:#.5em,{';'.join(rows)})"
     # In a matrix, an alignment point before a cell puts it on the left, and one after it on the right.
     forms = [
@@ -172,7 +202,7 @@ def _table(element: Element) -> str:
     columns, across = (_ruled(element.get(name, "")) for name in ("columnlines", "rowlines"))
     gap = "1em" if kind == "cases" else ".8em"
     lines = f"augment:#(vline:{columns},hline:{across})"
-    return f"mat(delim:#none,column-gap:#{gap},row-gap:#.35em,{lines},{';'.join(rows)})"
+    return f"mat(delim:#none,column-gap:#{gap},row-gap:#.45em,{lines},{';'.join(rows)})"
 
 
 def _ruled(gaps: str) -> str:
@@ -205,6 +235,6 @@ _WRITERS: dict[str, Callable[[Element], str]] = {
     "msqrt": lambda element: f"sqrt({_row(element)})",
     "mroot": lambda element: f"root({_node(element[1])},{_node(element[0])})",
     "mphantom": lambda element: f"phantom({_row(element)})",
-    "mspace": lambda element: f"gap(#({float(element.get('width', '0').removesuffix('em')):.3f}em))",
+    "mspace": lambda element: f"gap(#{_ems(element.get('width', '0'))})",
     **dict.fromkeys(_SCRIPTS, _scripts),
 }

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from chatbinder.markup.math import read_formula
 from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled
 from chatbinder.model import Notice
 from chatbinder.writers.typeset.code import ADVANCE
-from chatbinder.writers.typeset.formulas import breadth, typst_math
+from chatbinder.writers.typeset.formulas import breadth, settable, typst_math
 from chatbinder.writers.typeset.han import CJK
 from chatbinder.writers.typeset.strings import BREAK, break_words, literal, unbroken_start, unprinted
 
@@ -72,7 +71,7 @@ class InlineWriter:
         return source
 
     def _formula(self, tex: str) -> str:
-        tree = read_formula(tex, False)
+        tree = settable(tex, False)
         if tree is None:
             self._notices.append(Notice("bad_formula", tex[:60]))
             return self._code(tex)

@@ -6,21 +6,21 @@
 
 // Fixed edges keep lines evenly spaced, whichever fonts they draw on.
 #set text(size: design.body-size, fill: design.ink, lang: language, top-edge: 0.84em, bottom-edge: -0.24em)
-#set par(leading: 0.4em, spacing: 8pt)
+#set par(leading: 0.4em, spacing: 9.5pt)
 #set list(indent: 4pt, body-indent: 7pt, marker: ("•", "–"))
 #set enum(indent: 2pt, body-indent: 6pt)
 #set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt, clearance: 14pt)
 #show footnote.entry: set text(size: design.quiet-size)
 #show link: set text(fill: design.link)
 #show raw.where(block: false): set text(size: 1.1em)
-#show raw.where(block: false): highlight.with(fill: design.code-ground, extent: 1pt, top-edge: 0.95em, bottom-edge: -0.3em)
+#show raw.where(block: false): highlight.with(fill: design.code-ground, extent: 0.6pt, top-edge: 0.95em, bottom-edge: -0.3em)
 #show math.equation: set text(size: 1.12em, weight: 450, top-edge: "cap-height", bottom-edge: "baseline")
-#show math.equation.where(block: true): set block(breakable: true, spacing: 11pt)
+#show math.equation.where(block: true): set block(breakable: true, spacing: 13pt)
 #show math.equation.where(block: true): set par(leading: 0.65em)
 #show heading: set text(size: design.body-size)
 #show heading: it => block(
   above: 14pt,
-  below: 6pt,
+  below: 7pt,
   sticky: true,
   text(size: design.heading-sizes.at(it.level - 3), it.body),
 )
@@ -90,6 +90,8 @@
 
 // Blocks
 
+#let lead-in = block.with(sticky: true, width: 100%)
+
 #let barred(side, stroke, body) = block(
   width: 100%,
   stroke: (repr(side): stroke),
@@ -111,14 +113,14 @@
 })
 
 #let spaced(tight, body) = block(width: 100%, {
-  let gap = if tight { 0.5em } else { 8pt }
+  let gap = if tight { 0.55em } else { 8pt }
   set par(spacing: gap)
   set list(spacing: gap)
   set enum(spacing: gap)
   body
 })
 
-#let task(mark) = text(font: mono, fill: design.quiet, mark)
+#let task(mark) = text(font: mono, size: 1.25em, top-edge: 0.69em, fill: design.quiet, mark)
 
 #let rule = block(spacing: 13pt, line(length: 100%, stroke: hairline))
 
@@ -158,7 +160,7 @@
 #let fitted(room, breaks, tex, equation) = context {
   let ratio = room / calc.max(1pt, measure(displayed(tex, equation)).width)
   if breaks and ratio < 0.8 {
-    block(width: 100%, spacing: 11pt, align(center, par(leading: 1em, formula(tex, $display(equation.body)$))))
+    block(width: 100%, spacing: 15pt, align(center, par(leading: 1em, formula(tex, $display(equation.body)$))))
   } else {
     text(size: calc.min(ratio, 1) * 1em, displayed(tex, equation))
   }
@@ -168,6 +170,7 @@
 #let phantom(body) = hide(body)
 #let tinted(body, colour) = text(fill: rgb(colour), body)
 #let boxed(body) = context {
-  let equation = text(size: 1em / 1.12, $display(body)$)
-  box(stroke: 0.5pt + text.fill, inset: 0.3em, equation)
+  // In a line of text, a formula may overhang by part of the leading.
+  set par(leading: 0pt)
+  box(stroke: 0.5pt + text.fill, inset: 0.3em, text(size: 1em / 1.12, $display(body)$))
 }

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from chatbinder.intake.pool import Pool
 from chatbinder.markup.prose import fenced, finditer_prose
-from chatbinder.model import Conversation, File, Image, Message, Part, Text
+from chatbinder.model import Conversation, File, Image, Message, Part, Text, Thinking
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.addresses import base_name, picture_at
 from chatbinder.readers.shared.assemble import assemble
@@ -50,8 +50,15 @@ def _message(id_: str, item: Json, origin: Origin) -> Message:
         parts = words(content)
     else:
         quotes = blocks_outside_code(_THINKING, content)
-        parts = split_at(content, quotes, lambda quote: thinking_parts(unquoted(quote[1])) or None, words)
+        parts = split_at(content, quotes, _reasoning, words)
     return Message(id_, "user" if is_user else "assistant", parts, whole_turn=True)
+
+
+def _reasoning(quote: re.Match[str]) -> list[Part] | None:
+    text = unquoted(quote[1].lstrip(" \r")).strip("\n")
+    line_before = quote.string.rfind("\n", 0, max(quote.start() - 1, 0)) + 1
+    is_inside_a_quote = quote.start() and quote.string.startswith(">", line_before)
+    return [Thinking(text)] if text.strip() and not is_inside_a_quote else None
 
 
 def _with_pictures(text: str, origin: Origin) -> list[Part]:

@@ -42,7 +42,8 @@ def _speaker(item: Json) -> str | None:
 
 
 def _is_message(value: Json) -> bool:
-    return bool(_speaker(value)) and any(key in value for key in (*_CONTENT_KEYS, "tool_calls"))
+    has_content = isinstance(_first(value, _CONTENT_KEYS), str | list) or "tool_calls" in value
+    return has_content and bool(_speaker(value))
 
 
 def _items(record: Json) -> list[Json]:

@@ -17,6 +17,7 @@ MARKER_SPACE = r"((?<=\S) )?"
 
 _LEADING_THOUGHT = re.compile(r"\s*(?:<(think|thinking)>(.*?)(?:</\1>|\Z)|:::thinking\s(.*?):::)", re.DOTALL)
 _PICTURE = re.compile(r"!\[([^\[\]\n]*)\]\(([^\s()\[\]]+)\)")
+_PARAGRAPH_BREAK = re.compile(r"(?:\r?\n){1,2}")
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 # Formulas, links and link definitions match first, so that brackets inside them are passed over.
 _NUMBERS = re.compile(
@@ -53,10 +54,10 @@ def split_at(
     for block in blocks:
         lifted = lift(block)
         if lifted is not None:
-            before = text[at : block.start()].rstrip("\r\n")
-            parts += words(before.lstrip("\r\n") if at else before) + lifted
-            at = block.end()
-    return parts + words(text[at:].lstrip("\r\n") if at else text)
+            parts += words(text[at : block.start()].rstrip("\r\n")) + lifted
+            gap = _PARAGRAPH_BREAK.match(text, block.end())
+            at = gap.end() if gap else block.end()
+    return parts + words(text[at:])
 
 
 def unquoted(quote: str) -> str:

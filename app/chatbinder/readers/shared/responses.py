@@ -4,7 +4,8 @@ from chatbinder.model import Part
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import embedded_part
 from chatbinder.readers.shared.blocks import content_text
-from chatbinder.readers.shared.fields import as_str
+from chatbinder.readers.shared.embedded import embedded_json
+from chatbinder.readers.shared.fields import as_str, dig
 from chatbinder.readers.shared.parts import thinking_parts
 from chatbinder.readers.shared.tools import Calls, tool_call
 
@@ -27,5 +28,11 @@ def step_parts(item: Json, calls: Calls) -> list[Part] | None:
         # A tool that the server runs has no id, and no result follows it.
         return [calls.start(item["call_id"], call) if "call_id" in item else call]
     if kind.endswith("_output") and "call_id" in item:
-        return calls.finish(item["call_id"], content_text(item.get("output", item.get("tools"))))
+        output = item.get("output", item.get("tools"))
+        # Codex's shell wraps what a command printed in JSON, beside its exit code.
+        report = embedded_json(output) if as_str(output).startswith('{"output"') else output
+        failed = bool(dig(report, "metadata", "exit_code"))
+        return calls.finish(
+            item["call_id"], content_text(report if dig(report, "metadata") else output), failed
+        )
     return None

@@ -96,6 +96,9 @@ class Body:
                 xml.append(f"<w:r>{run_properties(piece.look)}{_TEXT}{text}</w:t></w:r>")
             elif isinstance(piece, Formula):
                 xml.append(equation(piece))
+                if len(para.pieces) == 1 and not piece.display:
+                    # Word would centre an equation that is alone in its paragraph or cell.
+                    xml.append(f"<w:r>{_TEXT} </w:t></w:r>")
             elif isinstance(piece, NoteMark):
                 xml.append(self._note(piece))
             else:

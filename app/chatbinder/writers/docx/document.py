@@ -20,7 +20,8 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _NAMESPACES = (
     f'xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main" xmlns:r="{RELATIONSHIP_TYPES}" '
     f'xmlns:m="{_SCHEMAS}/officeDocument/2006/math" xmlns:a="{_SCHEMAS}/drawingml/2006/main" '
-    f'xmlns:wp="{_SCHEMAS}/drawingml/2006/wordprocessingDrawing" xmlns:pic="{_SCHEMAS}/drawingml/2006/picture"'
+    f'xmlns:wp="{_SCHEMAS}/drawingml/2006/wordprocessingDrawing"'
+    f' xmlns:pic="{_SCHEMAS}/drawingml/2006/picture"'
 )
 _OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
 _CONTENT_TYPES = "".join(
@@ -88,7 +89,7 @@ class DocxWriter(Binder[Annex]):
         annex = Annex(Numbering(self._lists))
         markup = Body(annex, self._ids, annex.relationships).flow(flow).encode()
         self._lists += len(annex.numbering.ids)
-        return Chapter(markup, annex)
+        return Chapter(markup, annex, len(annex.media))
 
     def bind(self, cover: Cover, chapters: list[Chapter[Annex]]) -> bytes:
         options = self.context.options
@@ -117,7 +118,8 @@ class DocxWriter(Binder[Annex]):
         )
         if links := _joined(annex.note_relationships for annex in annexes):
             parts["word/_rels/footnotes.xml.rels"] = [
-                f'{DECLARATION}<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
+                f'{DECLARATION}<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}'
+                "</Relationships>"
             ]
         parts["docProps/core.xml"] = [
             DECLARATION,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from chatbinder.writers.odt.formulas import formula_parts
+from chatbinder.writers.odt.formulas import formula_parts, in_stretches
 from chatbinder.writers.odt.styles import AutomaticStyles, length, style_name
 from chatbinder.writers.shared.office.elements import (
     Entry,
@@ -57,7 +57,7 @@ class Body:
         return "".join(xml) + self._renest(nest, (), False)
 
     def _renest(self, nest: list[tuple[Entry, str]], entries: tuple[Entry, ...], marked: bool) -> str:
-        """Closes and opens lists until those that are open, in `nest` with their item's tag, are `entries`."""
+        """Closes and opens lists until `nest`, the open items with their tags, matches `entries`."""
         kept = 0
         while kept < min(len(nest), len(entries)) and nest[kept][0] is entries[kept]:
             kept += 1
@@ -99,7 +99,7 @@ class Body:
                 opening, closing = self._styles.span(piece.look)
                 xml += (opening, _text(piece.text, after_word), closing)
             elif isinstance(piece, Formula):
-                xml.append(self._formula(piece))
+                xml += map(self._formula, in_stretches(piece))
             elif isinstance(piece, NoteMark):
                 xml.append(self._note(piece))
             else:
@@ -111,7 +111,8 @@ class Body:
         name, number = f"note{mark.number}", mark.number
         if mark.body is None:
             return (
-                f'<text:span text:style-name="{style_name("Footnote Reference")}"><text:note-ref text:note-class="footnote"'
+                f'<text:span text:style-name="{style_name("Footnote Reference")}">'
+                '<text:note-ref text:note-class="footnote"'
                 f' text:reference-format="text" text:ref-name="{name}">{number}</text:note-ref></text:span>'
             )
         return (
@@ -122,7 +123,8 @@ class Body:
     def _frame(self, kind: str, number: int, size: str, content: str, description: str) -> str:
         return (
             f'<draw:frame draw:style-name="{self._styles.frame(kind)}" draw:name="{kind} {number}"'
-            f' text:anchor-type="as-char"{size}>{content}<svg:desc>{escape(description)}</svg:desc></draw:frame>'
+            f' text:anchor-type="as-char"{size}>{content}'
+            f"<svg:desc>{escape(description)}</svg:desc></draw:frame>"
         )
 
     def _picture(self, figure: Figure) -> str:
@@ -130,7 +132,10 @@ class Body:
         member = Member(f"Pictures/{number}.{picture.kind}", f"image/{picture.kind}", picture.data)
         self.members.append(member)
         size = f' svg:width="{length(figure.width)}" svg:height="{length(figure.height)}"'
-        image = f'<draw:image xlink:href="{member.path}" {_EMBEDDED}/><svg:title>{escape(picture.alt)}</svg:title>'
+        image = (
+            f'<draw:image xlink:href="{member.path}" {_EMBEDDED}/>'
+            f"<svg:title>{escape(picture.alt)}</svg:title>"
+        )
         return self._frame("Graphics", number, size, image, picture.alt)
 
     def _formula(self, formula: Formula) -> str:
@@ -153,7 +158,10 @@ class Body:
             header = row is grid.rows[0]
             cell = f'<table:table-cell table:style-name="{styles.cell(header)}" office:value-type="string">'
             cells = "".join(f"{cell}{self.paragraph(para)}</table:table-cell>" for para in row)
-            drawn = f'<table:table-row table:style-name="{styles.row(grid.is_short(row))}">{cells}</table:table-row>'
+            drawn = (
+                f'<table:table-row table:style-name="{styles.row(grid.is_short(row))}">{cells}'
+                "</table:table-row>"
+            )
             # A table needs a row besides its header rows.
             xml.append(
                 f"<table:table-header-rows>{drawn}</table:table-header-rows>"

@@ -25,7 +25,8 @@ _NAMESPACES = (
 )
 _FONTS = "<office:font-face-decls>{}</office:font-face-decls>".format(
     "".join(
-        f'<style:font-face style:name="{name}" svg:font-family="{family}" style:font-family-generic="{generic}"'
+        f'<style:font-face style:name="{name}" svg:font-family="{family}"'
+        f' style:font-family-generic="{generic}"'
         f' style:font-pitch="{"fixed" if generic == "modern" else "variable"}"/>'
         for name, family, generic in (
             (TEXT_FONT, TEXT_FONT, "swiss"),
@@ -70,7 +71,8 @@ def _manifest(members: list[Member]) -> list[str | bytes]:
         for member in members
     )
     return [
-        f'{DECLARATION}<manifest:manifest xmlns:manifest="{_OASIS}:manifest:1.0" manifest:version="1.3">{entries}</manifest:manifest>'
+        f'{DECLARATION}<manifest:manifest xmlns:manifest="{_OASIS}:manifest:1.0"'
+        f' manifest:version="1.3">{entries}</manifest:manifest>'
     ]
 
 
@@ -82,7 +84,7 @@ class OdtWriter(Binder[list[Member]]):
 
     def draw(self, flow: Flow) -> Chapter[list[Member]]:
         body = Body(self._styles, self._ids)
-        return Chapter(body.flow(flow).encode(), body.members)
+        return Chapter(body.flow(flow).encode(), body.members, len(body.members))
 
     def bind(self, cover: Cover, chapters: list[Chapter[list[Member]]]) -> bytes:
         front = Body(self._styles, self._ids)
@@ -146,10 +148,13 @@ class OdtWriter(Binder[list[Member]]):
             return ""
         width = design.PAPER[self.context.options.paper][0] - 2 * design.MARGIN
         return (
-            '<text:table-of-content text:name="Contents"><text:table-of-content-source text:outline-level="1">'
-            f'<text:table-of-content-entry-template text:outline-level="1" text:style-name="{style_name("TOC 1")}">'
+            '<text:table-of-content text:name="Contents">'
+            '<text:table-of-content-source text:outline-level="1">'
+            '<text:table-of-content-entry-template text:outline-level="1"'
+            f' text:style-name="{style_name("TOC 1")}">'
             "<text:index-entry-link-start/><text:index-entry-text/>"
-            '<text:index-entry-tab-stop style:type="right" style:leader-char="."/><text:index-entry-page-number/>'
+            '<text:index-entry-tab-stop style:type="right" style:leader-char="."/>'
+            "<text:index-entry-page-number/>"
             "<text:index-entry-link-end/></text:table-of-content-entry-template></text:table-of-content-source>"
             f"<text:index-body>{''.join(front.paragraph(entry, width) for entry in cover.contents)}"
             "</text:index-body></text:table-of-content>"

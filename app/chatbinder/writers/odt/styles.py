@@ -21,6 +21,10 @@ _NATIVE_NAMES = {
     "Hyperlink": "Internet link",
     "Inline Code": "Source Text",
 }
+_CONTENTS_TAB = (
+    '<style:tab-stops><style:tab-stop style:position="{}" style:type="right" style:leader-text="."'
+    ' style:leader-style="dotted"/></style:tab-stops>'
+)
 
 
 @cache
@@ -166,13 +170,17 @@ class AutomaticStyles:
         if (
             para.bar
             or para.entries
+            or para.rtl
             or (para.left, para.right) != (style.indent, style.indent * bool(style.ground))
         ):
             left, right = _margins(style, para.bar, para.left, para.right)
             # In a right-to-left paragraph LibreOffice takes the left margin for the leading one.
             start, end = (right, left) if para.rtl else (left, right)
             hang = para.entries[-1].series.hang if para.marked else 0
-            layout += f' fo:margin-left="{length(start)}" fo:margin-right="{length(end)}" fo:text-indent="{length(-hang)}"'
+            layout += (
+                f' fo:margin-left="{length(start)}" fo:margin-right="{length(end)}"'
+                f' fo:text-indent="{length(-hang)}"'
+            )
         if para.after:
             layout += f' fo:margin-top="{length(style.before)}" fo:margin-bottom="{length(para.after)}"'
         if align := para.align or "right" * para.rtl:
@@ -182,11 +190,10 @@ class AutomaticStyles:
         )
         if not layout and not tab:
             return style_name(style.name)
-        stop = f'<style:tab-stop style:position="{length(tab)}" style:type="right" style:leader-text="." style:leader-style="dotted"/>'
+        stops = _CONTENTS_TAB.format(length(tab)) if tab else ""
         return self._name(
             f' style:family="paragraph" style:parent-style-name="{style_name(style.name)}">'
-            f"<style:paragraph-properties{layout}>{f'<style:tab-stops>{stop}</style:tab-stops>' if tab else ''}"
-            "</style:paragraph-properties>"
+            f"<style:paragraph-properties{layout}>{stops}</style:paragraph-properties>"
         )
 
     def series(self, series: Series) -> str:
@@ -203,7 +210,7 @@ class AutomaticStyles:
                 f'<style:list-level-label-alignment text:label-followed-by="listtab"'
                 f' text:list-tab-stop-position="{length(indent)}" fo:margin-left="{length(indent)}"'
                 f' fo:text-indent="{length(-series.hang)}"/>'
-                f'</style:list-level-properties></text:list-level-style-{tag}>'
+                f"</style:list-level-properties></text:list-level-style-{tag}>"
             )
         return self._name(f">{''.join(levels)}", "text:list-style")
 

@@ -32,13 +32,15 @@ class Fit:
     widths: list[float]
 
 
-def fit_table(table: Table, room: float, size: float) -> list[Fit]:
+def fit_table(table: Table, room: float, size: float, breadth: float = 1.0) -> list[Fit]:
     """Fits a table, whose type is at most `size`, into `room` points.
+
+    `breadth` is the width of the font's Latin letters, as a share of Noto Sans's.
 
     There are several results only if its columns cannot stand side by side in the smallest type. Each then
     repeats the first column, so that rows can still be told apart.
     """
-    least, most = _measure(table)
+    least, most = _measure(table, breadth)
     bands = [[0]]
     used = first = least[0] * _SMALLEST_TYPE + 2 * CELL_PADDING
     for column in range(1, len(least)):
@@ -85,7 +87,7 @@ def _share(least: list[float], most: list[float], room: float) -> list[float]:
     return widths
 
 
-def _measure(table: Table) -> tuple[list[float], list[float]]:
+def _measure(table: Table, breadth: float) -> tuple[list[float], list[float]]:
     """Per column, the width of its longest word and of its longest line."""
     least = [_NARROWEST] * len(table.aligns)
     most = list(least)
@@ -93,25 +95,26 @@ def _measure(table: Table) -> tuple[list[float], list[float]]:
         weight = _BOLD if row is table.header else 1.0
         for column, cell in enumerate(row):
             lines = [0.0]
-            word = _extend(cell, weight, lines)
+            word = _extend(cell, weight, breadth, lines)
             least[column] = max(least[column], word)
             most[column] = max(most[column], word, *lines)
     return least, most
 
 
-def _extend(inlines: list[Inline], weight: float, lines: list[float]) -> float:
+def _extend(inlines: list[Inline], weight: float, breadth: float, lines: list[float]) -> float:
     """Adds to the widths of a cell's lines, and returns the width of what cannot be broken."""
     longest = 0.0
     for node in inlines:
         word = 0.0
         if isinstance(node, Run):
-            lines[-1] += sum(map(_advance, node.text)) * weight
-            word = min(_LONGEST_WORD, max(map(_unbroken, node.text.split()), default=0) * weight)
+            scale = weight * breadth if node.text.isascii() else weight
+            lines[-1] += sum(map(_advance, node.text)) * scale
+            word = min(_LONGEST_WORD, max(map(_unbroken, node.text.split()), default=0) * scale)
         elif isinstance(node, Code):
             lines[-1] += len(node.text) * _MONOSPACE
             word = min(_LONGEST_WORD * 1.5, max(map(len, node.text.split()), default=0) * _MONOSPACE)
         elif isinstance(node, Styled | Link):
-            word = _extend(node.children, _BOLD, lines)
+            word = _extend(node.children, _BOLD, breadth, lines)
         elif isinstance(node, Math):
             signs = _TEX_SYNTAX.sub("", _TEX_COMMAND.sub("x", node.tex))
             word = min(_LONGEST_WORD * 2, 0.6 * (len(signs) + len(_TEX_RELATION.findall(signs)) + 1))

@@ -19,6 +19,8 @@ from chatbinder.writers.writer import Context, Need
 # Word opens no file with more than 32 MB of text or 512 MB in all, so a volume ends well before either.
 VOLUME_MARKUP_BYTES = 64 * limits.MIB
 VOLUME_PICTURE_BYTES = 256 * limits.MIB
+# Past 65,535 members a ZIP is a ZIP64, which LibreOffice before 7.6 cannot open.
+VOLUME_MEMBERS = 40_000
 _LANGUAGES = {"en": "en-US", "tr": "tr-TR", "de": "de-DE", "fr": "fr-FR", "es": "es-ES"}
 
 Annex = TypeVar("Annex")
@@ -30,6 +32,8 @@ class Chapter(Generic[Annex]):
 
     markup: bytes
     annex: Annex
+    # How many members it adds to the ZIP.
+    members: int
 
 
 @dataclass(slots=True)
@@ -54,6 +58,15 @@ class _Volume(Generic[Annex]):
     notes: int = 0
     markup_bytes: int = 0
     picture_bytes: int = 0
+    members: int = 0
+
+    @property
+    def is_full(self) -> bool:
+        return (
+            self.markup_bytes > VOLUME_MARKUP_BYTES
+            or self.picture_bytes > VOLUME_PICTURE_BYTES
+            or self.members > VOLUME_MEMBERS
+        )
 
 
 class Binder(ABC, Generic[Annex]):
@@ -70,10 +83,7 @@ class Binder(ABC, Generic[Annex]):
     def bind(self, cover: Cover, chapters: list[Chapter[Annex]]) -> bytes: ...
 
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
-        if (
-            self._volume.markup_bytes > VOLUME_MARKUP_BYTES
-            or self._volume.picture_bytes > VOLUME_PICTURE_BYTES
-        ):
+        if self._volume.is_full:
             self._volumes += 1
             yield self._end_volume(self._volumes)
         sheet = lay_out(transcript, self.context)
@@ -93,6 +103,7 @@ class Binder(ABC, Generic[Annex]):
         self._volume.contents.append(flattener.line("TOC 1", *entry))
         self._volume.about = (sheet.title, sheet.details, sheet.created)
         self._volume.notes = flattener.notes
+        self._volume.members += chapter.members
         self._volume.markup_bytes += len(chapter.markup)
         self._volume.picture_bytes += sum(len(figure.picture.data) for figure in flattener.figures)
 

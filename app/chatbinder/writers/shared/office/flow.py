@@ -10,7 +10,15 @@ from chatbinder.writers.shared.columns import fit_table
 from chatbinder.writers.shared.office import elements as el
 from chatbinder.writers.shared.office.scripts import Script
 from chatbinder.writers.shared.office.spans import Spanner
-from chatbinder.writers.shared.office.styles import BAR_WIDTH, GAP, INSET, TABLE_SIZE, Edge, paragraph_styles
+from chatbinder.writers.shared.office.styles import (
+    BAR_WIDTH,
+    GAP,
+    INSET,
+    TABLE_SIZE,
+    TEXT_BREADTH,
+    Edge,
+    paragraph_styles,
+)
 from chatbinder.writers.shared.sheet import Section, Sheet
 from chatbinder.writers.writer import Context
 
@@ -19,6 +27,8 @@ _POINTS_PER_PIXEL = 0.75
 _WIDEST_GAP = 31
 # Indenting stops here, so that deep nesting leaves room to read.
 _NARROWEST_TEXT = 180
+# An item's first paragraph, if no longer than this, introduces the rest and stays on its page.
+_LONGEST_LEAD = 100
 _TIGHT_STYLES = {
     "Body Text": "List Paragraph",
     "Quote": "Quote List",
@@ -158,7 +168,8 @@ class Flattener:
         )
 
     def _note(self, note: tree.Note, place: _Place) -> None:
-        self._text("Note", note.children, False, place).keep_with_next = note.entries is not None
+        is_label = note.entries is not None or place.style == "Panel Text"
+        self._text("Note", note.children, False, place).keep_with_next = is_label
         if note.entries:
             self._list(note.entries, replace(place, style="Note"))
 
@@ -166,7 +177,9 @@ class Flattener:
         number = block.start or 0
         digits = len(str(number + len(block.items) - 1)) if block.start is not None else 1
         hang = el.LIST_STEP + 5 * max(0, digits - 1)
-        inside = replace(self._indented(place, hang, block.rtl), tight=block.tight)
+        # LibreOffice draws a right-to-left marker outside its place, where it would enter the margin.
+        step = hang + (INSET if block.rtl and not place.entries else 0)
+        inside = replace(self._indented(place, step, block.rtl), tight=block.tight)
         outer = place.entries[: el.LIST_LEVELS - 1]
         indent = inside.right if block.rtl else inside.left
         for kind, items in groupby(block.items, lambda item: _marker_kind(block, item)):
@@ -204,7 +217,7 @@ class Flattener:
         para = self._add(
             style, self._spanner.text(inlines, self._styles[style], rtl), rtl, place, series.hang
         )
-        para.marked, para.keep_with_next = True, bool(rest) and not inlines
+        para.marked, para.keep_with_next = True, bool(rest) and len(tree.plain_text(inlines)) < _LONGEST_LEAD
         self._blocks(rest, place)
 
     def _code(self, text: str, language: str, place: _Place) -> None:
@@ -229,7 +242,7 @@ class Flattener:
         self._add("Figure", [self.figures[-1]], False, place)
 
     def _table(self, table: tree.Table, place: _Place) -> None:
-        for fit in fit_table(table, self._room(place), TABLE_SIZE):
+        for fit in fit_table(table, self._room(place), TABLE_SIZE, TEXT_BREADTH):
             size = 0 if fit.size == TABLE_SIZE else fit.size
             rows: list[list[el.Para]] = []
             for cells in (fit.table.header, *fit.table.rows):

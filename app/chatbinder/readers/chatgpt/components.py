@@ -11,7 +11,7 @@ _ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)=\{?"((?:[^"\\]|\\.)*+)"')
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _TAG = re.compile(
-    rf'<(/?)([A-Za-z][\w-]*+)((?:\s(?:"[^"\n]{{0,2000}}+"|{_BRACES}|[^<>"{{}}])*+)?/?)>'
+    rf'<(/?)([A-Za-z][\w-]*+)((?:\s(?:"[^"\n]{{0,2000}}+"|{_BRACES}|[^<>"{{}}]++){{0,100}}+)?/?)>'
     rf"|(?=\{{[@#:/](?:body|const|each|if|else)\b){_BRACES}"
 )
 _SIGN = re.compile(
@@ -51,7 +51,10 @@ def cite_markers(text: str) -> str:
 
 
 def is_components(text: str) -> bool:
-    might = "/>" in text or "</" in text or "{@body" in text or "{#each" in text
+    # A search for one character is the fastest there is, and most answers have neither.
+    might = ("<" in text and ("/>" in text or "</" in text)) or (
+        "{" in text and ("{@" in text or "{#" in text)
+    )
     return might and any(finditer_prose(_SIGN, text))
 
 
@@ -88,7 +91,7 @@ def _tag_as_markdown(tag: re.Match[str], closed: set[str]) -> str:
         return _BREAK
     if not (name in _KNOWN or name in closed or inside.endswith("/")):
         return tag[0]
-    attributes = dict[str, str](_ATTRIBUTE.findall(inside))
+    attributes: dict[str, str] = dict(_ATTRIBUTE.findall(inside))
     words = attributes.get("value") or attributes.get("title") or attributes.get("label", "")
     if name == "Cite":
         return "" if closing else cite_markers(tag[0])

@@ -5,7 +5,7 @@ from chatbinder.model import Attachment, Gap, Image, Message, Notice, Part, Sour
 from chatbinder.readers.chatgpt import components
 from chatbinder.readers.chatgpt.files import Files, pointer_id
 from chatbinder.readers.chatgpt.markers import resolve_markers, without_markers
-from chatbinder.readers.chatgpt.nodes import text_of
+from chatbinder.readers.chatgpt.nodes import only_text, text_of
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
 from chatbinder.readers.shared.web import unlink_sandbox
@@ -25,7 +25,7 @@ def answer_parts(
     """The parts of an answer's text, and the paths of the sandbox files that it links to."""
     gaps: list[Part] = []
     paths: list[str] = []
-    if fallback := as_str(dig(metadata, "model_dil_v2", "fallbackMarkdown")).strip():
+    if "model_dil_v2" in metadata and (fallback := as_str(dig(metadata, "model_dil_v2", "fallbackMarkdown"))):
         text = fallback
     elif components.is_components(text):
         if components.is_scripted(text):
@@ -47,6 +47,8 @@ class Contents:
         self._notices = notices
 
     def parts(self, node: Message, content: Json, metadata: Json) -> list[Part]:
+        if text := only_text(content, metadata):
+            return self._words(node, text, metadata)
         content_type = content.get("content_type")
         text = text_of(content)
         if content_type == "system_error":

@@ -53,7 +53,7 @@ def _bare_nodes(mapping: Json) -> list[Message]:
     rank: dict[str, int] = {}
     for key in sorted(mapping):
         node = as_dict(mapping[key])
-        time = parse_time(dig(node, "message", "create_time"))
+        time = parse_time(as_dict(node.get("message")).get("create_time"))
         bare[key] = Message(key, "assistant", [], as_str(node.get("parent")) or None, time)
         if len(children := as_list(node.get("children"))) > 1:
             rank.update({as_str(child): position for position, child in enumerate(children)})
@@ -116,9 +116,10 @@ class _Walk:
             self._finish_answer(node, kind, content, metadata)
 
     def _finish_answer(self, node: Message, kind: nodes.Kind, content: Json, metadata: Json) -> None:
-        if kind in ("hidden", "result") or "chatgpt_sdk" in metadata or "tool_response_metadata" in metadata:
+        if kind != "answer" or "chatgpt_sdk" in metadata or "tool_response_metadata" in metadata:
             node.parts += self._report(node, report_in(content, metadata))
-        node.model = nodes.model_name(metadata.get("model_slug")) or self._default_model
+        if kind != "result":
+            node.model = nodes.model_name(metadata.get("model_slug")) or self._default_model
         if kind == "answer":
             if node.parent in self._at_length_limit and node.parts and isinstance(node.parts[0], Text):
                 node.parts[0].continues = True
@@ -167,6 +168,8 @@ class _Walk:
 
 def _instructions(content: Json, metadata: Json) -> str:
     given = as_dict(metadata.get("user_context_message_data"))
+    if not given and content.get("content_type") != "user_editable_context":
+        return ""
     texts = [as_str(given.get(key)) for key in ("about_user_message", "about_model_message")]
     if not any(texts):
         wrapped = (as_str(content.get(key)) for key in ("user_profile", "user_instructions"))

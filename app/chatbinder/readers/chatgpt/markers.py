@@ -13,24 +13,38 @@ from chatbinder.readers.shared.stitch import Piece, stitch
 from chatbinder.readers.shared.web import escaped, markdown_link, web_source, without_tracker
 
 # U+E200 opens a marker, U+E202 parts its arguments and U+E201 closes it.
-MARKER = re.compile(
-    r"\ue200(?:[^\ue200\ue201]*+\ue201"
+_PRIVATE_MARKER = re.compile(
+    r"\ue200(?:[\w-]*+(?:\ue202[^\ue200\ue201]*+)?\ue201"
     # One that was cut short ends with its last token, or with the line that its JSON is on.
     r"|[a-z_]++(?:\ue202(?:[\[{][^\n\ue200]*+|[0-9A-Za-z-]*+))++|[a-z_]*+\Z)"
-    r"|【[^【】†\n]*+†[^【】\n]*+】"
-    r"|:contentReference\[oaicite:\d++\]\{index=\d++\}"
 )
-PRIVATE = re.compile("[\ue200-\ue20f]")
-# U+E203 and U+E204 enclose ordinary prose.
-_MARKER_OR_STRAY = re.compile(f"({MARKER.pattern})|[\ue200-\ue20f]")
+_MARKER = re.compile(
+    _PRIVATE_MARKER.pattern + r"|【[^【】†\n]*+†[^【】\n]*+】|:contentReference\[oaicite:\d++\]\{index=\d++\}"
+)
+_PRIVATE = re.compile("[\ue200-\ue20f]")
+_MARKER_OR_STRAY = re.compile(f"({_MARKER.pattern})|{_PRIVATE.pattern}")
 _CITING = ("cite", "filecite")
 _RESULT_TOKEN = re.compile(r"turn\d+[a-z_]+\d+")
 
 
 def has_markers(text: str) -> bool:
-    if ":contentReference[" in text:
-        return True
-    return not text.isascii() and ("†" in text or PRIVATE.search(text) is not None)
+    return _has_public_markers(text) or _count_private(text) > 0
+
+
+def _has_public_markers(text: str) -> bool:
+    return "†" in text or ":contentReference[" in text
+
+
+def _count_private(text: str) -> int:
+    """At least the number of U+E200 to U+E20F, several times sooner than a pattern finds one."""
+    return 0 if text.isascii() else text.encode(errors="ignore").count(b"\xee\x88")
+
+
+def _without_strays(text: str, markers: list[re.Match[str]]) -> str:
+    # U+E203 and U+E204 enclose ordinary prose.
+    text = text.replace("\ue203", "").replace("\ue204", "")
+    within = _count_private("".join(marker[0] for marker in markers))
+    return text if _count_private(text) == within else _MARKER_OR_STRAY.sub(r"\1", text)
 
 
 def resolve_markers(
@@ -41,14 +55,15 @@ def resolve_markers(
     edit: Callable[[str], str] = str,
 ) -> list[Part]:
     """The parts of an answer. `edit` may rewrite the text once the markers' positions have been used."""
-    marked = has_markers(text)
-    if not (marked or metadata.get("content_references") or metadata.get("citations")):
+    if not (metadata.get("content_references") or metadata.get("citations") or has_markers(text)):
         text = _untracked(edit(text))
         return [Text(text)] if text.strip() else []
-    references = References(list(MARKER.finditer(text)) if marked else [], metadata)
+    pattern = _MARKER if _has_public_markers(text) else _PRIVATE_MARKER
+    markers = list(pattern.finditer(text))
+    references = References(markers, metadata)
     listed += references.unplaced
-    text = _untracked(edit(_MARKER_OR_STRAY.sub(r"\1", text) if marked else text))
-    code = code_spans(text)[::-1] if "†" in text or ":contentReference[" in text else []
+    text = _untracked(edit(_without_strays(text, markers)))
+    code = code_spans(text)[::-1] if pattern is _MARKER else []
 
     def resolve(marker: re.Match[str]) -> list[Piece]:
         reference = references.take(marker[0])
@@ -65,7 +80,7 @@ def resolve_markers(
             notices.append(Notice("unresolved_citation"))
         return []
 
-    return stitch(text, MARKER.finditer(text) if marked else (), resolve, listed)
+    return stitch(text, pattern.finditer(text), resolve, listed)
 
 
 def without_markers(text: str) -> str:
@@ -105,7 +120,7 @@ def _pieces(kind: str, arguments: list[str], reference: Json) -> list[Piece]:
 
 
 def _alt(reference: Json) -> str:
-    return PRIVATE.sub("", without_tracker(MARKER.sub("", as_str(reference.get("alt")))))
+    return _PRIVATE.sub("", without_tracker(_MARKER.sub("", as_str(reference.get("alt")))))
 
 
 def _link(arguments: list[str], reference: Json) -> str:

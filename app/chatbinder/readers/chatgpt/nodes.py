@@ -53,6 +53,14 @@ def text_of(content: Json) -> str:
     return "\n".join(strings) if strings else as_str(content.get("text"))
 
 
+def only_text(content: Json, metadata: Json) -> str:
+    """The text of a message that is one string and nothing else, as most are; otherwise nothing."""
+    parts = content.get("parts")
+    if type(parts) is not list or len(parts) != 1 or content.get("content_type") != "text":
+        return ""
+    return parts[0] if type(parts[0]) is str and not metadata.get("attachments") else ""
+
+
 def thinking_of(content: Json, metadata: Json) -> str:
     """Reasoning as Markdown: a list of titled thoughts, a recap, or the text of the o1 era."""
     paragraphs = [text_of(content), as_str(content.get("content")), as_str(metadata.get("finished_text"))]

@@ -12,6 +12,8 @@ def report_in(content: Json, metadata: Json) -> Json:
     """The report's own message, or nothing."""
     sdk = metadata.get("chatgpt_sdk")
     text = text_of(content)
+    if not (sdk or "tool_response_metadata" in metadata or text.startswith(STATE_IN_TEXT)):
+        return {}
     states = (
         dig(sdk, "widget_state"),
         dig(sdk, "tool_response_metadata", "venus_widget_state"),

@@ -75,6 +75,9 @@ class Blocks:
                 parts += [Thinking(thinking)] if (thinking := thinking_of(block)) else []
             elif kind == "tool_use" or index in results:
                 parts += self._tool(node, block, results.get(index, {}))
+            elif "/" in kind and block.get("identifier"):
+                # Some extensions save an artifact as a block whose type is the artifact's own.
+                parts += self._artifacts.command(node, {**block, "id": block["identifier"]})
             elif kind == INJECTED:
                 self.injected += 1
             elif kind not in (*SILENT, "tool_result", "document", "image"):
@@ -140,7 +143,7 @@ class Blocks:
             return []
         lead = len(text) - len(text.lstrip()) if cited else 0
         citations = settle(bare, [Citation(c.at - lead, c.source) for c in cited], node.sources)
-        if "computer:" not in bare:
+        if "computer:" not in bare and "sandbox:" not in bare:
             return [Text(bare, citations)]
         # Citations lie outside links, so each stretch between two can lose its dead links on its own.
         pieces, moved, length, at = [], [], 0, 0

@@ -1,6 +1,6 @@
 """Tool calls and their results."""
 
-from collections import deque
+from itertools import groupby
 
 from chatbinder.model import Artifact, ToolCall
 from chatbinder.readers.reader import Json
@@ -31,24 +31,21 @@ _PRIVATE = ("memory", "conversation_search", "recent_chats")
 
 def pair_results(blocks: list[Json]) -> dict[int, Json]:
     """By the index of each call, its result. A result whose call is not there is under its own index."""
-    by_id: dict[str, int] = {}
-    waiting: deque[int] = deque()
+    by_id = {
+        as_str(b.get("id")): n for n, b in enumerate(blocks) if b.get("type") == "tool_use" and b.get("id")
+    }
     results: dict[int, Json] = {}
-    for index, block in enumerate(blocks):
-        kind = block.get("type")
+    calls: list[int] = []
+    for kind, run in groupby(range(len(blocks)), lambda index: blocks[index].get("type")):
         if kind == "tool_use":
-            if blocks[index - 1].get("type") != "tool_use":
-                # Calls that went unanswered must not take the results of later ones.
-                waiting.clear()
-            by_id[as_str(block.get("id"))] = index
-            waiting.append(index)
-        elif kind == "tool_result":
-            call = by_id.get(as_str(block.get("tool_use_id")) or "?")
-            while call is None and waiting:
-                first = waiting.popleft()
-                if first not in results and block.get("name") in ("", None, blocks[first].get("name")):
-                    call = first
-            results[index if call is None else call] = block
+            calls = list(run)
+        # From the end: with fewer results than calls, it is the earlier calls that went unanswered.
+        for index in reversed(list(run)) if kind == "tool_result" else ():
+            result = blocks[index]
+            call = by_id.get(as_str(result.get("tool_use_id")))
+            if call is None and calls and result.get("name") in ("", None, blocks[calls[-1]].get("name")):
+                call = calls.pop()
+            results[index if call is None or call in results else call] = result
     return results
 
 

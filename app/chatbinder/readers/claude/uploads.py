@@ -12,11 +12,14 @@ _PASTE = re.compile(r"(?:paste(?:-\d+)?\.txt)?")
 
 def uploads(message: Json, blocks: list[Json]) -> list[Image | Attachment]:
     """Each file once, though it may be among `attachments`, `files`, `files_v2` and the blocks."""
+    files = as_dicts(message.get("files")) or as_dicts(message.get("files_v2"))
+    repeats = [block for block in blocks if block.get("type") in ("document", "image")]
+    if not (files or repeats or message.get("attachments")):
+        return []
     parts: list[Image | Attachment] = [_extracted(entry) for entry in as_dicts(message.get("attachments"))]
     names = {part.name for part in parts}
     ids: set[str] = set()
-    files = as_dicts(message.get("files")) or as_dicts(message.get("files_v2"))
-    for number, entry in enumerate([*files, *(b for b in blocks if b.get("type") in ("document", "image"))]):
+    for number, entry in enumerate([*files, *repeats]):
         name = as_str(entry.get("file_name") or entry.get("title"))
         id_ = as_str(entry.get("file_uuid") or dig(entry, "source", "file_uuid"))
         if not (id_ in ids or (name in names and (name or number < len(files)))):

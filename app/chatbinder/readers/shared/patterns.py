@@ -132,7 +132,7 @@ class _Machine:
         body = self._compile(inner, flags)
         endless = most is _parser.MAXREPEAT
         self._spend((len(body) + 1) * (least if endless else most))
-        program = body * least
+        program: list[Instruction] = body * least
 
         def choice(skip: int) -> Instruction:
             return ("split", 1, skip) if greedy else ("split", skip, 1)

@@ -1,0 +1,50 @@
+/** The export bar. */
+
+import { byId } from "../dom.js";
+import { keysToExport } from "../find/ticks.js";
+import { ask, latestOnly } from "../python.js";
+import { remember, settings } from "../settings.js";
+import { chosen, state, watch } from "../state.js";
+import { t } from "../words.js";
+import { canExport, download } from "./download.js";
+import { FORMATS, formatLabel, formatSelect } from "./formats.js";
+
+const exportListed = byId("export", HTMLButtonElement);
+const exportOpen = byId("export-open", HTMLButtonElement);
+
+export function setUpExportBar() {
+  if (FORMATS.some(({ name, available }) => available && name === settings.format)) formatSelect.value = settings.format;
+  formatSelect.onchange = () => remember({ format: formatSelect.value });
+  exportListed.onclick = () => download(keysToExport(), formatSelect.value, Object.fromEntries(state.choices));
+  exportOpen.onclick = () => {
+    if (state.open) download([state.open], formatSelect.value, { [state.open]: chosen(state.open).choice });
+  };
+  watch(["language"], () => {
+    for (const format of FORMATS) Object.assign(format.option, { text: formatLabel(format), disabled: !format.available });
+  });
+  watch(["listed", "ticked", "open", "included", "reading", "exporting", "language"], draw);
+  watch(["listed", "ticked", "open", "settings"], drawSignedNotice);
+  // The list may be about to fill, and Export asks Python what is listed in any case.
+  watch(["query"], () => canExport() && Object.assign(exportListed, { disabled: false }));
+}
+
+function draw() {
+  const { ticked, listed } = state;
+  const count = ticked.size || listed.matched;
+  const key = ticked.size ? "export.ticked" : count ? "export.listed" : "export.title";
+  byId("export-label").textContent = t(key, { count });
+  exportListed.disabled = !canExport() || !count;
+  exportOpen.hidden = !state.open;
+  exportOpen.disabled = !canExport() || !state.included;
+}
+
+/** A raw message array is written back unchanged, private addresses and all, so the person is told first. */
+const drawSignedNotice = latestOnly(async () => {
+  const notice = byId("signed-notice");
+  if (formatSelect.value !== "messages" || !state.listed.complete) {
+    notice.hidden = true;
+    return;
+  }
+  const keys = [...(await keysToExport()), ...(state.open ? [state.open] : [])];
+  notice.hidden = !(await ask("signed", { keys }));
+});

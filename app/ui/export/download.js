@@ -1,0 +1,129 @@
+/** Runs an export, hands the result to the browser, and says how it went. */
+
+import { make } from "../dom.js";
+import { ask, isDeath, nameOf } from "../python.js";
+import { options } from "../settings.js";
+import { dismiss, foldedAccount, notify, reportFailure, toast } from "../shell/notices.js";
+import { Job } from "../shell/progress.js";
+import { state, update, watch } from "../state.js";
+import { t } from "../words.js";
+
+/**
+ * @import {Choice, Exported, Options} from "../protocol.js"
+ * @typedef {{format: string, choices: Record<string, Choice>, options: Options}} Order
+ */
+
+/** The last download's address. It is given up before the next export, which needs the room. */
+let address = "";
+
+watch(["listed"], () => state.listed.total || URL.revokeObjectURL(address));
+
+export const canExport = () => state.listed.complete && !state.reading && !state.exporting;
+
+/**
+ * @param {string[] | Promise<string[]>} keys
+ * @param {string} format
+ * @param {Record<string, Choice>} choices
+ * @param {Partial<Options>} [overrides]
+ */
+export async function download(keys, format, choices, overrides) {
+  dismiss("batches");
+  await run(keys, { format, choices, options: { ...options(), ...overrides } });
+}
+
+/**
+ * @param {string[] | Promise<string[]>} wanted
+ * @param {Order} order
+ * @param {{number: number, later: string[]}} [batch] Its number, and the conversations that come after it.
+ * @returns {Promise<boolean>} Whether the job ran to its end.
+ */
+async function run(wanted, order, batch) {
+  const job = new Job(t("export.preparing"));
+  const focused = document.activeElement;
+  dismiss("export");
+  URL.revokeObjectURL(address);
+  update({ exporting: true });
+  let [keys, reached] = [/** @type {string[]} */ ([]), 0];
+  try {
+    keys = await wanted;
+    const exported = await ask(
+      "export",
+      { keys, ...order },
+      {
+        signal: job.signal,
+        onEvent(event) {
+          if (event.type === "download") return job.show(t("export.fetching"), event);
+          reached = event.done;
+          job.show(t("export.progress", event), event.total > 1 ? event : undefined);
+        },
+      },
+    );
+    deliver(exported, batch?.number);
+    return true;
+  } catch (error) {
+    const tooLarge = isDeath(error) || nameOf(error) === "BlobStorageError";
+    if (tooLarge && keys.length > 1) {
+      const size = Math.max(1, Math.floor((reached || keys.length) / 2));
+      offerBatch([...keys, ...(batch?.later ?? [])], order, size, batch?.number ?? 1, t("batch.needed"));
+    } else if (tooLarge) notify("export", { text: t("export.too_large"), trouble: true });
+    else explain(error);
+    return tooLarge && keys.length === 1;
+  } finally {
+    job.end();
+    update({ exporting: false });
+    // Greying out the button, or hiding Cancel, has dropped the focus.
+    if (focused instanceof HTMLElement && !document.activeElement?.matches(":not(body, #cancel)")) focused.focus();
+  }
+}
+
+/** @param {unknown} error */
+function explain(error) {
+  const name = nameOf(error);
+  const key = { DownloadError: "export.offline", PatternError: "export.pattern", UnavailableError: "export.absent" }[name];
+  if (name === "AbortError") toast(t("export.cancelled"));
+  else if (key) notify("export", { text: t(key), trouble: true });
+  else reportFailure(error);
+}
+
+/**
+ * @param {Exported} exported
+ * @param {number} [batch]
+ */
+function deliver({ file, name, converted, failed, report }, batch) {
+  const saved = batch ? name.replace(/(?=\.\w+$)/, ` (${batch})`) : name;
+  if (file) {
+    address = URL.createObjectURL(file);
+    make("a", { href: address, download: saved }).click();
+  }
+  const sentences = [file ? t("export.done", { count: converted, name: saved }) : t("export.nothing")];
+  if (failed) sentences.push(t("export.failed", { count: failed }));
+  const account = foldedAccount(t("report.title"), report);
+  if (account && !file) account.open = true;
+  notify("export", { text: sentences.join(" "), trouble: !file || failed > 0, extras: [account] });
+}
+
+/**
+ * Each batch takes a click, which lets the last one be saved before its memory is given up.
+ * @param {string[]} keys
+ * @param {Order} order
+ * @param {number} size
+ * @param {number} number
+ * @param {string} text
+ */
+function offerBatch(keys, order, size, number, text) {
+  const total = number - 1 + Math.ceil(keys.length / size);
+  const button = make("button", { id: "next-batch", type: "button" }, t("batch.next", { number, total }));
+  button.disabled = !canExport();
+  button.onclick = async () => {
+    const later = keys.slice(size);
+    if (!(await run(keys.slice(0, size), order, { number, later }))) return;
+    if (later.length) offerBatch(later, order, size, number + 1, t("batch.left", { count: later.length }));
+    else dismiss("batches");
+    document.getElementById("next-batch")?.focus();
+  };
+  notify("batches", { text, trouble: true, extras: [button] });
+}
+
+watch(["listed", "reading", "exporting"], () => {
+  document.getElementById("next-batch")?.toggleAttribute("disabled", !canExport());
+});

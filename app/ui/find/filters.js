@@ -1,0 +1,61 @@
+/** The search box, the filters and the sort order: each writes `state.query`, and shows it. */
+
+import { byId } from "../dom.js";
+import { refine, state, UNFILTERED, watch } from "../state.js";
+import { t } from "../words.js";
+
+/** @import {Overview, Query} from "../protocol.js" */
+
+const search = byId("search", HTMLInputElement);
+const sort = byId("sort", HTMLSelectElement);
+const form = byId("filters", HTMLFormElement);
+const fields = /** @type {HTMLInputElement[]} */ ([...form.elements]);
+
+export function setUpFilters() {
+  search.oninput = () => refine({ text: search.value });
+  sort.onchange = () => refine({ sort: sort.value });
+  for (const field of fields) {
+    field.onchange = () => refine({ [field.name]: field.type === "checkbox" ? field.checked : field.value });
+  }
+  byId("toggle-filters").onclick = () => {
+    form.hidden = !form.hidden;
+    byId("toggle-filters").ariaExpanded = String(!form.hidden);
+  };
+  byId("clear-filters").onclick = () => {
+    refine(UNFILTERED);
+    search.focus();
+  };
+  watch(["query"], draw);
+}
+
+/** @param {Query} query */
+const activeFilters = (query) => fields.filter(({ name }) => Reflect.get(query, name)).length;
+
+/** @param {Query} query */
+export const isFiltered = (query) => Boolean(query.text.trim()) || activeFilters(query) > 0;
+
+function draw() {
+  const { query } = state;
+  // Writing the same value back would disturb a date, or a word in an input method, that is half typed.
+  if (search.value !== query.text) search.value = query.text;
+  sort.value = query.sort;
+  for (const field of fields) {
+    const value = Reflect.get(query, field.name);
+    if (field.type === "checkbox") field.checked = value;
+    else if (field.value !== value) field.value = value;
+  }
+  const count = activeFilters(query);
+  Object.assign(byId("filter-count"), { hidden: !count, textContent: count });
+  byId("clear-filters").hidden = !isFiltered(query);
+}
+
+/** @param {Overview} overview */
+export function offerFilters({ platforms, models, projects }) {
+  for (const [name, tallies] of Object.entries({ platform: platforms, model: models, project: projects })) {
+    const select = /** @type {HTMLSelectElement} */ (form.elements.namedItem(name));
+    const offered = tallies.map((tally) => new Option(`${tally.name} (${tally.count})`, tally.value));
+    select.replaceChildren(new Option(t("find.any"), ""), ...offered);
+    select.disabled = !offered.length;
+  }
+  draw();
+}

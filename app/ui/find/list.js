@@ -1,0 +1,168 @@
+/** The list of conversations. Python holds it; the page has only the rows in and near the view. */
+
+import { byId } from "../dom.js";
+import { ask, latestOnly } from "../python.js";
+import { openConversation } from "../read/reader.js";
+import { locale } from "../settings.js";
+import { reportFailure } from "../shell/notices.js";
+import { state, update, watch } from "../state.js";
+import { isFiltered } from "./filters.js";
+import { RowView } from "./row.js";
+import { setUpTicks, tick } from "./ticks.js";
+
+/** @import {Listing} from "../protocol.js" */
+
+const SPARE_ROWS = 12;
+// Snippets need conversations rebuilt, which should not come between two keystrokes.
+const SNIPPET_DELAY_MILLISECONDS = 90;
+
+const view = byId("list-view");
+const list = byId("list");
+/** @type {Map<string, RowView>} In the order shown. */
+let rows = new Map();
+let held = { start: 0, stop: 0 };
+/** The row that Tab reaches, and that arrow keys move from. */
+let active = 0;
+/** @type {((row: RowView) => void) | null} What to do with the active row once it has arrived. */
+let arrival = null;
+let snippets = new AbortController();
+
+export function setUpList() {
+  setUpTicks();
+  watch(["query"], () => {
+    [active, view.scrollTop] = [0, 0];
+  });
+  watch(["query", "revision", "language", "settings"], refresh);
+  watch(["listed"], () => state.listed.total || draw({ total: 0, matched: 0, start: 0, rows: [] }));
+  watch(["ticked", "open"], drawStates);
+  view.addEventListener("scroll", refillIfShort, { passive: true });
+  new ResizeObserver(refillIfShort).observe(view);
+  view.addEventListener("keydown", onKey);
+  byId("search").addEventListener("keydown", (event) => {
+    if (event.isComposing || !["ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    arrival = event.key === "Enter" ? (row) => row.button.click() : (row) => row.button.focus();
+    [active, view.scrollTop] = [0, 0];
+    refresh();
+  });
+}
+
+/** Puts the focus back on the row that was last used. */
+export function focusList() {
+  goTo(active, (row) => row.button.focus());
+}
+
+const rowHeight = () =>
+  Number.parseFloat(getComputedStyle(list).getPropertyValue("--row")) *
+  Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+function inView() {
+  const start = Math.floor(view.scrollTop / rowHeight());
+  return { start, stop: start + Math.ceil((view.clientHeight || innerHeight) / rowHeight()) + 1 };
+}
+
+function refillIfShort() {
+  const { start, stop } = inView();
+  const [first, last] = [Math.max(0, start - SPARE_ROWS / 2), Math.min(state.listed.matched, stop + SPARE_ROWS / 2)];
+  if (view.clientHeight && state.listed.matched && (first < held.start || last > held.stop)) refresh();
+}
+
+const refresh = latestOnly(async () => {
+  if (!state.reading && document.body.dataset.screen !== "library" && !state.listed.total) return;
+  snippets.abort();
+  const { query, reading, revision } = state;
+  const { start, stop } = inView();
+  const range = { start: Math.max(0, start - SPARE_ROWS), count: stop - start + 2 * SPARE_ROWS };
+  const listing = await ask("find", { query, locale: locale(), ...range }).catch(reportFailure);
+  if (!listing || query !== state.query) return;
+  const complete = !reading && !state.reading && revision === state.revision;
+  const listed = { total: listing.total, matched: listing.matched, filtered: isFiltered(query), complete };
+  draw(listing);
+  if (JSON.stringify(listed) !== JSON.stringify(state.listed)) update({ listed });
+  arrive();
+  fetchSnippets(query.text);
+});
+
+/** @param {Listing} listing */
+function draw({ matched, start, total, rows: data }) {
+  const focused = document.activeElement;
+  const hadFocus = list.contains(focused);
+  const before = rows;
+  rows = new Map(data.map(({ key }) => [key, before.get(key) ?? newRow(key)]));
+  for (const [key, row] of before) if (!rows.has(key)) row.element.remove();
+  let next = list.firstElementChild;
+  for (const [at, row] of [...rows.values()].entries()) {
+    row.draw(data[at], start + at, matched);
+    if (row.element === next) next = next.nextElementSibling;
+    else list.insertBefore(row.element, next);
+  }
+  held = { start, stop: start + data.length };
+  list.style.setProperty("--count", String(matched));
+  byId("list-empty").hidden = matched > 0 || !total;
+  if (hadFocus && focused instanceof HTMLElement) (focused.isConnected ? focused : view).focus({ preventScroll: true });
+  drawStates();
+}
+
+function drawStates() {
+  const stop = active >= held.start && active < held.stop ? active : Math.max(held.start, inView().start);
+  for (const row of rows.values()) row.drawState(row.index === stop);
+}
+
+/** @param {string} key */
+function newRow(key) {
+  const row = new RowView(key);
+  row.box.onclick = (event) => tick(key, row.box.checked, event.shiftKey);
+  row.button.onclick = (event) => {
+    if (event.shiftKey || event.ctrlKey || event.metaKey) tick(key, !row.box.checked, event.shiftKey);
+    else openConversation(key);
+  };
+  row.element.addEventListener("focusin", () => {
+    active = row.index;
+    drawStates();
+  });
+  return row;
+}
+
+/** @param {string} text */
+function fetchSnippets(text) {
+  snippets = new AbortController();
+  const { signal } = snippets;
+  const { start } = inView();
+  const wanted = [...rows.values()].filter((row) => row.snippetText !== text);
+  const keys = wanted.sort((a, b) => Number(a.index < start) - Number(b.index < start)).map(({ key }) => key);
+  if (!keys.length) return;
+  setTimeout(() => {
+    /** @param {{key: string, snippet: string[]}} event */
+    const onEvent = ({ key, snippet }) => rows.get(key)?.drawSnippet(snippet, text);
+    ask("snippets", { keys, text }, { signal, onEvent }).catch(reportFailure);
+  }, SNIPPET_DELAY_MILLISECONDS);
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const page = Math.max(1, Math.floor(view.clientHeight / rowHeight()));
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[event.key];
+  if (step === undefined) return;
+  event.preventDefault();
+  const onBox = event.target instanceof HTMLInputElement;
+  goTo(active + step, (row) => (onBox ? row.box : row.button).focus());
+}
+
+/**
+ * @param {number} index
+ * @param {(row: RowView) => void} then
+ */
+function goTo(index, then) {
+  active = Math.max(0, Math.min(state.listed.matched - 1, index));
+  const top = active * rowHeight();
+  view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + rowHeight() - view.clientHeight));
+  arrival = then;
+  arrive();
+}
+
+function arrive() {
+  const row = [...rows.values()].find(({ index }) => index === active);
+  const then = arrival;
+  if (row || !rows.size) arrival = null;
+  if (row) then?.(row);
+}

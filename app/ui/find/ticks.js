@@ -1,0 +1,81 @@
+/** Which conversations are ticked. Ticks outlast a search, so that several searches can make one export. */
+
+import { byId } from "../dom.js";
+import { ask, latestOnly } from "../python.js";
+import { locale } from "../settings.js";
+import { state, update, watch } from "../state.js";
+import { t } from "../words.js";
+
+const all = byId("tick-all", HTMLInputElement);
+/** @type {string | null} The last row ticked by hand: where a range begins. */
+let anchor = null;
+/** @type {Promise<unknown>} */
+let pending = Promise.resolve();
+
+/** Every listed conversation, in order. */
+export const listedKeys = () => ask("keys", { query: state.query, locale: locale() });
+
+/** What Export means: the ticked conversations in the list's order, or all that are listed. */
+export async function keysToExport() {
+  const listed = listedKeys();
+  await pending;
+  if (!state.ticked.size) return listed;
+  return [...new Set([...(await listed).filter((key) => state.ticked.has(key)), ...state.ticked])];
+}
+
+export function setUpTicks() {
+  all.onchange = () => tickAmongListed(all.checked, (keys) => keys);
+  byId("untick").onclick = () => {
+    update({ ticked: new Set() });
+    all.focus();
+  };
+  watch(["ticked", "language"], () => {
+    const count = state.ticked.size;
+    Object.assign(byId("untick"), { hidden: !count, textContent: t("list.untick", { count }) });
+  });
+  watch(["ticked", "listed"], drawAll);
+}
+
+/**
+ * @param {string} key
+ * @param {boolean} on
+ * @param {boolean} range Whether to include the rows back to the one ticked before.
+ */
+export function tick(key, on, range) {
+  const from = anchor;
+  anchor = key;
+  setTicks([key], on);
+  if (!range || !from) return;
+  tickAmongListed(on, (keys) => {
+    const [first, last] = [keys.indexOf(from), keys.indexOf(key)].sort((a, b) => a - b);
+    return first < 0 ? [] : keys.slice(first, last + 1);
+  });
+}
+
+/**
+ * @param {boolean} on
+ * @param {(listed: string[]) => string[]} pick
+ */
+function tickAmongListed(on, pick) {
+  const done = listedKeys().then((keys) => setTicks(pick(keys), on));
+  pending = done.catch(() => {});
+}
+
+/**
+ * @param {string[]} keys
+ * @param {boolean} on
+ */
+function setTicks(keys, on) {
+  const ticked = new Set(state.ticked);
+  for (const key of keys) on ? ticked.add(key) : ticked.delete(key);
+  update({ ticked });
+}
+
+const drawAll = latestOnly(async (isStale) => {
+  const keys = state.ticked.size ? await listedKeys().catch(() => []) : [];
+  if (isStale()) return;
+  const count = keys.filter((key) => state.ticked.has(key)).length;
+  all.checked = count > 0 && count === keys.length;
+  all.indeterminate = count > 0 && count < keys.length;
+  all.disabled = !state.listed.matched;
+});

@@ -1,0 +1,65 @@
+/** The ways files arrive: the two pickers, and dropping files or folders anywhere on the page. */
+
+import { byId } from "../dom.js";
+
+/** @import {Picked} from "../protocol.js" */
+
+/** @param {(files: Picked[]) => void} receive */
+export function setUpPicking(receive) {
+  for (const input of [byId("files", HTMLInputElement), byId("folder", HTMLInputElement)]) {
+    const take = () => {
+      const files = [...(input.files ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
+      // Otherwise picking the same file again would not count as a change.
+      input.value = "";
+      if (files.length) receive(files);
+    };
+    input.addEventListener("change", take);
+    // Something may have been picked before this script arrived.
+    take();
+  }
+  byId("choose-files").onclick = byId("add-files").onclick = () => byId("files").click();
+  byId("choose-folder").onclick = () => byId("folder").click();
+
+  const veil = byId("drop-veil");
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.dataTransfer.dropEffect = "copy";
+    veil.hidden = !veil.textContent;
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) veil.hidden = true;
+  });
+  addEventListener("drop", async (event) => {
+    veil.hidden = true;
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    // The items are readable only until this handler first waits.
+    const found = [...event.dataTransfer.items].map((item) => {
+      const entry = item.webkitGetAsEntry();
+      const file = item.getAsFile();
+      return entry?.isDirectory ? filesBelow(entry) : file ? [{ file, path: file.name }] : [];
+    });
+    receive((await Promise.all(found)).flat());
+  });
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Picked[]>}
+ */
+async function filesBelow(entry) {
+  if (entry.isFile) {
+    /** @type {File} */
+    const file = await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
+    return [{ file, path: entry.fullPath.slice(1) }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} A folder is listed a hundred entries at a time. */
+    const batch = await new Promise((...settle) => reader.readEntries(...settle));
+    if (!batch.length) return found.flat();
+    found.push(...(await Promise.all(batch.map(filesBelow))));
+  }
+}

@@ -1,0 +1,167 @@
+/** Hands files to Python, and hands them over again if Python has to be restarted. */
+
+import { bullets, make } from "../dom.js";
+import { ask, isDeath, nameOf, restart, whenDead } from "../python.js";
+import { locale } from "../settings.js";
+import { dismiss, dismissAll, foldedAccount, notify, reportFailure } from "../shell/notices.js";
+import { showPane, showScreen } from "../shell/panes.js";
+import { Job } from "../shell/progress.js";
+import { forget, state, update } from "../state.js";
+import { t } from "../words.js";
+
+/**
+ * @import {Picked} from "../protocol.js"
+ * @typedef {{files: Picked[], read: boolean, example?: boolean}} Drop Files that were given together.
+ */
+
+// Listing sorts the whole library, so while it grows that is done only this often.
+const REFRESH_MILLISECONDS = 400;
+// Deaths that no file can be blamed for are not answered with restarts for ever.
+const MOST_DEATHS_A_MINUTE = 3;
+
+/** @type {Drop[]} */
+let drops = [];
+/** @type {Job | null} */
+let job = null;
+/** @type {Picked | undefined} The file that Python is reading. */
+let inHand;
+/** @type {string[]} */
+let leftOut = [];
+/** @type {number[]} */
+let deaths = [];
+
+whenDead(recover);
+
+/** @param {Picked[]} files */
+export function openFiles(files) {
+  if (!files.length) return notify("input", { text: t("trouble.no_files"), trouble: true });
+  enqueue({ files, read: false });
+}
+
+export function openExample() {
+  enqueue({ files: [], read: false, example: true });
+}
+
+export function closeLibrary() {
+  job?.cancel();
+  job?.end();
+  [drops, job, inHand, leftOut] = [[], null, undefined, []];
+  ask("clear", {}).catch(reportFailure);
+  dismissAll();
+  update({ reading: false });
+  forget();
+}
+
+/** @param {Drop} drop */
+function enqueue(drop) {
+  // The example never mixes with someone's own conversations, nor do old complaints with a fresh start.
+  const fruitless = state.listed.complete && !state.listed.total && !state.reading;
+  if (fruitless || drops.some(({ example }) => example)) closeLibrary();
+  if (document.documentElement.dataset.engine === "failed") restart().then(() => dismiss("engine"), cannotStart);
+  drops.push(drop);
+  showScreen("library");
+  showPane("list");
+  if (!job) readAll();
+}
+
+async function readAll() {
+  const mine = new Job(t(document.documentElement.dataset.engine === "ready" ? "status.reading" : "open.starting"));
+  job = mine;
+  dismiss("stopped");
+  update({ reading: true, listed: { ...state.listed, complete: false } });
+  for (let drop = nextDrop(); drop && job === mine; drop = nextDrop()) {
+    try {
+      await read(drop, mine);
+    } catch (error) {
+      if (job !== mine) return;
+      drops = drops.filter((other) => other.read || other === drop);
+      tellOfStop(error);
+    }
+    drop.read = true;
+  }
+  if (job !== mine) return;
+  [job, inHand] = [null, undefined];
+  mine.end();
+  update({ reading: false, revision: state.revision + 1 });
+  await tellOfTroubles().catch(reportFailure);
+}
+
+const nextDrop = () => drops.find(({ read }) => !read);
+
+/**
+ * @param {Drop} drop
+ * @param {Job} mine
+ */
+async function read(drop, mine) {
+  const { signal } = mine;
+  if (drop.example) {
+    drop.files = [{ file: new File([await ask("example", {}, { signal })], "example.zip"), path: "example.zip" }];
+  }
+  const { files } = drop;
+  let refreshed = 0;
+  await ask(
+    "add",
+    { files },
+    {
+      signal,
+      onEvent(event) {
+        if (event.type === "file") {
+          inHand = files[event.index];
+          return;
+        }
+        mine.show(t("open.progress", { count: state.listed.total }), event);
+        if (state.listed.total && performance.now() - refreshed < REFRESH_MILLISECONDS) return;
+        refreshed = performance.now();
+        update({ revision: state.revision + 1 });
+      },
+    },
+  );
+}
+
+/** @param {unknown} error */
+function tellOfStop(error) {
+  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.shelf" }[nameOf(error)];
+  if (key) notify("stopped", { text: t(key), trouble: true });
+  else if (!isDeath(error)) reportFailure(error);
+  if (document.documentElement.dataset.engine !== "ready") showScreen("welcome");
+}
+
+async function tellOfTroubles() {
+  const { problems, skipped, empty, failed } = await ask("troubles", { locale: locale() });
+  if (problems.length) {
+    const extras = [make("ul", {}, ...bullets(problems))];
+    notify("input", { text: t("open.problems", { count: problems.length }), trouble: true, extras });
+  } else dismiss("input");
+  if (empty + failed) {
+    const counts = [failed && t("open.failed", { count: failed }), empty && t("open.empty", { count: empty })];
+    const extras = [foldedAccount(t("report.which"), skipped)];
+    notify("skipped", { text: counts.filter(Boolean).join(" "), trouble: failed > 0, extras });
+  }
+}
+
+function recover() {
+  const culprit = inHand;
+  job?.end();
+  [job, inHand] = [null, undefined];
+  deaths = [...deaths.filter((time) => performance.now() - time < 60_000), ...(culprit ? [] : [performance.now()])];
+  if (culprit) leftOut.push(culprit.path);
+  drops = drops.map((drop) => ({ ...drop, files: drop.files.filter((file) => file !== culprit), read: false }));
+  drops = drops.filter(({ files, example }) => files.length || example);
+  restart().catch(cannotStart);
+  if (deaths.length > MOST_DEATHS_A_MINUTE) {
+    deaths = [];
+    closeLibrary();
+    showScreen("welcome");
+    return notify("recovery", { text: t("trouble.gave_up"), trouble: true });
+  }
+  const text = culprit ? t("trouble.left_out", { files: leftOut.join(", ") }) : t("trouble.restarted");
+  notify("recovery", { text, trouble: true });
+  readAll();
+}
+
+/** @param {Error} error */
+function cannotStart(error) {
+  if (!document.getElementById("notice-engine")) {
+    notify("engine", { text: t("trouble.start", { detail: error.message }), trouble: true });
+  }
+}

@@ -1,0 +1,88 @@
+/** The first screen: the example, how to get an export, and the ways to work offline. */
+
+import { byId, make } from "../dom.js";
+import { edition } from "../engine/edition.js";
+import { installOffline } from "../engine/offline.js";
+import { started } from "../python.js";
+import { showScreen } from "../shell/panes.js";
+import { state, watch } from "../state.js";
+import { megabytes, t } from "../words.js";
+import { openExample } from "./reading.js";
+
+const GUIDES = {
+  chatgpt: "ChatGPT",
+  claude: "Claude",
+  gemini: "Gemini",
+  grok: "Grok",
+  deepseek: "DeepSeek",
+  copilot: "Copilot",
+  perplexity: "Perplexity",
+  mistral: "Le Chat",
+  aistudio: "Google AI Studio",
+  qwen: "Qwen",
+  openwebui: "Open WebUI",
+  librechat: "LibreChat",
+  claudecode: "Claude Code",
+  codex: "Codex",
+  other: "JSON, JSON Lines",
+};
+
+export function setUpWelcome() {
+  byId("example").onclick = openExample;
+  byId("resume").onclick = () => {
+    showScreen("library");
+    byId("search").focus();
+  };
+  byId("version").textContent = `Chatbinder ${edition.version}`;
+  byId("licences", HTMLAnchorElement).href = edition.notices;
+  watch(["language"], drawWords);
+  watch(["listed"], () => {
+    const { total, complete } = state.listed;
+    byId("resume").hidden = !total;
+    byId("example").hidden = total > 0;
+    if (complete && !total) showScreen("welcome");
+  });
+  started.then(offerOffline, () => {});
+}
+
+function drawWords() {
+  const guides = Object.entries(GUIDES).map(([key, name]) =>
+    make("details", {}, make("summary", {}, name), make("p", {}, t(`guide.${key}`))),
+  );
+  byId("guide").replaceChildren(...guides);
+  const note = edition.kind === "site" ? "offline.files" : edition.typst ? "offline.this" : "offline.this_small";
+  byId("edition-note").textContent = edition.kind === "site" && !edition.downloads.length ? "" : t(note);
+  const links = edition.downloads.map(({ file, size, sha256, typst }) => {
+    const about = ` – ${t(typst ? "offline.full" : "offline.small")}, ${megabytes(size)}`;
+    return make("li", {}, make("a", { href: file, download: file }, file), about, make("code", {}, `SHA-256 ${sha256}`));
+  });
+  byId("editions").replaceChildren(...links);
+}
+
+async function offerOffline() {
+  const offline = installOffline();
+  if (!offline) return;
+  const button = byId("offline", HTMLButtonElement);
+  /** @type {"" | "fetching" | "done" | "failed"} */
+  let stage = "";
+  /** @param {typeof stage} next */
+  const draw = (next) => {
+    stage = next;
+    if (!state.language) return;
+    byId("offline-offer").hidden = false;
+    button.textContent = t("offline.make");
+    button.disabled = stage === "fetching" || stage === "done";
+    byId("offline-state").textContent = t(`offline.${stage || "size"}`, { size: megabytes(offline.size) });
+  };
+  watch(["language"], () => draw(stage));
+  button.onclick = async () => {
+    draw("fetching");
+    const bar = make("progress", { ariaLabel: t("offline.make") });
+    byId("offline-offer").append(bar);
+    const fetched = offline.complete((done, total) => Object.assign(bar, { max: total, value: done }));
+    draw(await fetched.then(() => "done", () => "failed"));
+    bar.remove();
+  };
+  draw("");
+  if ((await offline.isComplete()) && !stage) draw("done");
+}

@@ -1,0 +1,75 @@
+/** The page's typed line to the engine. */
+
+import { startEngine } from "./engine/client.js";
+
+/** @import {Methods} from "./protocol.js" */
+
+let onDeath = () => {};
+const engine = startEngine({ onDeath: () => onDeath() });
+
+/** @param {Promise<void>} ready */
+function announce(ready) {
+  const { dataset } = document.documentElement;
+  dataset.engine = "starting";
+  ready.then(
+    () => Object.assign(dataset, { engine: "ready" }),
+    () => Object.assign(dataset, { engine: "failed" }),
+  );
+  return ready;
+}
+
+export const started = announce(engine.ready);
+
+/** Starts a new Python, with an empty library. */
+export const restart = () => announce(engine.restart());
+
+/** @param {() => void} recover */
+export function whenDead(recover) {
+  onDeath = recover;
+}
+
+/**
+ * Calls wait until Python is up. Running out of memory counts as a death, since only a restart frees the heap.
+ * @template {keyof Methods} M
+ * @param {M} method
+ * @param {Methods[M][0]} params
+ * @param {{onEvent?: (event: Methods[M][2]) => void, signal?: AbortSignal}} [options]
+ * @returns {Promise<Methods[M][1]>}
+ */
+export async function ask(method, params, options) {
+  try {
+    return await engine.call(method, params, options);
+  } catch (error) {
+    if (nameOf(error) === "MemoryError") onDeath();
+    throw error;
+  }
+}
+
+/** @param {unknown} error */
+export const nameOf = (error) => (error instanceof Error ? error.name : "");
+
+/** @param {unknown} error */
+export const isDeath = (error) => ["EngineDied", "MemoryError"].includes(nameOf(error));
+
+/**
+ * Runs `task` one at a time. Requests made meanwhile become one more run, so Python never has a backlog of
+ * searches that nobody wants any more.
+ * @param {(isStale: () => boolean) => Promise<void>} task
+ */
+export function latestOnly(task) {
+  let running = false;
+  let wanted = false;
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    try {
+      while (wanted) {
+        wanted = false;
+        await task(() => wanted);
+      }
+    } finally {
+      running = false;
+    }
+  };
+}

@@ -1,0 +1,155 @@
+/** The preview of one conversation: its head, its choice of messages, and what redaction will take out. */
+
+import { bullets, byId, make } from "../dom.js";
+import { conversationActions } from "../export/actions.js";
+import { ask, isDeath, latestOnly } from "../python.js";
+import { options, settings } from "../settings.js";
+import { openMenu } from "../shell/menu.js";
+import { reportFailure } from "../shell/notices.js";
+import { isListHidden, showPane } from "../shell/panes.js";
+import { choose, chosen, state, update, watch } from "../state.js";
+import { t } from "../words.js";
+import { goToFirstHit, setUpHits } from "./hits.js";
+import { firstInView, setUpPages, showFrom, showInPlace } from "./pages.js";
+import { includedCount, isIncluded, omit, shown } from "./shown.js";
+import { drawTicks } from "./turn.js";
+
+/** @import {Outline, View} from "../protocol.js" */
+
+// The list comes first: marking the preview waits until typing pauses.
+const TYPING_PAUSE_MILLISECONDS = 200;
+const MOST_REDACTIONS = 500;
+
+const reader = byId("reader");
+const all = byId("tick-turns", HTMLInputElement);
+const styles = new CSSStyleSheet();
+let outdated = false;
+
+/** @param {() => void} onClose */
+export function setUpReader(onClose) {
+  document.adoptedStyleSheets.push(styles);
+  setUpPages();
+  setUpHits();
+  byId("close-reader").onclick = () => {
+    update({ open: null });
+    onClose();
+  };
+  const button = byId("conversation-menu");
+  button.onclick = () => shown.view && openMenu(button, menuGroups(shown.view.key));
+  all.onchange = () => omit(0, Infinity, !all.checked);
+  byId("hit-elsewhere").onclick = () => {
+    shown.seekHit = true;
+    if (state.open) choose(state.open, { leaf: shown.outline?.elsewhere });
+    byId("reader-view").focus();
+  };
+  watch(["open"], () => {
+    reader.hidden = !state.open;
+    byId("overview").hidden = !reader.hidden;
+    if (state.open) return;
+    showPane("list");
+    clear();
+  });
+  watch(["open", "choices", "settings", "language"], refresh);
+  watch(["choices", "settings", "language"], drawChoice);
+  let pause = 0;
+  watch(["query"], () => {
+    clearTimeout(pause);
+    pause = setTimeout(refresh, TYPING_PAUSE_MILLISECONDS);
+  });
+  watch(["reading"], () => {
+    // A newer copy of the conversation, or its pictures, may have arrived.
+    outdated ||= !state.reading;
+    refresh();
+  });
+}
+
+/** @param {string} key */
+export function openConversation(key) {
+  update({ open: key });
+  showPane("reader");
+  if (isListHidden()) byId("reader-title").focus();
+}
+
+function clear() {
+  Object.assign(shown, { view: null, outline: null });
+  for (const id of ["reader-title", "reader-details", "turn-count", "preface", "turns", "redactions"]) {
+    byId(id).replaceChildren();
+  }
+  for (const id of ["hits", "hit-elsewhere", "redaction", "reader-notes", "earlier", "later"]) byId(id).hidden = true;
+  byId("reader-title").textContent = "…";
+}
+
+const refresh = latestOnly(async (isStale) => {
+  const key = state.open;
+  if (!key) return;
+  const before = shown.view;
+  /** @type {View} */
+  const view = { key, leaf: chosen(key).choice.leaf ?? null, text: state.query.text, options: options() };
+  // After a restart the conversation may not have been read again yet.
+  if ((JSON.stringify(view) === JSON.stringify(before) && !outdated) || (state.reading && before?.key === key)) return;
+  outdated = false;
+  reader.ariaBusy = "true";
+  try {
+    const outline = await ask("outline", view);
+    if (state.open !== key) return;
+    const place = firstInView();
+    const seek = before?.key !== key || before.text !== view.text || shown.seekHit;
+    Object.assign(shown, { view, outline, seekHit: false });
+    if (before?.key !== key) byId("turns").replaceChildren();
+    drawOutline(outline);
+    if (seek && outline.hits.length) await goToFirstHit();
+    else if (before?.key !== key) await showFrom(0);
+    else await showInPlace(place);
+  } catch (error) {
+    // Showing it again after the restart could end the same way.
+    if (isDeath(error) || !isStale()) update({ open: null });
+    reportFailure(error);
+  } finally {
+    reader.ariaBusy = "false";
+  }
+});
+
+/** @param {Outline} outline */
+function drawOutline({ title, details, preface, hits, elsewhere, redacted, notices, styles: css }) {
+  if (!styles.cssRules.length) styles.replaceSync(css);
+  Object.assign(byId("reader-title"), { textContent: title, title });
+  byId("reader-details").textContent = details;
+  byId("preface").innerHTML = preface;
+  byId("hits").hidden = !hits.length;
+  byId("hit-count").textContent = t("read.hits", { count: hits.length });
+  byId("hit-elsewhere").hidden = !elsewhere;
+
+  const notes = byId("reader-notes");
+  notes.hidden = !notices.length;
+  notes.replaceChildren(
+    make("summary", {}, t("read.notes", { count: notices.length })),
+    make("ul", {}, ...bullets(notices)),
+  );
+
+  byId("redaction").hidden = !settings.redact;
+  byId("redaction-count").textContent = t(redacted.length ? "redact.found" : "redact.none", { count: redacted.length });
+  const lines = redacted.slice(0, MOST_REDACTIONS).map(([placeholder, value]) => `${value} → ${placeholder}`);
+  if (redacted.length > lines.length) lines.push(t("report.more", { count: redacted.length - lines.length }));
+  byId("redactions").replaceChildren(...bullets(lines));
+  drawChoice();
+}
+
+function drawChoice() {
+  if (!shown.outline) return;
+  const [count, total] = [includedCount(), shown.outline.ids.length];
+  byId("turn-count").textContent = t("read.included", { included: count, count: total });
+  all.checked = count > 0 && count === total - (settings.answers_only ? shown.outline.prompts.length : 0);
+  all.indeterminate = count > 0 && !all.checked;
+  update({ included: count });
+  drawTicks(isIncluded());
+}
+
+/** @param {string} key */
+function menuGroups(key) {
+  const last = (shown.outline?.ids.length ?? 1) - 1;
+  const jumps = [
+    { label: t("read.to_start"), action: () => showFrom(0) },
+    { label: t("read.to_end"), action: () => showFrom(last) },
+  ];
+  return [...conversationActions(chosen(key)), { items: jumps }];
+}

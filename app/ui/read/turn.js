@@ -1,0 +1,113 @@
+/** One message in the preview. */
+
+import { byId, iconButton, make } from "../dom.js";
+import { messageActions } from "../export/actions.js";
+import { ask } from "../python.js";
+import { settings } from "../settings.js";
+import { openMenu } from "../shell/menu.js";
+import { choose } from "../state.js";
+import { number, t } from "../words.js";
+import { isIncluded, omit, shown } from "./shown.js";
+
+/** @import {Fork, Turn, View} from "../protocol.js" */
+
+/** The message last ticked by hand: where a range begins. */
+let anchor = { key: "", index: 0 };
+
+/** The messages that are in the page, in order. */
+export const drawnTurns = () => /** @type {HTMLElement[]} */ ([...byId("turns").children]);
+
+/** @param {Element | null | undefined} element */
+export const indexOf = (element) => Number(element?.closest(".turn")?.getAttribute("data-index") ?? Number.NaN);
+
+/**
+ * @param {Turn} turn
+ * @param {View} view
+ */
+export function drawTurn(turn, view) {
+  const { index } = turn;
+  const place = { number: index + 1, speaker: turn.speaker };
+  const box = make("input", { type: "checkbox", name: "include", ariaLabel: t("read.include", place) });
+  box.onclick = ({ shiftKey }) => {
+    const from = shiftKey && anchor.key === view.key ? anchor.index : index;
+    anchor = { key: view.key, index };
+    omit(Math.min(from, index), Math.max(from, index) + 1, !box.checked);
+  };
+  const more = iconButton("more", t("read.message_menu", place), () => openMenu(more, menuGroups(turn, view)));
+  Object.assign(more, { ariaHasPopup: "menu", name: "menu" });
+  const header = make(
+    "header",
+    {},
+    make("label", { className: "check" }, box),
+    make("h3", {}, turn.speaker),
+    make("span", { className: "when" }, turn.details),
+    ...turn.forks.map((fork, at) => drawFork(fork, at, view)),
+    more,
+  );
+  // The HTML writer has escaped all chat text, and the page's policy would run no script in any case.
+  const body = make("div", { className: "prose", innerHTML: turn.html });
+  const gist = make("p", { className: "gist", dir: "auto" }, turn.gist);
+  const element = make("article", { className: "turn" }, header, gist, body, turn.clipped && drawRest(turn, view, body));
+  Object.assign(element.dataset, { index, role: turn.role });
+  return element;
+}
+
+/** @param {(index: number) => boolean} [included] */
+export function drawTicks(included = isIncluded()) {
+  for (const element of drawnTurns()) {
+    const box = /** @type {HTMLInputElement} */ (element.querySelector("input"));
+    box.checked = included(indexOf(element));
+    box.disabled = settings.answers_only && element.dataset.role === "user";
+    element.classList.toggle("omitted", !box.checked);
+  }
+}
+
+/**
+ * @param {Fork} fork
+ * @param {number} at
+ * @param {View} view
+ */
+function drawFork({ leaves, index }, at, view) {
+  const [back, on] = [-1, 1].map((step) => {
+    const leaf = leaves[index + step];
+    const [icon, label] = step < 0 ? ["left", "read.previous_version"] : ["right", "read.next_version"];
+    const button = iconButton(icon, t(label), () => leaf && choose(view.key, { leaf }));
+    // Not `disabled`, which would drop the focus on reaching the first or last version.
+    return Object.assign(button, { ariaDisabled: String(!leaf), name: `${icon}-${at}` });
+  });
+  const ariaLabel = t("read.version", { number: index + 1, total: leaves.length });
+  const position = `${number(index + 1)} / ${number(leaves.length)}`;
+  return make("div", { className: "fork", role: "group", ariaLabel }, back, make("span", {}, position), on);
+}
+
+/**
+ * @param {Turn} turn
+ * @param {View} view
+ * @param {HTMLElement} body
+ */
+function drawRest({ index }, view, body) {
+  const button = make("button", { type: "button", className: "link" }, t("read.whole"));
+  const note = make("p", { className: "rest" }, `${t("read.clipped")} `, button);
+  button.onclick = async () => {
+    button.disabled = true;
+    const [whole] = await ask("turns", { ...view, start: index, stop: index + 1, whole: true });
+    body.innerHTML = whole.html;
+    byId("reader-view").focus({ preventScroll: true });
+    note.remove();
+  };
+  return note;
+}
+
+/**
+ * @param {Turn} turn
+ * @param {View} view
+ */
+function menuGroups({ id, index }, { key, leaf }) {
+  const last = (shown.outline?.ids.length ?? 0) - 1;
+  const [copying, exporting] = messageActions({ key, choice: { leaf, only: [id] } }, shown.outline?.signed ?? false);
+  const trimming = [
+    { label: t("read.omit_earlier"), action: () => omit(0, index, true), disabled: index === 0 },
+    { label: t("read.omit_later"), action: () => omit(index + 1, Infinity, true), disabled: index === last },
+  ];
+  return [copying, { items: trimming }, exporting];
+}

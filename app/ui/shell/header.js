@@ -1,0 +1,48 @@
+/** The header: the count of conversations, and the library's menu. */
+
+import { byId, make } from "../dom.js";
+import { closeLibrary } from "../open/reading.js";
+import { state, watch } from "../state.js";
+import { t } from "../words.js";
+import { openMenu } from "./menu.js";
+import { showScreen } from "./panes.js";
+
+export function setUpHeader() {
+  watch(["reading", "listed", "language"], drawStatus);
+  const button = byId("library-menu");
+  button.onclick = () =>
+    openMenu(button, [
+      {
+        items: [
+          { label: t("open.add"), action: () => byId("files").click() },
+          { label: t("open.add_folder"), action: () => byId("folder").click() },
+          { label: t("shell.help"), action: showHelp },
+          { label: t("shell.close_all"), action: closeAll, disabled: state.exporting },
+        ],
+      },
+    ]);
+}
+
+function showHelp() {
+  showScreen("welcome");
+  byId("resume").focus();
+}
+
+function closeAll() {
+  closeLibrary();
+  showScreen("welcome");
+  byId("choose-files").focus();
+}
+
+/** Scripts read this line, so its numbers are plain digits; docs/page.md gives the contract. */
+function drawStatus() {
+  const { total, matched, filtered, complete } = state.listed;
+  const values = { count: String(total), matched: String(matched) };
+  const counted = complete && !state.reading;
+  const text = counted ? t(filtered ? "status.some" : "status.all", values) : state.reading ? t("status.reading") : "";
+  const status = byId("status");
+  if (text === status.firstChild?.textContent) return;
+  status.textContent = text;
+  // The contract says "N conversations" for every N; people see and hear the singular.
+  if (text === "1 conversation") status.append(make("span", { className: "unseen", ariaHidden: "true" }, "s"));
+}

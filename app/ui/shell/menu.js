@@ -1,0 +1,71 @@
+/** The one pop-up menu, which every "more" button fills with its own items. */
+
+import { byId, make } from "../dom.js";
+
+/**
+ * @typedef {{label: string, action: () => void, disabled?: boolean, note?: string}} Item
+ * @typedef {{heading?: string, items: Item[]}} Group
+ */
+
+const MARGIN = 8;
+const menu = byId("menu");
+/** @type {HTMLElement | null} */
+let opener = null;
+/** @type {HTMLElement | null} The button whose menu was open when the pointer last went down. */
+let pressedWhileOpen = null;
+
+addEventListener("pointerdown", () => (pressedWhileOpen = opener), true);
+addEventListener("keydown", () => (pressedWhileOpen = null), true);
+
+menu.addEventListener("beforetoggle", (event) => {
+  if (event.newState !== "closed" || !opener) return;
+  opener.ariaExpanded = "false";
+  if (menu.contains(document.activeElement)) opener.focus();
+  opener = null;
+});
+
+menu.addEventListener("keydown", (event) => {
+  if (event.key === "Tab") return menu.hidePopover();
+  const items = [...menu.querySelectorAll("button")];
+  const at = items.findIndex((item) => item === document.activeElement);
+  const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  items.at(to)?.focus();
+});
+
+/**
+ * @param {HTMLElement} button
+ * @param {Group[]} groups
+ */
+export function openMenu(button, groups) {
+  // That press has closed the menu already, and must not open it again.
+  if (pressedWhileOpen === button) return;
+  if (opener) menu.hidePopover();
+  menu.ariaLabel = button.ariaLabel;
+  menu.replaceChildren(...groups.map(drawGroup));
+  menu.showPopover();
+  opener = button;
+  button.ariaExpanded = "true";
+  const { right, bottom } = button.getBoundingClientRect();
+  menu.style.left = `${Math.max(MARGIN, right - menu.offsetWidth)}px`;
+  menu.style.top = `${Math.max(MARGIN, Math.min(bottom, innerHeight - menu.offsetHeight - MARGIN))}px`;
+  menu.querySelector("button")?.focus();
+}
+
+/** @param {Group} group */
+function drawGroup({ heading, items }) {
+  const title = heading && make("div", { className: "heading", ariaHidden: "true" }, heading);
+  return make("div", { role: "group", ariaLabel: heading ?? null }, title, ...items.map(drawItem));
+}
+
+/** @param {Item} item */
+function drawItem({ label, action, disabled = false, note }) {
+  const onclick = () => {
+    if (disabled) return;
+    menu.hidePopover();
+    action();
+  };
+  const properties = { role: "menuitem", ariaDisabled: String(disabled), onclick };
+  return make("button", { type: "button", ...properties }, label, note && make("small", {}, note));
+}

@@ -1,0 +1,66 @@
+/** Messages that stay until dismissed, and the passing toast. None of them blocks the page. */
+
+import { bullets, byId, iconButton, make } from "../dom.js";
+import { isDeath, nameOf } from "../python.js";
+import { t } from "../words.js";
+
+/** @import {Account} from "../protocol.js" */
+
+const TOAST_MILLISECONDS = 3000;
+let toastTimer = 0;
+
+/**
+ * Shows a notice in place of any earlier one on the same topic.
+ * @param {string} topic
+ * @param {{text: string, trouble?: boolean, extras?: (Node | false)[]}} content
+ */
+export function notify(topic, { text, trouble = false, extras = [] }) {
+  dismiss(topic);
+  const body = make("div", { role: trouble ? "alert" : "status" });
+  const close = iconButton("close", t("shell.dismiss"), () => dismiss(topic));
+  const className = trouble ? "notice trouble" : "notice";
+  byId("notices").prepend(make("div", { id: `notice-${topic}`, className }, body, close));
+  body.append(make("p", {}, text), ...extras.filter((extra) => extra !== false));
+}
+
+/** @param {string} topic */
+export function dismiss(topic) {
+  const notice = document.getElementById(`notice-${topic}`);
+  if (notice?.contains(document.activeElement)) {
+    byId(document.body.dataset.screen === "library" ? "export" : "choose-files").focus();
+  }
+  notice?.remove();
+}
+
+export function dismissAll() {
+  for (const notice of byId("notices").querySelectorAll(":scope > :not(#notice-engine)")) notice.remove();
+}
+
+/**
+ * A folded report.
+ * @param {string} summary
+ * @param {Account} account
+ */
+export function foldedAccount(summary, { entries, more }) {
+  const items = entries.map(({ heading, lines }) =>
+    make("li", {}, make("bdi", {}, heading), make("ul", {}, ...bullets(lines))),
+  );
+  const rest = more > 0 && make("li", {}, t("report.more", { count: more }));
+  return items.length > 0 && make("details", {}, make("summary", {}, summary), make("ul", {}, ...items, rest));
+}
+
+/**
+ * The last resort for an error that nothing expected. Cancelling is no failure, and a death is told by recovery.
+ * @param {unknown} error
+ */
+export function reportFailure(error) {
+  if (nameOf(error) === "AbortError" || isDeath(error) || document.documentElement.dataset.engine === "failed") return;
+  notify("failure", { text: t("trouble.unexpected", { detail: String(error) }), trouble: true });
+}
+
+/** @param {string} text */
+export function toast(text) {
+  clearTimeout(toastTimer);
+  byId("toast").textContent = text;
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MILLISECONDS);
+}

@@ -1,0 +1,16 @@
+/** Which screen is shown and, on a narrow one, which pane. The stylesheets do the showing. */
+
+import { byId } from "../dom.js";
+
+/** @param {"welcome" | "library"} screen */
+export function showScreen(screen) {
+  document.body.dataset.screen = screen;
+}
+
+/** @param {"list" | "overview" | "reader"} pane */
+export function showPane(pane) {
+  document.body.dataset.pane = pane;
+}
+
+/** Whether the list is out of sight, as it is beside another pane on a phone. */
+export const isListHidden = () => !byId("finder").offsetParent;

@@ -1,0 +1,92 @@
+/** What the parts of the page share, and how they hear that it has changed. None of it is stored. */
+
+/** @import {Choice, Part, Query} from "./protocol.js" */
+
+/** @type {Readonly<Omit<Query, "sort">>} */
+export const UNFILTERED = {
+  text: "",
+  platform: "",
+  model: "",
+  project: "",
+  since: "",
+  until: "",
+  starred: false,
+  has_pictures: false,
+  has_code: false,
+};
+
+const initial = () => ({
+  /** True from the moment files are given until all are read. */
+  reading: false,
+  exporting: false,
+  /** Goes up whenever the library has changed. */
+  revision: 0,
+  /** @type {Query} */
+  query: { ...UNFILTERED, sort: "newest" },
+  /** What the list shows; `complete` if it was made after reading ended. */
+  listed: { total: 0, matched: 0, filtered: false, complete: false },
+  /** @type {ReadonlySet<string>} */
+  ticked: new Set(),
+  /** @type {string | null} The conversation in the preview. */
+  open: null,
+  /** How many of its messages an export would hold. */
+  included: 0,
+  /** @type {ReadonlyMap<string, Choice>} */
+  choices: new Map(),
+  /** The revision of settings.js. */
+  settings: 0,
+  /** The language whose catalogue is in use. */
+  language: "",
+});
+
+/** @typedef {ReturnType<typeof initial>} State */
+
+/** @type {Readonly<State>} */
+export const state = initial();
+
+/** @type {[(keyof State)[], () => void][]} */
+const watchers = [];
+
+/**
+ * @param {(keyof State)[]} names
+ * @param {() => void} react
+ */
+export function watch(names, react) {
+  watchers.push([names, react]);
+}
+
+/** @param {Partial<State>} changes */
+export function update(changes) {
+  const before = { ...state };
+  Object.assign(state, changes);
+  const changed = { ...state };
+  for (const [names, react] of watchers) if (names.some((name) => before[name] !== changed[name])) react();
+}
+
+/** @param {Partial<Query>} changes */
+export function refine(changes) {
+  update({ query: { ...state.query, ...changes } });
+}
+
+/**
+ * @param {string} key
+ * @param {Choice} changes
+ */
+export function choose(key, changes) {
+  update({ choices: new Map(state.choices).set(key, { ...state.choices.get(key), ...changes }) });
+}
+
+/**
+ * A conversation as the person has chosen to have it.
+ * @param {string} key
+ * @returns {Part}
+ */
+export function chosen(key) {
+  return { key, choice: state.choices.get(key) ?? {} };
+}
+
+/** Forgets all that refers to the library's conversations. */
+export function forget() {
+  const { query, listed, ticked, open, choices } = initial();
+  update({ query, listed, ticked, open, choices });
+}

@@ -1,0 +1,51 @@
+/** The page's own words, from locales/. Sentences about conversations and files come translated from Python. */
+
+import { loadAsset } from "./engine/edition.js";
+import { locale } from "./settings.js";
+import { state, update } from "./state.js";
+
+/** @type {Record<string, string>} */
+let catalogue = {};
+let numbers = new Intl.NumberFormat();
+let plurals = new Intl.PluralRules();
+
+/**
+ * A catalogue entry with its {values} filled in. For a `count` of one, "key.one" is used where there is one.
+ * @param {string} key
+ * @param {Record<string, string | number>} [values]
+ */
+export function t(key, values = {}) {
+  const form = "count" in values && catalogue[`${key}.${plurals.select(Number(values.count))}`];
+  return (form || catalogue[key]).replace(/\{(\w+)\}/g, (whole, name) => {
+    const value = values[name] ?? whole;
+    return typeof value === "number" ? numbers.format(value) : value;
+  });
+}
+
+/** @param {number} value */
+export const number = (value) => numbers.format(value);
+
+/** @param {number} bytes */
+export function megabytes(bytes) {
+  return (bytes / 1e6).toLocaleString(locale().region, { style: "unit", unit: "megabyte", maximumFractionDigits: 0 });
+}
+
+/** Puts the page in the language that the settings ask for. */
+export async function translatePage() {
+  const { language, region } = locale();
+  if (language === state.language) return;
+  const loaded = JSON.parse(await (await loadAsset(`ui/locales/${language}.json`)).text());
+  if (language !== locale().language) return;
+  catalogue = loaded;
+  numbers = new Intl.NumberFormat(region);
+  plurals = new Intl.PluralRules(language);
+  document.documentElement.lang = language;
+  for (const element of document.querySelectorAll("[data-t], [data-t-label], [data-t-placeholder]")) {
+    const { t: text, tLabel, tPlaceholder } = /** @type {HTMLElement} */ (element).dataset;
+    if (text) element.textContent = t(text);
+    if (tLabel) element.ariaLabel = t(tLabel);
+    if (tLabel && element.matches("button")) element.setAttribute("title", t(tLabel));
+    if (tPlaceholder) element.setAttribute("placeholder", t(tPlaceholder));
+  }
+  update({ language });
+}

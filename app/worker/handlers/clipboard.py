@@ -1,0 +1,75 @@
+"""A transcript for the clipboard. `bare` leaves out the title and the speakers, as suits a single message."""
+
+import re
+from html import escape
+
+from chatbinder.markup.highlight import PALETTE
+from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.html import render_blocks
+from chatbinder.writers.markdown import MarkdownWriter
+from chatbinder.writers.markdown.blocks import Blocks
+from chatbinder.writers.markdown.message import as_in_transcript
+from chatbinder.writers.shared import design
+from chatbinder.writers.shared.layout import lay_out
+from chatbinder.writers.writer import Context
+
+_MONOSPACE = "font-family:Consolas,Menlo,monospace"
+_CELL = f"border:1px solid #{design.HAIRLINE};padding:4px 8px"
+_BAR = f"margin:8px 0;padding-left:12px;border-left:3px solid #{design.HAIRLINE}"
+_QUIET = f"color:#{design.QUIET};font-size:{design.QUIET_SIZE}pt"
+
+# Mail programs drop stylesheets from what is pasted, so each element carries its own. Keys are tags or classes.
+_STYLES = {
+    "pre": f"{_MONOSPACE};background:#{design.CODE_GROUND};color:#{design.INK};padding:8px;white-space:pre-wrap",
+    "code": _MONOSPACE,
+    "table": "border-collapse:collapse",
+    "th": f"{_CELL};background:#{design.TABLE_HEADER_GROUND};color:#{design.INK}",
+    "td": _CELL,
+    "blockquote": _BAR,
+    "details": _BAR,
+    "summary": _QUIET,
+    "figure": "margin:8px 0",
+    "img": "max-width:100%;height:auto",
+    ".note": _QUIET,
+    ".center": "text-align:center",
+    ".right": "text-align:right",
+    ".task": "list-style:none",
+    ".prompt": "white-space:pre-wrap",
+    ".user": f"color:#{design.USER};font-size:{design.HEADING_SIZES[1]}pt",
+    ".assistant": f"color:#{design.ASSISTANT};font-size:{design.HEADING_SIZES[1]}pt",
+    **{f".{role}": f"color:#{colour}" for role, colour in PALETTE.items()},
+}
+_TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
+_CLASSES = re.compile(r' class="([^"]*)"')
+
+
+def as_markdown(transcript: Transcript, context: Context, bare: bool) -> str:
+    if bare:
+        blocks = Blocks(context, as_in_transcript, context.labels("thinking"))
+        return "\n\n".join(block for turn in transcript.turns for block in blocks.whole(turn))
+    writer = MarkdownWriter(context)
+    return b"".join([*writer.add(transcript), *writer.finish()]).decode()
+
+
+def as_rich_text(transcript: Transcript, context: Context, bare: bool) -> str:
+    sheet = lay_out(transcript, context)
+    pieces = ['<meta charset="utf-8">']
+    if not bare:
+        pieces += [f'<h1 dir="auto">{escape(sheet.title)}</h1><p class="note">{escape(sheet.details)}</p>']
+        pieces.append(render_blocks(sheet.preface, []))
+    for number, section in enumerate(sheet.sections):
+        if not bare:
+            when = f'<span class="note">{escape(section.when)}</span>'
+            pieces.append(f'<h2 class="{section.role}">{escape(section.speaker)} {when}</h2>')
+        body = render_blocks(section.blocks, [], prefix=f"turn{number}-")
+        pieces.append(body.replace("<p>", '<p class="prompt">') if section.role == "user" else body)
+    return _TAG.sub(_styled, "".join(pieces))
+
+
+def _styled(match: re.Match[str]) -> str:
+    closing, tag, attributes = match.groups()
+    classes = [f".{name}" for found in _CLASSES.findall(attributes) for name in found.split()]
+    style = ";".join(_STYLES[key] for key in [tag, *classes] if key in _STYLES and not closing)
+    # Nothing folds in a mail.
+    tag = {"details": "div", "summary": "p", "figure": "p"}.get(tag, tag)
+    return f'<{closing}{tag}{attributes} style="{style}">' if style else f"<{closing}{tag}{attributes}>"

@@ -1,0 +1,83 @@
+"""Searching the library. The page gets the rows that it shows, never the whole list."""
+
+from functools import lru_cache
+
+from chatbinder.library import Query, Summary
+from chatbinder.library.hits import Span, hit_spans, snippet_of
+from chatbinder.library.overview import overview_of
+from chatbinder.library.summary import words_of
+from chatbinder.locales import PLATFORM_NAMES
+from worker.calls import Call
+from worker.handlers.desk import desk
+from worker.handlers.protocol import Listing, Overview, Row, Tally, clock_of, query_of
+
+_MOST_TITLE = 300
+_MOST_OPENING = 160
+# Rebuilding a conversation with more text than this holds up the next keystroke.
+_QUICK_BYTES = 200_000
+
+
+@lru_cache(maxsize=1)
+def _found(query: Query, revision: int) -> list[Summary]:
+    return desk.library.find(query)
+
+
+def _listed(call: Call) -> tuple[Query, list[Summary]]:
+    query = query_of(call.params["query"], call.params["locale"])
+    return query, _found(query, desk.revision)
+
+
+async def find(call: Call) -> Listing:
+    query, found = _listed(call)
+    count, terms = call.params["count"], query.terms
+    start = max(0, min(call.params["start"], len(found) - count))
+    rows = [_row(summary, terms) for summary in found[start : start + count]]
+    return Listing(len(desk.library), len(found), start, rows)
+
+
+async def keys(call: Call) -> list[str]:
+    return [summary.key for summary in _listed(call)[1]]
+
+
+async def snippets(call: Call) -> None:
+    """Emits each row's line of text: the words around a hit or, with none, the first words."""
+    terms = Query(text=call.params["text"]).terms
+    for key in call.params["keys"]:
+        try:
+            pieces = _snippet(key, terms)
+        except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
+            pieces = []
+        call.emit({"key": key, "snippet": pieces})
+        await call.breathe()
+
+
+async def overview(call: Call) -> Overview:
+    def tallies(counts: dict[str, int], names: dict[str, str]) -> list[Tally]:
+        return [Tally(value, names.get(value, value), count) for value, count in counts.items()]
+
+    totals = overview_of(desk.library.find(), clock_of(call.params["locale"]))
+    platforms = tallies(totals.platforms, PLATFORM_NAMES)
+    return Overview(totals.months, platforms, tallies(totals.models, {}), tallies(totals.projects, {}))
+
+
+def _row(summary: Summary, terms: tuple[bytes, ...]) -> Row:
+    title = summary.title[:_MOST_TITLE]
+    platform = PLATFORM_NAMES.get(summary.platform, summary.platform)
+    marked = _cut(title, list(hit_spans(title, terms)))
+    return Row(summary.key, marked, platform, summary.date, summary.turns, summary.starred)
+
+
+def _snippet(key: str, terms: tuple[bytes, ...]) -> list[str]:
+    if not terms and desk.library.summary(key).length > _QUICK_BYTES:
+        return []
+    conversation = desk.library.load(key)
+    if snippet := snippet_of(conversation, terms):
+        return _cut(snippet.text, snippet.hits)
+    texts = (words for message in conversation.branch() for words in words_of(message) if words.strip())
+    return [" ".join(next(texts, "")[:_MOST_OPENING].split())]
+
+
+def _cut(text: str, spans: list[Span]) -> list[str]:
+    """In pieces rather than offsets, which JavaScript counts differently."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]

@@ -1,0 +1,162 @@
+"""The preview: an outline of one branch, and its turns drawn a few at a time by the HTML writer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from html import escape
+from itertools import islice
+
+from chatbinder.library import Query
+from chatbinder.library.folding import fold
+from chatbinder.library.hits import hit_spans, snippet_of
+from chatbinder.library.summary import words_of
+from chatbinder.model import Artifact, Conversation, Message, Part, Text, Thinking, ToolCall
+from chatbinder.options import Choice, Options
+from chatbinder.transcript import Redactor, transcribe
+from chatbinder.transcript.branches import Branches
+from chatbinder.transcript.redaction import PLACEHOLDER
+from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.writers.writer import Context
+from worker.calls import Call
+from worker.handlers.desk import desk
+from worker.handlers.exporting import holds_signed_addresses
+from worker.handlers.marking import Stretch, wrap
+from worker.handlers.protocol import DrawnTurn, Outline, context_of, few
+
+# What the page can lay out without a long task: a run of turns, and the text of one turn.
+_RUN_TURNS = 16
+_RUN_HTML = 40_000
+_TURN_CHARACTERS = 24_000
+_MOST_MARKS = 500
+_GIST_CHARACTERS = 140
+
+
+@dataclass
+class _Branch:
+    conversation: Conversation
+    transcript: Transcript
+    # Each placeholder, and what it stands for.
+    redacted: dict[str, str]
+
+    @cached_property
+    def searchable(self) -> list[bytes]:
+        return [fold(_words(turn)) for turn in self.transcript.turns]
+
+
+@lru_cache(maxsize=1)
+def _branch(key: str, leaf: str | None, options: Options, revision: int) -> _Branch:
+    conversation = desk.library.load(key)
+    redactor = Redactor(options.redact_words)
+    # Reading shows everything, folded; these options decide only what is exported.
+    options = replace(options, reasoning=True, tool_details=True, answers_only=False, all_branches=False)
+    return _Branch(conversation, transcribe(conversation, options, Choice(leaf), redactor), redactor.found)
+
+
+def _view(call: Call) -> tuple[_Branch, Context, tuple[bytes, ...]]:
+    params = call.params
+    context = context_of(params["options"])
+    branch = _branch(params["key"], params["leaf"], context.options, desk.revision)
+    return branch, context, Query(text=params["text"]).terms
+
+
+def _words(turn: Turn) -> str:
+    return "\n".join(words_of(Message(turn.id, turn.role, turn.parts)))
+
+
+async def outline(call: Call) -> Outline:
+    from chatbinder.writers.html import prose_css, render_blocks
+    from chatbinder.writers.shared.layout import lay_out_head
+
+    branch, context, terms = _view(call)
+    transcript = branch.transcript
+    head = lay_out_head(transcript, context)
+    hits = [at for at, text in enumerate(branch.searchable) if any(t in text for t in terms)] if terms else []
+    return Outline(
+        title=head.title,
+        details=head.details,
+        preface=render_blocks(head.preface, [], prefix="preface-", fold=True),
+        ids=[turn.id for turn in transcript.turns],
+        prompts=[at for at, turn in enumerate(transcript.turns) if turn.role == "user"],
+        hits=hits,
+        elsewhere=None if hits else _leaf_with_hit(branch.conversation, call.params["leaf"], terms),
+        redacted=list(branch.redacted.items()),
+        notices=few([context.labels.notice(notice) for notice in transcript.notices]),
+        signed=holds_signed_addresses(branch.conversation),
+        styles=prose_css(),
+    )
+
+
+def _leaf_with_hit(conversation: Conversation, leaf: str | None, terms: tuple[bytes, ...]) -> str | None:
+    snippet = snippet_of(conversation, terms)
+    if not snippet or any(message.id == snippet.message_id for message in conversation.branch(leaf)):
+        return None
+    return Branches(conversation).leaf_below(snippet.message_id)
+
+
+async def turns(call: Call) -> list[DrawnTurn]:
+    """As many of the turns from `start` to `stop` as make one run, taken from the end if `backwards`."""
+    branch, context, terms = _view(call)
+    params = call.params
+    indexes = range(params["start"], min(params["stop"], len(branch.transcript.turns)))
+    drawn, size = [], 0
+    for index in islice(reversed(indexes) if params.get("backwards") else indexes, _RUN_TURNS):
+        drawn.append(_draw(branch, index, context, terms, params.get("whole", False)))
+        size += len(drawn[-1].html)
+        if size > _RUN_HTML:
+            break
+        await call.breathe()
+    return sorted(drawn, key=lambda turn: turn.index)
+
+
+def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...], whole: bool) -> DrawnTurn:
+    from chatbinder.writers.html import render_blocks
+    from chatbinder.writers.shared.layout import lay_out_turn
+
+    def placeholders(text: str) -> Iterator[Stretch]:
+        for match in PLACEHOLDER.finditer(text):
+            if value := branch.redacted.get(match[0]):
+                yield *match.span(), f'<span class="redacted" title="{escape(value)}">', "</span>"
+
+    def hits(text: str) -> Iterator[Stretch]:
+        return ((*span, "<mark>", "</mark>") for span in islice(hit_spans(text, terms), _MOST_MARKS))
+
+    turn = branch.transcript.turns[index]
+    parts = turn.parts if whole else _clipped(turn.parts)
+    section = lay_out_turn(replace(turn, parts=parts), context)
+    html = render_blocks(section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True)
+    if branch.redacted:
+        html = wrap(html, placeholders)
+    if any(term in branch.searchable[index] for term in terms):
+        html = wrap(html, hits)
+    return DrawnTurn(
+        index=index,
+        id=turn.id,
+        role=turn.role,
+        speaker=section.speaker,
+        details=" · ".join(filter(None, [section.when, turn.model])),
+        gist=" ".join(_words(turn)[:_GIST_CHARACTERS].split()),
+        html=html,
+        clipped=parts != turn.parts,
+        forks=turn.forks,
+    )
+
+
+def _clipped(parts: list[Part]) -> list[Part]:
+    """The start of a turn. What is folded away has room of its own, so that it never crowds out the answer."""
+    room = {"shown": _TURN_CHARACTERS, "folded": _TURN_CHARACTERS}
+
+    def cut(text: str, kind: str) -> str:
+        kept = text[: room[kind]]
+        room[kind] -= len(kept)
+        return kept
+
+    kept: list[Part] = []
+    for part in parts:
+        if isinstance(part, ToolCall):
+            kept.append(replace(part, input=cut(part.input, "folded"), output=cut(part.output, "folded")))
+        elif isinstance(part, Text | Thinking | Artifact):
+            if (text := cut(part.text, "folded" if isinstance(part, Thinking) else "shown")) or not part.text:
+                kept.append(replace(part, text=text))
+        else:
+            kept.append(part)
+    return kept

@@ -42,6 +42,8 @@ SPELLINGS = {
     "wrapped, after other keys": json.dumps({"a": [{"b": "}"}], "ab": 1.5, "conversations": VALUE}, indent=2),
     "wrappers end to end": json_lines([{"conversations": VALUE[:2]}, {"conversations": VALUE[2:]}]),
     "script": f"window.YTD.chats.part0 = {TEXT};",
+    "fenced": f"```json\n{TEXT}\n```\n",
+    "under a comment": f"// My chats\n{TEXT}",
     "trailing comma": TEXT[:-1] + ",]",
 }
 

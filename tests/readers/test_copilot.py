@@ -68,6 +68,8 @@ SAVED_AGAIN = {
     "no final newline": table().rstrip(),
     "title rows": "My chats,,,\r\n\r\n" + table(),
     "empty rows": table([row for each in ROWS for row in (each, [], [""] * 4)]),
+    "spaces after separators": table(delimiter="|").replace("|", "| "),
+    "fenced": f"```csv\n{table()}```\n",
     "header case": table(header=[f" {name.upper()} " for name in HEADER]),
     "header repeated": table([*ROWS[:2], HEADER, *ROWS[2:]]),
     "columns moved": table([["", *row[::-1], ""] for row in ROWS], ["", *HEADER[::-1], ""]),

@@ -50,6 +50,7 @@ WRONG = [
     ("a.json", {"conversations": [], "projects": []}, "no_conversations", ""),
     ("a.zip", zipped({"conversations.json": [], "chat.html": CHAT_HTML}), "no_conversations", ""),
     ("a.csv", "CreatedAt,MessageContent,Author,ChatName\r\n", "no_conversations", ""),
+    ("a.csv", "Conversation,Time,Author\nTea,,AI\n", "missing_column", "Message"),
     ("saved page", CHAT_HTML, "chat_html", ""),
     ("manifest-1.json", MANIFEST, "claude_manifest", ""),
     ("projects-000.zip", zipped({f"projects/{UUID}.json": {"uuid": "p"}}), "claude_part", "projects"),

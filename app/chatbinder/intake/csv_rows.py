@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from typing import NamedTuple
 
 from chatbinder import limits
 from chatbinder.intake.dates import Order, read_printed
@@ -18,6 +19,7 @@ _HEAD_BYTES = 16_384
 _TIME_COLUMN = re.compile(r"time|timestamp|createdat")
 # A download that stops inside a character leaves a file that is no longer UTF-8.
 _CUT_CHARACTER = re.compile(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
+_END = "\x1a"
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 # A cell that lost its date format shows days since the spreadsheet's epoch; five digits reach 2173.
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
@@ -26,10 +28,19 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 HeaderTest = Callable[[dict[str, str]], bool]
 
 
-def has_header(file: File, is_header: HeaderTest) -> bool:
-    """A quick look that spares decoding other files. Headers are ASCII, so any encoding shows them."""
-    head = next(chunks_of(file, Trail()), b"")[:_HEAD_BYTES]
-    return _find_header(head.replace(b"\0", b"").decode("ascii", "ignore"), is_header) is not None
+class _Header(NamedTuple):
+    names: list[str]
+    position: int
+    separator: str
+    # A space follows each separator.
+    padded: bool
+
+
+def header_of(file: File, is_header: HeaderTest) -> list[str]:
+    """The column names, or none. Headers are ASCII, so this spares decoding files that are not wanted."""
+    head = next(chunks_of(file, Trail(), _HEAD_BYTES), b"")
+    header = _find_header(head.replace(b"\0", b"").decode("ascii", "ignore"), is_header)
+    return header.names if header else []
 
 
 def csv_rows(file: File, trail: Trail, is_header: HeaderTest) -> Iterator[Value]:
@@ -48,13 +59,14 @@ def csv_rows(file: File, trail: Trail, is_header: HeaderTest) -> Iterator[Value]
         trail.faults["guessed_encoding"] += 1
         trail.quotes["guessed_encoding"] = decoded.encoding
     text = str(decoded or "").removeprefix("\ufeff")
+    if text.startswith("```"):
+        text = text.rstrip().removesuffix("```")
     header = _find_header(text[:_HEAD_BYTES], is_header)
     if header is None:
         trail.faults["truncated"] += 1
         return
-    separator, position, names = header
-    rows = list(_rows(text, separator, position, names, trail))
-    for name in filter(_TIME_COLUMN.fullmatch, names):
+    rows = list(_rows(text, header, trail))
+    for name in filter(_TIME_COLUMN.fullmatch, header.names):
         _respell_times(rows, name, trail)
     for row in rows:
         yield row, None
@@ -64,49 +76,41 @@ def _name(cell: str) -> str:
     return cell.strip(" \t\u00a0\ufeff\"'").lower()
 
 
-def _read(text: str, separator: str) -> Iterator[list[str]]:
+def _read(text: str, separator: str, padded: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(limits.CONVERSATION_BYTES)
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=_is_padded(text, separator)
-    )
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=padded)
 
 
-def _is_padded(text: str, separator: str) -> bool:
-    return f'{separator} "' in text[:_HEAD_BYTES] and f'{separator}"' not in text[:_HEAD_BYTES]
-
-
-def _find_header(head: str, is_header: HeaderTest) -> tuple[str, int, list[str]] | None:
+def _find_header(head: str, is_header: HeaderTest) -> _Header | None:
     for separator in _SEPARATORS:
         rows = (row for row in enumerate(_read(head, separator)) if any(row[1]))
         for position, row in islice(rows, _ROWS_ABOVE_HEADER):
             names = [_name(cell) for cell in row]
             if len(names) > 1 and is_header(dict.fromkeys(names, "")):
-                return separator, position, names
+                return _Header(names, position, separator, all(cell.startswith(" ") for cell in row[1:]))
     return None
 
 
-def _rows(
-    text: str, separator: str, position: int, names: list[str], trail: Trail
-) -> Iterator[dict[str, str]]:
+def _rows(text: str, header: _Header, trail: Trail) -> Iterator[dict[str, str]]:
     # The reader closes an open quote at the end without a word. A last row of our own shows whether it did.
-    rows = list(islice(_read(text + "\n\x1a", separator), position + 1, None))
-    is_cut = rows.pop() != ["\x1a"]
+    table = _read(f"{text}\n{_END}", header.separator, header.padded)
+    rows = list(islice(table, header.position + 1, None))
+    names = header.names
     width = max(index for index, name in enumerate(names, 1) if name)
-    if rows and not is_cut and len(rows[-1]) < width and not text.endswith(("\n", "\r")):
-        is_cut = bool(rows.pop())
-    if is_cut:
+    if rows.pop() != [_END]:
         trail.faults["truncated"] += 1
+    elif rows and 0 < len(rows[-1]) < width and not text.endswith(("\n", "\r")):
+        trail.faults["truncated"] += 1
+        rows.pop()
     for row in rows:
-        filled = sum(bool(cell.strip("\x1a \t\u00a0")) for cell in row)
+        filled = sum(bool(cell.strip(f"{_END} \t\u00a0")) for cell in row)
         if filled == 1:
             trail.faults["skipped_lines"] += 1
-        elif filled and (len(row[0]) > len(names[0]) + 4 or [_name(cell) for cell in row] != names):
-            # A separator left unquoted in the last column spills into further cells.
-            last = separator.join(row[width - 1 :]).rstrip(separator) if len(row) > width else None
-            cells = (
-                [*row, *[""] * width] if last is None or not any(row[width:]) else [*row[: width - 1], last]
-            )
-            yield {name: cell for name, cell in zip(names, cells, strict=False) if name}
+        elif filled and [_name(cell[:40]) for cell in row] != names:
+            if any(row[width:]):
+                # A separator left unquoted in the last column spills into further cells.
+                row[width - 1] = header.separator.join(row[width - 1 :])
+            yield {name: cell for name, cell in zip(names, [*row, *[""] * width], strict=False) if name}
 
 
 def _respell_times(rows: list[dict[str, str]], column: str, trail: Trail) -> None:

@@ -6,14 +6,14 @@ from itertools import chain, islice
 from typing import Any
 
 from chatbinder.intake.json_cursor import BrokenError, Cursor
-from chatbinder.intake.kinds import ARRAY_START, SCRIPT_PREFIX
+from chatbinder.intake.kinds import ARRAY_START, PRELUDE
 from chatbinder.intake.streams import Trail, Value, as_utf8, chunks_of
 from chatbinder.model import File
 
 Test = Callable[[dict[str, Any]], bool]
 
 _SEPARATORS = re.compile(rb"[\s,]*+")
-_BETWEEN_VALUES = re.compile(rb"[\s,;\x1a\x1e]*+(?:\xef\xbb\xbf)?")
+_BETWEEN_VALUES = re.compile(rb"[\s,;`\x1a\x1e]*+(?:\xef\xbb\xbf)?")
 _FIRST_KEY = re.compile(rb'\{\s*"(\w{1,60})"')
 _MESSAGE_LIST = re.compile(rb'\[[ \t]*\{[ \t]*"(?:role|content|from|value)"')
 _NEXT_ITEM = re.compile(rb",\s*+(?=\{)")
@@ -38,7 +38,7 @@ class _Document:
 
     def _open(self) -> Cursor:
         cursor = Cursor(as_utf8(chunks_of(self._file, self._trail)))
-        prefix = cursor.match(SCRIPT_PREFIX)
+        prefix = cursor.match(PRELUDE)
         cursor.at = self._start = prefix.end() if prefix else 0
         return cursor
 
@@ -47,7 +47,7 @@ class _Document:
             yield from self._wrapped()
         elif not self._is_list_per_line():
             while self._cursor.peek(_BETWEEN_VALUES) and self._cursor.match(ARRAY_START):
-                yield from self._items(b"[{;\xef\x1a")
+                yield from self._items(b"[{;`\xef\x1a")
         yield from self._lines()
         if self._cursor.met_bad_bytes:
             self._trail.faults["bad_encoding"] += 1

@@ -10,8 +10,10 @@ HEAD_BYTES = 8192
 
 Kind = Literal["zip", "gzip", "tar", "other_archive", "json", "html", "text", "binary", "empty"]
 
-# The X archive's data files are scripts that assign one array.
-SCRIPT_PREFIX = re.compile(rb"\s*window\.[\w.]{1,200}\s*=")
+# The X archive's data files are scripts that assign one array, and pasted JSON brings a fence or a comment.
+PRELUDE = re.compile(
+    rb"\s*(?:window\.[\w.]{1,200}\s*=|(?:(?:```|//|#)[^\n]*+\n\s*+){1,5}(?=\{\s*\"|\[\s*\{))"
+)
 ARRAY_START = re.compile(rb'\[\s*(?:[\[\]{"\d-]|null|true|false|\Z)')
 
 _MARKS: dict[bytes, Kind] = {
@@ -70,14 +72,14 @@ def kind_of(head: bytes, name: str) -> Kind:
     text = b"".join(as_utf8(iter([head]))).lstrip()
     if not text:
         return "empty" if len(head) < HEAD_BYTES else "json"
-    if ARRAY_START.match(text) or SCRIPT_PREFIX.match(text):
+    if ARRAY_START.match(text) or PRELUDE.match(text):
         return "json"
     if text.startswith(b"<"):
         return "html"
     # The first of a log's lines may be the damaged one.
     if _OBJECT_START.match(text) or (name.lower().endswith((".jsonl", ".ndjson")) and b'\n{"' in text):
         return "json"
-    return "binary" if _CONTROL.search(text, 0, 512) else "text"
+    return "binary" if len(_CONTROL.findall(text, 0, 512)) > 1 else "text"
 
 
 def is_junk(path: str) -> bool:

@@ -127,12 +127,12 @@ def open_range(file: File, start: int, size: int) -> IO[bytes]:
     return io.BufferedReader(Window(lambda at, count: read_at(stream, start + at, count), size, stream.close))
 
 
-def chunks_of(file: File, trail: Trail) -> Generator[bytes, None, None]:
+def chunks_of(file: File, trail: Trail, size: int | None = None) -> Generator[bytes, None, None]:
     """All the bytes that can be read. A fault ends them and goes on the trail."""
     trail.position = 0
     try:
         with file.open() as stream:
-            while chunk := stream.read(CHUNK):
+            while chunk := stream.read(size or CHUNK):
                 trail.position += len(chunk)
                 yield chunk
     except OSError as error:

@@ -48,6 +48,12 @@ def _columns(row: Json) -> _Columns | None:
     return _WINDOWS_PROMPTS if row.keys() >= {"timestamp", "clientapp", "prompt"} else None
 
 
+def lost_column(header: Json) -> str:
+    """The one column that a header lacks of the main file's, if it has all the others."""
+    lost = [name for name in _HISTORY if name not in header]
+    return lost[0].title() if len(lost) == 1 else ""
+
+
 def _group(values: Iterator[Json], _: Origin) -> Iterator[Json]:
     by_title: defaultdict[str, list[_Row]] = defaultdict(list)
     columns = None

@@ -3,10 +3,12 @@
 import re
 
 from chatbinder.intake import kinds
+from chatbinder.intake.csv_rows import header_of
 from chatbinder.intake.pool import Pool
 from chatbinder.intake.streams import Trail, chunks_of
 from chatbinder.intake.unpack import Drop
 from chatbinder.model import Problem
+from chatbinder.readers.copilot import lost_column
 from chatbinder.readers.records import Reading
 
 _CLAUDE_PART = re.compile(
@@ -88,6 +90,8 @@ def _wrong_file(reading: Reading) -> tuple[str, str] | None:
         return "other_activity", sketch["header"]
     if sketch.keys() >= {"session_id", "ts", "text"} or sketch.get("type") == "thread.started":
         return "codex_history", ""
+    if reading.candidate.kind == "text" and (names := header_of(file, lambda row: bool(lost_column(row)))):
+        return "missing_column", lost_column(dict.fromkeys(names))
     is_page = reading.candidate.kind == "html"
     if is_page and (
         file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Trail()), b""))

@@ -6,6 +6,8 @@ from itertools import chain
 import msgspec
 
 from chatbinder import limits
+from chatbinder.intake.csv_rows import csv_rows, header_of
+from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.json_values import Test, json_values
 from chatbinder.intake.pool import Pool
 from chatbinder.intake.streams import Trail, Value, limit_behind
@@ -125,12 +127,8 @@ class Reading:
             wrappers = {key: _test([reader for reader in readers if reader.wrapper == key]) for key in keys}
             return json_values(file, self.trail, self._is_item, wrappers)
         if self.candidate.kind == "html":
-            from chatbinder.intake.html_cards import html_cards
-
             return html_cards(file, self.trail)
-        from chatbinder.intake.csv_rows import csv_rows, has_header
-
-        self.is_empty_list = bool(readers) and has_header(file, _test(readers))
+        self.is_empty_list = bool(readers and header_of(file, _test(readers)))
         return csv_rows(file, self.trail, _test(readers)) if self.is_empty_list else iter(())
 
     def _reader_of(self, record: Json, usual: Reader) -> Reader:

@@ -15,7 +15,7 @@ from chatbinder.readers.shared.html_tokens import Tag, tokens
 _CELL = re.compile(r"<div\s+class\s*=\s*[\"']?content-cell\b([^<>]*)>", re.I)
 _LINE_TAGS = ("br", "a", "b", "i", "span", "wbr")
 _CELL_END = re.compile(r"</div>\s*\Z", re.I)
-_LAYOUT_BLANKS = re.compile(r"\A[ \t]*\r?\n\s*")
+_LAYOUT_BLANKS = re.compile(r"\A[ \t]*\n\s*")
 _COUNT = re.compile(r"\D{0,30}\d{1,3}\D{0,40}")
 _GENERATED = re.compile(r"\d+ generated (?:image|video)s?\.")
 # Labels that name several zones, with the one that has the most people. CST in a Chinese date is China's.
@@ -64,7 +64,7 @@ def _set_time(activity: Activity, date: Printed, order: Order) -> None:
 
 
 def _activity(card: str) -> Activity:
-    _, *pieces = _CELL.split(card)
+    _, *pieces = _CELL.split(card.replace("\r\n", "\n").replace("\r", "\n"))
     cells = list(zip(pieces[::2], pieces[1::2], strict=True))
     body = _CELL_END.sub("", cells[0][1]) if cells else ""
     lines, answer_start = _leading_lines(body)

@@ -67,7 +67,7 @@ def to_markdown(source: str) -> str:
 def to_blocks(source: str) -> list[str | Picture]:
     """Top-level blocks of Markdown, each followed by the pictures that were in it."""
     converter = _Converter()
-    for token in tokens(source.replace(_BREAK, "")):
+    for token in tokens(source.replace(_BREAK, "").replace("\r\n", "\n").replace("\r", "\n")):
         converter.feed(token)
     return converter.finish()
 
@@ -179,7 +179,7 @@ def _blocks(parts: list[str]) -> list[str]:
 
 
 def _code(element: _Element) -> str:
-    code = "".join(element.text).replace(_BREAK, "\n").replace("\r\n", "\n")
+    code = "".join(element.text).replace(_BREAK, "\n")
     if element.tag.name == "pre":
         language = re.search(r"\blang(?:uage)?-([\w+#.-]+)", element.tag.get("class"))
         return _Block(fenced(code, language[1] if language else ""))

@@ -1,0 +1,177 @@
+/** The button and its menu, after the WAI-ARIA menu button pattern. */
+
+import { ACTIONS } from "./actions.js";
+import { fetchOwn, sharedEngine } from "./engine.js";
+
+/** @typedef {import("./chatbinder-export.js").ChatbinderExport} Host */
+
+const SHOWN_MS = 6000;
+
+/** @param {Host} host */
+export async function createMenu(host) {
+  const [labels, styles] = await Promise.all([
+    fetchOwn("labels.json").then((response) => response.json()),
+    // A constructed sheet needs nothing of the host page's style-src.
+    fetchOwn("menu.css").then(async (response) => new CSSStyleSheet().replace(await response.text())),
+  ]);
+  const root = host.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [styles];
+  const whenIdle = window.requestIdleCallback ?? ((start) => setTimeout(start, 200));
+  // A failure shows when someone exports, which tries again.
+  whenIdle(() => sharedEngine().catch(() => {}), { timeout: 5000 });
+  return new Menu(host, root, labels);
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ * @param {Node[]} children
+ */
+function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+export class Menu {
+  /**
+   * @param {Host} host
+   * @param {ShadowRoot} root
+   * @param {Record<string, Record<string, string>>} labels
+   */
+  constructor(host, root, labels) {
+    this.host = host;
+    this.root = root;
+    this.labels = labels;
+    this.statusTimer = 0;
+    this.items = Object.keys(ACTIONS).map((action) =>
+      element("button", {
+        type: "button",
+        role: "menuitem",
+        tabindex: "-1",
+        part: "item",
+        "data-action": action,
+      }),
+    );
+    this.button = element("button", {
+      type: "button",
+      id: "button",
+      part: "button",
+      "aria-haspopup": "menu",
+    });
+    this.list = element("div", { role: "menu", part: "menu", "aria-labelledby": "button" }, ...this.items);
+    this.status = element("div", { role: "status", part: "status" });
+    this.frame = element("div", { class: "frame" }, this.button, this.list, this.status);
+    this.close();
+
+    this.button.addEventListener("click", () => (this.list.hidden ? this.open(0) : this.close()));
+    for (const item of this.items) item.addEventListener("click", () => this.run(item.dataset.action ?? ""));
+    this.frame.addEventListener("keydown", (event) => this.onKey(event));
+    // Safari gives no focus to a clicked button, and the menu would close before the click.
+    this.frame.addEventListener("mousedown", (event) => event.preventDefault());
+    this.frame.addEventListener("focusout", ({ relatedTarget }) => {
+      if (!this.frame.contains(/** @type {Node | null} */ (relatedTarget))) this.close();
+    });
+  }
+
+  /** The element's own language, else that of the page around it, else the browser's. */
+  get lang() {
+    return (
+      this.host.closest("[lang]")?.getAttribute("lang") || document.documentElement.lang || navigator.language
+    );
+  }
+
+  get words() {
+    return this.labels[this.lang.slice(0, 2).toLowerCase()] ?? this.labels.en;
+  }
+
+  get canExport() {
+    const { busy, messages } = this.host;
+    return !busy && Array.isArray(messages) && messages.length > 0;
+  }
+
+  /** @param {boolean} shown */
+  update(shown) {
+    if (!shown) {
+      this.close();
+      this.frame.remove();
+    } else if (!this.frame.parentNode) this.root.append(this.frame);
+    this.relabel();
+  }
+
+  relabel() {
+    this.button.setAttribute("aria-label", this.words.more);
+    for (const item of this.items) {
+      item.textContent = this.words[item.dataset.action ?? ""];
+      // Not `disabled`, which would hide the items from the keyboard and from screen readers.
+      item.setAttribute("aria-disabled", String(!this.canExport));
+    }
+  }
+
+  /** @param {number} index Counted from the end if negative. */
+  open(index) {
+    // The host may have changed its array in place, which no setter sees.
+    this.relabel();
+    this.say("");
+    this.list.hidden = false;
+    this.button.setAttribute("aria-expanded", "true");
+    this.placeInView();
+    this.items.at(index % this.items.length)?.focus();
+  }
+
+  placeInView() {
+    const { top, left, right } = this.button.getBoundingClientRect();
+    const { offsetHeight: height, offsetWidth: width } = this.list;
+    this.frame.classList.toggle(
+      "upward",
+      top > height && top + this.button.offsetHeight + height > innerHeight,
+    );
+    this.frame.classList.toggle("rightward", right < width && left + width <= innerWidth);
+  }
+
+  close() {
+    if (this.list.contains(this.root.activeElement)) this.button.focus();
+    this.list.hidden = true;
+    this.button.setAttribute("aria-expanded", "false");
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const at = this.items.indexOf(/** @type {HTMLElement} */ (this.root.activeElement));
+    /** @type {Record<string, number>} */
+    const moves = {
+      ArrowDown: at + 1,
+      ArrowUp: Math.max(at, 0) - 1,
+      ...(at < 0 ? {} : { Home: 0, End: -1 }),
+    };
+    if (event.key === "Tab") return this.close();
+    if (event.key in moves) this.open(moves[event.key]);
+    else if (event.key === "Escape" && !this.list.hidden) this.close();
+    else return;
+    event.preventDefault();
+    // Escape would otherwise close the chat widget too.
+    event.stopPropagation();
+  }
+
+  /** @param {string} action */
+  async run(action) {
+    if (!this.canExport) return;
+    this.close();
+    this.say(this.words.working);
+    const outcome = await ACTIONS[action]({ messages: this.host.messages, lang: this.lang }).catch(
+      (error) => {
+        console.error(error);
+        return error.name === "UnsupportedBrowser" ? "unsupported" : "failed";
+      },
+    );
+    this.say(this.words[outcome]);
+    this.statusTimer = setTimeout(() => this.say(""), SHOWN_MS);
+  }
+
+  /** @param {string} sentence */
+  say(sentence) {
+    clearTimeout(this.statusTimer);
+    this.status.textContent = sentence;
+  }
+}

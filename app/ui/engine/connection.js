@@ -1,0 +1,163 @@
+/**
+ * The page's end of the message protocol; app/worker/calls.py is the worker's.
+ *
+ * A message is [kind, number, JSON text, Blobs], and {"$blob": n} in the text stands for the nth Blob.
+ * To the worker: "call", "cancel", and "loaded" (an asset). From it: "ready", "event", "result", "error",
+ * "load" (asks for an asset), and the bare string "died".
+ */
+
+import { missingFeatures } from "./support.js";
+
+/**
+ * @typedef {import("./loader.js").Loader} Loader
+ * @typedef {(loader: Loader) => Promise<Worker>} Spawn
+ * @typedef {{loader: Loader, spawn: Spawn, handlers: string, onDeath?: (error: Error) => void}} Setup
+ * @typedef {{onEvent?: (event: any) => void, signal?: AbortSignal}} CallOptions
+ * @typedef {{resolve: (value: any) => void, reject: (error: unknown) => void, onEvent?: (event: any) => void}} Pending
+ * @typedef {ReturnType<typeof connect>} Engine
+ */
+
+/**
+ * `ready` rejects if Python cannot start. `onDeath` is called if it dies later; calls then fail until `restart`.
+ * @param {Setup} setup
+ */
+export function connect(setup) {
+  let life = new Life(setup);
+  return {
+    get ready() {
+      return life.ready;
+    },
+    /** @type {(method: string, params?: unknown, options?: CallOptions) => Promise<any>} */
+    call: (method, params = {}, options = {}) => life.call(method, params, options),
+    restart() {
+      life.end(named("EngineDied", "The engine was restarted."));
+      life = new Life(setup);
+      return life.ready;
+    },
+    stop: () => life.end(named("EngineDied", "The engine was stopped.")),
+  };
+}
+
+/** One worker, from its start to its end. */
+class Life {
+  /** @param {Setup} setup */
+  constructor(setup) {
+    this.setup = setup;
+    /** @type {Map<number, Pending>} Number 0 is the start itself. */
+    this.pending = new Map();
+    this.lastNumber = 0;
+    /** @type {unknown} Why it ended. */
+    this.ended = null;
+    /** @type {Promise<void>} */
+    this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
+    // A failed start reaches every call too, so nobody has to wait on `ready`.
+    this.ready.catch(() => {});
+    // Calls wait in the port until the worker listens.
+    const { port1, port2 } = new MessageChannel();
+    this.port = port1;
+    this.port.onmessage = ({ data }) => this.receive(data);
+    this.start(port2).catch((error) => this.end(error));
+  }
+
+  /** @param {MessagePort} port */
+  async start(port) {
+    const missing = missingFeatures();
+    if (missing.length) throw named("UnsupportedBrowser", missing.join(", "));
+    this.worker = await this.setup.spawn(this.setup.loader);
+    if (this.ended) return this.worker.terminate();
+    this.worker.addEventListener("error", (event) => {
+      if (this.pending.has(0)) this.end(named("EngineDied", event.message || "The worker could not start."));
+    });
+    this.worker.postMessage({ port, handlers: this.setup.handlers }, [port]);
+  }
+
+  /** @param {unknown} reason */
+  end(reason) {
+    this.ended ??= reason;
+    this.worker?.terminate();
+    this.port.close();
+    for (const { reject } of this.pending.values()) reject(reason);
+    this.pending.clear();
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown} params
+   * @param {CallOptions} options
+   */
+  async call(method, params, { onEvent, signal }) {
+    if (this.ended) throw this.ended;
+    signal?.throwIfAborted();
+    const number = ++this.lastNumber;
+    this.send("call", number, { method, params });
+    const cancel = () => {
+      this.send("cancel", number, null);
+      this.pending.get(number)?.reject(signal?.reason);
+    };
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await new Promise((resolve, reject) => this.pending.set(number, { resolve, reject, onEvent }));
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      this.pending.delete(number);
+    }
+  }
+
+  /**
+   * @param {string} kind
+   * @param {number} number
+   * @param {unknown} body
+   */
+  send(kind, number, body) {
+    /** @type {Blob[]} */
+    const blobs = [];
+    const text = JSON.stringify(body, (_, value) =>
+      value instanceof Blob ? { $blob: blobs.push(value) - 1 } : value,
+    );
+    this.port.postMessage([kind, number, text, blobs]);
+  }
+
+  /** @param {"died" | [string, number, string, Blob[]]} message */
+  receive(message) {
+    if (message === "died") return this.die();
+    const [kind, number, text, blobs] = message;
+    const body = JSON.parse(text, blobs.length ? (_, value) => blobs[value?.$blob] ?? value : undefined);
+    const call = this.pending.get(number);
+    if (kind === "event") return call?.onEvent?.(body);
+    if (kind === "load") return this.load(number, body);
+    this.pending.delete(number);
+    if (kind === "error") call?.reject(Object.assign(new Error(), body));
+    else call?.resolve(body);
+  }
+
+  die() {
+    const started = !this.pending.has(0);
+    const error = named("EngineDied", "Python stopped, most likely for lack of memory.");
+    this.end(error);
+    if (started) this.setup.onDeath?.(error);
+  }
+
+  /**
+   * @param {number} number
+   * @param {{ticket: number, name: string}} request
+   */
+  async load(number, { ticket, name }) {
+    const { loader } = this.setup;
+    /** @type {import("./loader.js").OnProgress} */
+    const report = (done, total) =>
+      this.pending.get(number)?.onEvent?.({ type: "download", name, done, total });
+    try {
+      this.send("loaded", ticket, { file: loader.has(name) ? await loader.load(name, report) : null });
+    } catch (error) {
+      this.send("loaded", ticket, { error: `${name} could not be downloaded (${error})` });
+    }
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} message
+ */
+function named(name, message) {
+  return Object.assign(new Error(message), { name });
+}

@@ -1,0 +1,155 @@
+"""Bytes that live in the browser's Blob storage, outside the WebAssembly heap."""
+
+import io
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+import js
+from pyodide.ffi import JsException, to_js
+
+from chatbinder.model import File
+
+_PART_SIZE = 8 << 20
+# Each read is a round trip to the browser's main process, which costs about as much as copying this much.
+_READ_SIZE = 256 << 10
+
+_reader = js.FileReaderSync.new()
+
+
+class BlobStorageError(OSError):
+    """The browser will hold no more. A private window stops near 2 GB."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blob:
+    """A JavaScript Blob, which a handler may return or emit."""
+
+    handle: Any
+
+    @classmethod
+    def of(cls, data: bytes | bytearray, media_type: str = "") -> "Blob":
+        return cls(js.Blob.new(js.Array.of(to_js(data)), type=media_type))
+
+    @property
+    def size(self) -> int:
+        return int(self.handle.size)
+
+    def read_into(self, offset: int, target: memoryview) -> None:
+        """Fills all of `target`, which must not reach past the end."""
+        try:
+            _reader.readAsArrayBuffer(self.handle.slice(offset, offset + len(target))).assign_to(target)
+        except JsException as error:
+            # The usual cause is a file that was moved or changed after it was picked.
+            raise OSError(f"the browser could not read it ({error.name})") from None
+
+    def as_file(self, path: str = "") -> File:
+        path = path or getattr(self.handle, "webkitRelativePath", "") or getattr(self.handle, "name", "")
+        return File(path, self.size, lambda: io.BufferedReader(_BlobReader(self), _READ_SIZE))
+
+
+class _BlobReader(io.RawIOBase):
+    def __init__(self, blob: Blob) -> None:
+        self._blob = blob
+        self._size = blob.size
+        self._at = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        at = offset + (0, self._at, self._size)[whence]
+        if at < 0:
+            # As a file does; zipfile relies on it when it looks for the end of a short archive.
+            raise OSError("cannot seek before the start")
+        self._at = at
+        return at
+
+    def readinto(self, buffer: Any) -> int:
+        target = memoryview(buffer)[: max(0, min(len(buffer), self._size - self._at))]
+        if target:
+            self._blob.read_into(self._at, target)
+            self._at += len(target)
+        return len(target)
+
+    def readall(self) -> bytes:
+        return self.read(max(0, self._size - self._at)) or b""
+
+
+class BlobShelf:
+    """An append-only run of bytes, kept as Blob parts: the page's `chatbinder.intake.shelf.Shelf`."""
+
+    def __init__(self) -> None:
+        self._parts: list[Blob] = []
+        # Where each part starts, and then where the unsealed tail starts.
+        self._starts = [0]
+        self._tail = bytearray()
+
+    @property
+    def size(self) -> int:
+        return self._starts[-1] + len(self._tail)
+
+    def append(self, data: bytes) -> int:
+        offset = self.size
+        self._tail += data
+        if len(self._tail) >= _PART_SIZE:
+            self._seal()
+        return offset
+
+    def read(self, offset: int, size: int) -> bytes:
+        data = bytearray(max(0, min(size, self.size - offset)))
+        rest = memoryview(data)
+        index = bisect_right(self._starts, offset) - 1
+        while rest and index < len(self._parts):
+            count = min(len(rest), self._starts[index + 1] - offset)
+            self._parts[index].read_into(offset - self._starts[index], rest[:count])
+            rest, offset, index = rest[count:], offset + count, index + 1
+        if rest:
+            offset -= self._starts[-1]
+            rest[:] = self._tail[offset : offset + len(rest)]
+        return bytes(data)
+
+    def whole(self, media_type: str) -> Blob:
+        """Everything appended so far. The parts are shared, not copied."""
+        if self._tail:
+            self._seal()
+        return Blob(js.Blob.new(to_js([part.handle for part in self._parts]), type=media_type))
+
+    def close(self) -> None:
+        self._parts, self._starts, self._tail = [], [0], bytearray()
+
+    def _seal(self) -> None:
+        # A Blob that the browser had no room for still reports its full size; only reading it fails.
+        try:
+            part = Blob.of(self._tail)
+            part.read_into(len(self._tail) - 1, memoryview(bytearray(1)))
+        except (OSError, JsException):
+            raise BlobStorageError(f"the browser holds no more than {self._starts[-1]} bytes") from None
+        self._parts.append(part)
+        self._starts.append(self.size)
+        self._tail = bytearray()
+
+
+class BlobStream(io.BufferedIOBase):
+    """An unseekable output that leaves the heap while it is written."""
+
+    def __init__(self) -> None:
+        self._shelf = BlobShelf()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        start = self._shelf.append(data)
+        return self._shelf.size - start
+
+    def tell(self) -> int:
+        return self._shelf.size
+
+    def finish(self, media_type: str = "") -> Blob:
+        blob = self._shelf.whole(media_type)
+        self._shelf.close()
+        return blob

@@ -1,0 +1,118 @@
+"""The worker's end of the message protocol; app/ui/engine/connection.js is the page's, and describes it."""
+
+import asyncio
+import dataclasses
+import json
+import time
+import traceback
+from collections.abc import Awaitable, Callable, Mapping
+from itertools import count
+from typing import Any
+
+import js
+from pyodide.ffi import create_proxy, to_js
+
+from chatbinder.model import File
+from chatbinder.writers.writer import Need
+from worker.assets import provide
+from worker.blobs import Blob
+
+# Short enough that a keystroke's search gets its turn unnoticed while a long job runs.
+_TURN_SECONDS = 0.03
+
+
+class DownloadError(Exception):
+    """An asset could not be fetched: the network is away, or the site has since been updated."""
+
+
+class Call:
+    """One request from the page, as its handler sees it."""
+
+    def __init__(self, dispatcher: "Dispatcher", number: int, params: Any) -> None:
+        self.params = params
+        self._dispatcher = dispatcher
+        self._number = number
+        self._turn_began = time.monotonic()
+
+    def emit(self, event: object) -> None:
+        """Passes `event` to the caller's `onEvent`."""
+        self._dispatcher.send("event", self._number, event)
+
+    async def breathe(self) -> None:
+        """Lets other calls run, if this one has had its turn. Raises CancelledError if it was cancelled."""
+        if time.monotonic() - self._turn_began >= _TURN_SECONDS:
+            await asyncio.sleep(0)
+            self._turn_began = time.monotonic()
+
+    async def fetch(self, need: Need) -> None:
+        """Provides whatever this edition has of what a writer needs. Raises DownloadError."""
+        await provide(need.names, lambda name: self._dispatcher.load(self._number, name))
+
+
+Handler = Callable[[Call], Awaitable[object]]
+
+
+class Dispatcher:
+    """Runs each call as a task of its own."""
+
+    def __init__(self, port: Any, handlers: Mapping[str, Handler]) -> None:
+        self._port = port
+        self._handlers = handlers
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._loads: dict[int, asyncio.Future[Any]] = {}
+        self._tickets = count()
+
+    def listen(self) -> None:
+        self._port.onmessage = create_proxy(self._receive)
+        self.send("ready", 0, None)
+
+    def send(self, kind: str, number: int, body: object) -> None:
+        blobs = js.Array.new()
+
+        def encode(value: Any) -> object:
+            if isinstance(value, bytes | bytearray):
+                value = Blob.of(value)
+            if isinstance(value, Blob):
+                return {"$blob": blobs.push(value.handle) - 1}
+            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+        text = json.dumps(body, default=encode, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        self._port.postMessage(to_js([kind, number, text, blobs]))
+
+    async def load(self, number: int, name: str) -> File | None:
+        """Asks the page's loader for an asset, on behalf of a call."""
+        ticket = next(self._tickets)
+        self._loads[ticket] = asyncio.get_running_loop().create_future()
+        self.send("load", number, {"ticket": ticket, "name": name})
+        try:
+            answer = await self._loads[ticket]
+        finally:
+            del self._loads[ticket]
+        if "error" in answer:
+            raise DownloadError(answer["error"])
+        file: File | None = answer["file"]
+        return file
+
+    def _receive(self, event: Any) -> None:
+        kind, number, text, blobs = event.data
+
+        def revive(entry: dict[str, Any]) -> object:
+            return Blob(blobs[entry["$blob"]]).as_file() if "$blob" in entry else entry
+
+        body = json.loads(text, object_hook=revive if len(blobs) else None)
+        if kind == "call":
+            task = self._tasks[number] = asyncio.create_task(self._answer(number, **body))
+            task.add_done_callback(lambda _: self._tasks.pop(number))
+        elif kind == "cancel" and number in self._tasks:
+            self._tasks[number].cancel()
+        elif kind == "loaded" and number in self._loads and not self._loads[number].done():
+            self._loads[number].set_result(body)
+
+    async def _answer(self, number: int, method: str, params: Any) -> None:
+        try:
+            self.send("result", number, await self._handlers[method](Call(self, number, params)))
+        except asyncio.CancelledError:
+            raise
+        except BaseException as error:  # A panic in Typst is not an Exception.
+            failure = {"name": type(error).__name__, "message": str(error), "stack": traceback.format_exc()}
+            self.send("error", number, failure)

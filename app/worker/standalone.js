@@ -1,0 +1,38 @@
+/** The worker's script where PyScript cannot start it. Every file arrives by message; nothing is fetched. */
+
+// Pyodide wants an address to resolve its files against. This one is reserved, and never asked.
+const INDEX = "https://chatbinder.invalid/";
+
+/** @param {Blob} blob */
+function importBlob(blob) {
+  const script = new Blob([blob], { type: "text/javascript" });
+  // A worker of a file:// page has no origin, and so cannot load its own blob: addresses.
+  return import(origin === "null" ? new FileReaderSync().readAsDataURL(script) : URL.createObjectURL(script));
+}
+
+/** @param {{assets: Record<string, Blob>, files: Record<string, string>}} message */
+async function startPython({ assets, files }) {
+  globalThis.fetch = async (address) => {
+    const name = String(address).slice(INDEX.length);
+    const type = name.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
+    return new Response(assets[`pyodide/${name}`], { headers: { "Content-Type": type } });
+  };
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    importBlob(assets["pyodide/pyodide.mjs"]),
+    importBlob(assets["pyodide/pyodide.asm.mjs"]),
+  ]);
+  const pyodide = await loadPyodide({ indexURL: INDEX, createPyodideModule });
+  for (const [name, target] of Object.entries(files)) {
+    const bytes = new Uint8Array(await assets[name].arrayBuffer());
+    if (target.endsWith("/*")) pyodide.unpackArchive(bytes, "zip", { extractDir: target.slice(0, -1) });
+    else pyodide.FS.writeFile(target, bytes);
+  }
+  return pyodide;
+}
+
+self.onmessage = ({ data }) => {
+  const python = startPython(data);
+  self.onmessage = ({ data: { port, handlers } }) => {
+    python.then((pyodide) => pyodide.pyimport("worker.boot").start(port, handlers)).catch(reportError);
+  };
+};

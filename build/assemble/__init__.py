@@ -1,0 +1,1 @@
+"""Puts the site together from the source and the pinned packages."""

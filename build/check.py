@@ -1,0 +1,37 @@
+"""Runs the linters, the type checkers and then every test. Arguments go to pytest."""
+
+import os
+import subprocess
+import sys
+
+from toolchain import NODE_MODULES, ROOT, VENV_BIN, enter_environment, install_browsers
+
+_CHECKS = (
+    "ruff check --quiet",
+    "ruff format --check --quiet",
+    "mypy",
+    "lint-imports",
+    "biome ci --error-on-warnings",
+    "tsc --project tsconfig.json",
+    "tsc --project app/worker/tsconfig.json",
+)
+
+
+def main() -> int:
+    enter_environment()
+    install_browsers()
+    os.environ["PATH"] = os.pathsep.join([str(VENV_BIN), str(NODE_MODULES / ".bin"), os.environ["PATH"]])
+    failed = []
+    for command in _CHECKS:
+        print(f"== {command}", flush=True)
+        if subprocess.call(command, cwd=ROOT, shell=True):
+            failed.append(command)
+    # Said here, so that pytest's summary stays the last line.
+    print(f"== FAILED: {'; '.join(failed)}" if failed else "== Lint and types pass", flush=True)
+    # The tests of one file stay in one process, where they share a running engine.
+    pytest = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+    return subprocess.call([*pytest, *sys.argv[1:]], cwd=ROOT) or int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,103 @@
+"""Handlers that run inside the worker, in place of the page's, to exercise the transport."""
+
+import hashlib
+import importlib
+import pkgutil
+import time
+import zipfile
+from dataclasses import dataclass
+
+from chatbinder.writers.writer import Need
+from worker import blobs
+from worker.assets import FONT_FOLDER
+
+unwound = []
+
+
+@dataclass
+class Reply:
+    params: object
+    raw: bytes
+
+
+async def echo(call):
+    call.emit({"step": 1})
+    return Reply(call.params, b"\x00\xff")
+
+
+async def fail(call):
+    raise ValueError("no such luck")
+
+
+async def spin(call):
+    call.emit("spinning")
+    try:
+        while True:
+            time.monotonic()
+            await call.breathe()
+    finally:
+        unwound.append("spin")
+
+
+async def history(call):
+    return unwound
+
+
+async def unzip(call):
+    file = call.params["file"]
+    with zipfile.ZipFile(file.open()) as archive:
+        members = {name: hashlib.sha256(archive.read(name)).hexdigest() for name in archive.namelist()}
+    return {"path": file.path, "whole": len(file.read()) == file.size, "members": members}
+
+
+async def shelve(call):
+    """Whether every slice, within parts, across them and in the unsealed tail, reads back as written."""
+    shelf = blobs.BlobShelf()
+    pieces = [bytes(range(number, 251)) * 12_000 for number in range(8)]
+    offsets = [shelf.append(piece) for piece in pieces]
+    whole = b"".join(pieces)
+    spans = [
+        (offset - shift, size) for offset in offsets[1:] for shift in (0, 5) for size in (0, 10, 9 << 20)
+    ]
+    return [shelf.read(offset, size) == whole[offset : offset + size] for offset, size in spans]
+
+
+async def stream(call):
+    output = blobs.BlobStream()
+    with zipfile.ZipFile(output, "w") as archive:
+        for number in range(call.params["megabytes"]):
+            archive.writestr(f"{number}.bin", bytes([number % 256]) * (1 << 20))
+    return output.finish("application/zip")
+
+
+async def flood(call):
+    output = blobs.BlobStream()
+    for _ in range(call.params["megabytes"] // 16):
+        output.write(bytes(16 << 20))
+    return output.finish().size
+
+
+async def fetch(call):
+    await call.fetch(Need(tuple(call.params)))
+    return {path.name: path.stat().st_size for path in FONT_FOLDER.glob("*")}
+
+
+async def import_everything(call):
+    names = []
+    for package in call.params:
+        for module in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
+            if not module.name.endswith("__main__"):
+                names.append(importlib.import_module(module.name).__name__)
+    return names
+
+
+async def crash(call):
+    import pyodide_js
+
+    pyodide_js._api.fatal_error("on purpose")
+
+
+HANDLERS = {
+    handler.__name__: handler
+    for handler in (echo, fail, spin, history, unzip, shelve, stream, flood, fetch, import_everything, crash)
+}

@@ -28,12 +28,17 @@ def read_prompt(text: str) -> list[Block]:
         return typed_paragraphs(text)
     blocks: list[Block] = []
     at = 0
-    while opener := _OPENER.search(text, at):
+    # Once a kind of fence finds no closer it is not tried again, which keeps this linear.
+    unclosed: set[str] = set()
+    for opener in _OPENER.finditer(text):
         fence = opener["fence"] or opener["late"]
+        if opener.start() < at or fence[0] in unclosed:
+            continue
         closers = _CLOSERS[fence[0]].finditer(text, opener.end() + 1)
         closer = next((found for found in closers if len(found[1]) >= len(fence)), None)
         if not closer:
-            break
+            unclosed.add(fence[0])
+            continue
         blocks += typed_paragraphs(text[at : opener.start("fence" if opener["fence"] else "late")])
         code = text[opener.end() + 1 : closer.start(1)].rstrip(" \t").removesuffix("\n")
         code = dedent(code) if opener["indent"] else code

@@ -14,6 +14,7 @@ from chatbinder.markup.markdown.references import References, label_key, unescap
 from chatbinder.markup.tree import (
     Block,
     Break,
+    Code,
     CodeBlock,
     Heading,
     Inline,
@@ -96,6 +97,9 @@ class _Assembler:
                 self._definition(token, blocks)
             elif kind == "footnote_reference_open":
                 self._note(token, blocks)
+            elif kind == "fence" and len(info := token.info.strip()) > len(language_of(token)):
+                # What follows the language is usually the file's name.
+                blocks += [Paragraph([Code(info)]), self._block(token)]
             else:
                 blocks.append(self._block(token))
         return blocks
@@ -107,12 +111,9 @@ class _Assembler:
             case "fence" | "code_block":
                 code, language = token.content.removesuffix("\n"), language_of(token)
                 return MathBlock(code) if language == "math" and code.strip() else CodeBlock(code, language)
-            case "heading_open":
-                text = next(self.tokens).content
-                next(self.tokens)
-                return self._heading(token, text)
-            case "setext":
-                return self._heading(token, token.content)
+            case "heading":
+                children = read_inlines(token.content, self.references)
+                return Heading(len(token.markup), children, bool(self.lines) and reads_rtl(children))
             case "blockquote_open":
                 rtl = self._is_rtl(token)
                 return Quote(self._blocks(rtl), rtl)
@@ -126,10 +127,6 @@ class _Assembler:
             return False
         start, end = token.map
         return is_rtl("\n".join(line[:500] for line in self.lines[start : min(end, start + _LINES_JUDGED)]))
-
-    def _heading(self, token: Token, text: str) -> Heading:
-        children = read_inlines(text, self.references)
-        return Heading(int(token.tag[1]), children, bool(self.lines) and reads_rtl(children))
 
     def _list(self, opening: Token) -> List:
         start = int(opening.attrs.get("start", 1)) if opening.type == "ordered_list_open" else None

@@ -1,7 +1,7 @@
 """Finding the blocks of a message, with markdown-it-py's rules and ours where chat differs from CommonMark.
 
-Our rules push one token each: "paragraph" (content), "setext" (tag, content), "table" (meta: aligns, rows)
-and "definition" (info: the label; meta: address; content: the line).
+Our rules push one token each: "paragraph" (content), "heading" (markup, content), "table" (meta: aligns,
+rows) and "definition" (info: the label; meta: address; content: the line).
 """
 
 import re
@@ -21,16 +21,17 @@ from chatbinder.markup.markdown.formulas import formula_at
 
 Rule = Callable[[StateBlock, int, int, bool], bool]
 
+_HEADING = re.compile(r"(#{1,6})([ \t].*|)")
 _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*")
 _BARE_MARKER = re.compile(r"(?:[-*+]|\d+[.)])[ \t]*")
-_DEFINITION = re.compile(
-    r"""\[([^\[\]]{1,999})\]:[ \t]*<?((?:https?://|mailto:)[^\s<>]++)>?(?:[ \t]++(?:".*"|'.*'|\(.*\)))?[ \t]*"""
-)
+_TITLE = r"""(?:[ \t]++(?:".*"|'.*'|\(.*\)))?[ \t]*"""
+_DEFINITION = re.compile(rf"\[([^\[\]]{{1,999}})\]:[ \t]*<?((?:https?://|mailto:)[^\s<>]++)>?{_TITLE}")
 _DISPLAY_OR_CODE = re.compile(r"`[^`\n]*`|\\\\|(\$\$|\\\[|\\begin\{)")
 _NEVER_IN_MATH = re.compile(r"\n[ \t>]*(?:```|~~~|#{1,6} )")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 # Short rows are padded, so a wide header over many short rows would otherwise cost their product.
 _CELLS_PER_CHARACTER = 8
+_UNMARKED_STRETCHES = 4
 
 
 class TooDeepError(Exception):
@@ -38,7 +39,7 @@ class TooDeepError(Exception):
 
 
 class _State(StateBlock):
-    """Measures the lines with string methods: the library's loop over characters is half of its time."""
+    """Measures the lines with string methods: the library's own loop visits every character."""
 
     def __init__(self, text: str) -> None:
         super().__init__("", _parser(), {}, [])
@@ -131,7 +132,7 @@ def _paragraph(state: _State, start: int, end: int) -> None:
             # A rule straight under a display is no underline.
             if content.endswith(("$$", "\\]")):
                 break
-            state.leaf("setext", start, line + 1, content).tag = "h1" if text[0] == "=" else "h2"
+            state.leaf("heading", start, line + 1, content).markup = "#" if text[0] == "=" else "##"
             return
         # Unlike in CommonMark a list may interrupt whatever its first number, but not with an empty item.
         if _interrupts(state, line, end) and not (indent >= 0 and _BARE_MARKER.fullmatch(text)):
@@ -183,10 +184,10 @@ def _table(state: _State, start: int, end: int, silent: bool) -> bool:
 
 
 def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Ends a quote after its first stretch of unmarked lines. The library's look-ahead is quadratic."""
+    """Bounds the library's look-ahead, which is quadratic where quoted and unmarked lines alternate."""
     assert isinstance(state, _State)
     line = start + 1
-    if not silent:
+    for _ in range(0 if silent else _UNMARKED_STRETCHES):
         while line < end and state.text_of(line).startswith(">") and state.sCount[line] >= state.blkIndent:
             line += 1
         while line < end and not state.isEmpty(line) and not _interrupts(state, line, end):
@@ -218,9 +219,14 @@ def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def _heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A line such as "# | Name" over a table's rule is its header."""
     assert isinstance(state, _State)
-    return not (state.has_pipes and _table(state, line, end, True)) and rules_block.heading(
-        state, line, end, silent
-    )
+    found = _HEADING.fullmatch(state.text_of(line).rstrip(" \t"))
+    if not found or state.is_code_block(line) or (state.has_pipes and _table(state, line, end, True)):
+        return False
+    if not silent:
+        unclosed = found[2].rstrip("#")
+        content = unclosed if unclosed.endswith((" ", "\t")) else found[2]
+        state.leaf("heading", line, line + 1, content.strip()).markup = found[1]
+    return True
 
 
 _OPENERS: dict[str, tuple[Rule, ...]] = {

@@ -21,7 +21,7 @@ def alignments(line: str) -> list[Align]:
 
 
 def split_cells(line: str, columns: int) -> list[str]:
-    """The Markdown of each cell. A bare pipe in code or math divides only if the count then comes out right."""
+    """The Markdown of each cell. A pipe in code or math divides only if the count then comes out right."""
     line = line.strip()
     cells = _without_edges(_PIPE.split(line) if "\\" in line else line.split("|"))
     if len(cells) != columns:

@@ -10,9 +10,16 @@ from chatbinder.markup.markdown.emphasis import TAGS, Mark, pair, run_mark
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.markdown.nesting import DisplayMath, LinkEdge, Piece, nested
 from chatbinder.markup.markdown.references import ENTITY, References, entity_text, label_key, unescaped
-from chatbinder.markup.tree import Break, Code, Footnote, Inline, Math, Run
+from chatbinder.markup.tree import Break, Code, Footnote, Inline, Math, Run, Styled
 
-_SPECIAL = re.compile(r"[\n\\`*_~\[\]<&$]")
+_SPECIALS = r"\n\\`*_~\[\]<&$"
+_SPECIAL = re.compile(f"[{_SPECIALS}]")
+_SIMPLE_SPAN = re.compile(
+    rf"""\*\*(?=[^\W_])([^{_SPECIALS}]++)(?:(?<=\w)\*\*(?!\*)|(?<=\S)\*\*(?!\S))
+       | (?<!\w)\*(?=[^\W_])([^{_SPECIALS}]++)(?<=\w)\*(?![\w*])
+       | `(?!\ )([^`\n]++)`(?!`)""",
+    re.VERBOSE,
+)
 _SPECIAL_OR_ADDRESS = re.compile(rf"{_SPECIAL.pattern}|(?=[hw]){BARE_START}")
 _RUN = re.compile(r"\*+|_+|~+|`+|\$+")
 _TICKS = re.compile("`+")
@@ -52,10 +59,32 @@ class _Bracket(NamedTuple):
 
 def read_inlines(text: str, references: References, displays: bool = False) -> list[Inline]:
     """With `displays`, the top level of the result may hold DisplayMath."""
+    if not may_hold_address(text) and (simple := read_simple(text)) is not None:
+        return simple
+    return read_any(text, references, displays)
+
+
+def read_simple(text: str) -> list[Inline] | None:
+    """A short cut for most lines: words with unnested bold, italic and code. None for any other line."""
+    nodes: list[Inline] = []
+    at = 0
+    while special := _SPECIAL.search(text, at):
+        start = special.start()
+        if not (span := _SIMPLE_SPAN.match(text, start)):
+            return None
+        if start > at:
+            nodes.append(Run(text[at:start]))
+        bold, italic, code = span.groups()
+        nodes.append(Code(code) if code else Styled("bold" if bold else "italic", [Run(bold or italic)]))
+        at = span.end()
+    if at < len(text):
+        nodes.append(Run(text[at:]))
+    return nodes
+
+
+def read_any(text: str, references: References, displays: bool = False) -> list[Inline]:
     special = _SPECIAL_OR_ADDRESS if may_hold_address(text) else _SPECIAL
     found = special.search(text)
-    if not found:
-        return [Run(text)] if text else []
     reader = _Reader(text, references, displays)
     pieces = reader.pieces
     at = 0

@@ -9,8 +9,8 @@ Tokens
             With class="function", an upright name ("sin", "lim", "arg max"): see `apply`.
     mn      A number.
     mo      An operator, relation, punctuation mark, prime or lone bracket. Minus is U+2212. It may be a word
-            ("mod", or one made by `\\mathrel`). `stretchy` is "true" or "false" on brackets, bars and arrows
-            that could grow; `minsize` ("1.2em") is on a bracket from `\\big` and its kin;
+            ("mod", or one made by `\\mathrel`). `stretchy` is "true" or "false" on brackets, bars and
+            arrows; `minsize` ("1.2em") is on a bracket from `\\big` and its kin;
             largeop="true" is on ∑, ∫ and their kin: see `nary`.
     mtext   Upright text in any script. Its spaces, also at its ends, are ordinary ones, and count.
     `mathvariant` on mi, mn and mtext is one of normal, italic, bold, bold-italic, double-struck, script,
@@ -21,8 +21,8 @@ Rows
     math                    The root; display="block" or "inline".
     mrow                    A group.
     mrow class="fenced"     Exactly [mo, mrow, mo]: a pair of brackets and what they hold. A bracket's text is
-                            "" where there is none, as on the right of cases. Both have stretchy="true" if they
-                            grow with the content and "false" if they were typed bare. A `\\middle` is a
+                            "" where there is none, as on the right of cases. Both have stretchy="true" if
+                            they grow with the content and "false" if they were typed bare. A `\\middle` is a
                             stretchy mo inside. Matrices, cases and binomials get their brackets this way.
     mrow class="nary"       Exactly [operator, mrow]: a largeop mo, bare or as the base of scripts or limits,
                             and its operand, which may be empty.
@@ -39,8 +39,8 @@ Constructs
     mfrac                   [numerator, denominator]; linethickness="0" when it has no bar.
     mroot                   [radicand, index].
     msub, msup, msubsup     [base, below], [base, above], [base, below, above]. The base may be an empty mrow.
-    munder, mover,          The same children. Whether limits go beside or under an operator is already decided
-    munderover              for the formula's style. With a class, the second child is an mo with the mark:
+    munder, mover,          The same children. Whether limits go beside or under an operator is already
+    munderover              decided. With a class, the second child is an mo with the mark:
         mover class="accent"            a key of `ACCENTS`, which gives its combining character
         munder, mover class="bar"       a line
         munder, mover class="brace"     one of ⏞ ⏟ ⏜ ⏝ ⎴ ⎵, or an arrow below; a label is a plain munder or

@@ -11,8 +11,8 @@ BARS = frozenset("|‖")
 BRACKETS = OPENERS | CLOSERS | BARS
 _LARGE = INTEGRALS | frozenset("∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 # Unicode calls these operators or punctuation, but TeX sets them like letters.
-_ORDINARY = frozenset('∞∂∇∅∀∃∄∠∡△□■∎⊤♯℘%‰#&_@§¶\\"?.')
-_TYPED = {"-": "−", "*": "∗", "·": "⋅", "–": "−", "’": "′"}
+_ORDINARY = frozenset('∞∂∇∅∀∃∄∠∡△□■∎√⊤♯℘%‰#&_@§¶\\"?.')
+_TYPED = {"-": "−", "*": "∗", "·": "⋅", "–": "−", "’": "′", ":=": "≔"}
 _BOLD = {"script": "bold-script", "fraktur": "bold-fraktur", "sans-serif": "bold-sans-serif"}
 
 
@@ -75,10 +75,10 @@ def character(text: str, variant: str) -> Element:
         return leaf("mtext", text)
     if text in _LARGE:
         return operator(text, largeop="true")
-    if text in _ORDINARY or not (category == "Sm" or category[0] == "P"):
-        return leaf("mi", text, "normal")
     if text in BRACKETS or "←" <= text <= "⇿":
         return operator(text, stretchy="false")
+    if text in _ORDINARY or not (category == "Sm" or category[0] == "P"):
+        return leaf("mi", text, "normal")
     return operator(text)
 
 

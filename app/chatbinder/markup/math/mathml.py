@@ -11,7 +11,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math.elements import BRACKETS
-from chatbinder.markup.math.rows import core
+from chatbinder.markup.math.rows import SCRIPTS, core
 
 _NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 _STYLE_NAMES = {"bold-sans-serif": "SANS-SERIF BOLD"}
@@ -25,10 +25,20 @@ _LETTER_NAMES = {
 }
 _THIN = '<mspace width="0.167em"></mspace>'
 _TIGHT = ' lspace="0" rspace="0"'
-_UNSPACED = BRACKETS | {"/", "′", "″", "‴"}
+_PRIMES = frozenset("′″‴")
+_UNSPACED = BRACKETS | _PRIMES | {"/"}
+# Browsers space these as punctuation, and TeX as relations.
+_RELATIONS = frozenset(":∴∵")
 _SIGNS = frozenset("+−±∓")
 _BREAKS = _SIGNS | frozenset("=≈≡≠<>≤≥⇒⟹⇔⟺→×")
 _OPERAND_ENDS = frozenset("!|…⋯")
+# Math fonts hold the wider forms under the combining characters, and a full-size arrow dwarfs a letter.
+_BETTER_ACCENTS: dict[tuple[str | None, str | None], str] = {
+    ("ˆ", "true"): '<mo stretchy="true">\u0302</mo>',
+    ("˜", "true"): '<mo stretchy="true">\u0303</mo>',
+    ("ˇ", "true"): '<mo stretchy="true">\u030c</mo>',
+    ("→", "false"): '<mo stretchy="false" mathsize="70%">→</mo>',
+}
 _KEPT = ("width", "linethickness", "displaystyle", "mathcolor")
 
 
@@ -102,26 +112,48 @@ def _needs_gap(before: Element, after: Element) -> bool:
 
 
 def _markup(node: Element) -> str:
-    tag, kind = node.tag, node.get("class")
+    tag = node.tag
     if node.text is not None:
         return _operator(node) if tag == "mo" else _token(node)
+    if tag in SCRIPTS:
+        return _marked(node) if node.get("class") else _scripted(node)
     if tag == "mtable":
         return _table(node)
     if tag == "menclose":
         return f'<mrow class="{node.attrib["notation"].replace("box", "boxed")}">{_row(node)}</mrow>'
-    if kind == "apply":
+    if node.get("class") == "apply":
         name, argument = node
-        is_bracketed = len(argument) and core(argument[0]).get("class") == "fenced"
-        gap = _THIN if len(argument) and not is_bracketed else ""
-        return f"<mrow>{_markup(name)}<mo{_TIGHT}>\u2061</mo>{gap}{_row(argument)}</mrow>"
-    if kind == "bar":
-        # Few fonts can stretch a line, so the stylesheet draws it.
-        return f'<mrow class="{"overline" if tag == "mover" else "underline"}">{_markup(node[0])}</mrow>'
+        first = core(argument[0]) if len(argument) else None
+        is_tight = first is None or (first.get("class") == "fenced" and first[0].text in ("(", "["))
+        return (
+            f"<mrow>{_markup(name)}<mo{_TIGHT}>\u2061</mo>{'' if is_tight else _THIN}{_row(argument)}</mrow>"
+        )
     attributes = "".join(f' {name}="{value}"' for name, value in node.items() if name in _KEPT)
-    if kind in ("accent", "brace"):
-        attributes = ' accent="true"' if tag == "mover" else ' accentunder="true"'
-    is_row = tag in ("mrow", "msqrt", "mstyle", "mphantom")
-    return f"<{tag}{attributes}>{_row(node) if is_row else ''.join(map(_markup, node))}</{tag}>"
+    content = "".join(map(_markup, node)) if tag in ("mfrac", "mroot") else _row(node)
+    return f"<{tag}{attributes}>{content}</{tag}>"
+
+
+def _scripted(node: Element) -> str:
+    base = _markup(node[0])
+    if node.tag == "msup" and node[1].text in _PRIMES:
+        # A prime's glyph is raised already, and Chromium would raise it again.
+        return f"<mrow>{base}{_markup(node[1])}</mrow>"
+    if "minsize" in node[0].attrib:
+        # Chromium sizes an operator only in a row that holds something else.
+        base = f"<mrow>{base}<mi></mi></mrow>"
+    # TeX puts no space around the operators of a script.
+    scripts = "".join(map(_markup, node[1:])).replace("<mo>", f"<mo{_TIGHT}>")
+    return f"<{node.tag}>{base}{scripts}</{node.tag}>"
+
+
+def _marked(node: Element) -> str:
+    base, mark = map(_markup, node)
+    is_over = node.tag == "mover"
+    if node.get("class") == "bar":
+        # Few fonts can stretch a line, so the stylesheet draws it.
+        return f'<mrow class="{"overline" if is_over else "underline"}">{base}</mrow>'
+    mark = _BETTER_ACCENTS.get((node[1].text, node[1].get("stretchy")), mark)
+    return f'<{node.tag} {"accent" if is_over else "accentunder"}="true">{base}{mark}</{node.tag}>'
 
 
 def _token(node: Element) -> str:
@@ -138,6 +170,8 @@ def _operator(node: Element) -> str:
     if not text:
         return ""
     attributes = _TIGHT if text in _UNSPACED else ""
+    if text in _RELATIONS:
+        attributes = ' lspace="0.278em" rspace="0.278em"'
     if stretchy := node.get("stretchy"):
         attributes += f' stretchy="{stretchy}"'
         if stretchy == "true" and text in BRACKETS:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math.elements import BARS, CLOSERS, OPENERS, branch, leaf
 
-_SCRIPTS = frozenset(("msub", "msup", "msubsup", "munder", "mover", "munderover"))
+SCRIPTS = frozenset(("msub", "msup", "msubsup", "munder", "mover", "munderover"))
 # Operators that bind more tightly than a sum or an integral.
 _WITHIN_OPERAND = frozenset("⋅×/∗∘⊗⊙!′…⋯") | BARS
 
@@ -18,7 +18,7 @@ def structured(items: list[Element]) -> list[Element]:
 
 def core(item: Element) -> Element:
     """An item without its scripts or limits."""
-    return item[0] if item.tag in _SCRIPTS and not item.get("class") else item
+    return item[0] if item.tag in SCRIPTS and not item.get("class") else item
 
 
 def _word_key(item: Element) -> tuple[str, str] | None:
@@ -41,7 +41,7 @@ def _with_words(items: list[Element]) -> list[Element]:
 
 
 def _with_pairs(items: list[Element]) -> list[Element]:
-    """Any opener pairs with any closer, as in [0, 1). A bar may open or close, or stay alone, as in P(A|B)."""
+    """Any opener pairs with any closer, as in [0, 1). A bar may also stay alone, as in P(A|B)."""
     done: list[Element] = []
     brackets: list[int] = []
     # The bars still open, for the row itself and inside each open bracket.

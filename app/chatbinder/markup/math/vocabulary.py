@@ -8,6 +8,8 @@ from chatbinder.markup.math.scanner import UnreadableError
 
 _TABLES = json.loads(Path(__file__).with_suffix(".json").read_bytes())
 
+# Those that latex2mathml's table lacks, or gives a character that math fonts draw differently.
+_SYMBOLS: dict[str, str] = _TABLES["symbols"]
 FUNCTIONS = frozenset(_TABLES["functions"])
 FUNCTIONS_WITH_LIMITS: dict[str, str] = _TABLES["functions_with_limits"]
 FONTS: dict[str, str] = _TABLES["fonts"]
@@ -40,9 +42,8 @@ ACCENTS = dict(
 
 def symbol(name: str) -> str:
     """The character that a command such as "alpha" stands for."""
-    character: str | None = _TABLES["symbols"].get(name)
-    if character:
-        return character
+    if name in _SYMBOLS:
+        return _SYMBOLS[name]
     from latex2mathml.symbols_parser import convert_symbol
 
     code = convert_symbol(f"\\{name}")

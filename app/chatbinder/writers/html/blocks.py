@@ -13,7 +13,8 @@ from chatbinder.model import Notice
 _TAGS = {"bold": "strong", "italic": "em", "strike": "s", "sub": "sub", "sup": "sup"}
 _ROLES = {colour: role for role, colour in PALETTE.items()}
 _LONG_WORD = re.compile(r"\S{25}")
-_WIDE_TABLE_COLUMNS = 7
+# Classes for smaller type, and the number of columns from which each applies.
+_WIDE_TABLES = {"wide": 7, "wider": 10}
 # A formula whose source is longer may be wider than a phone.
 _LONG_FORMULA = 40
 
@@ -117,14 +118,14 @@ class _Renderer:
             for cell, align in zip(cells, table.aligns, strict=True):
                 tag = "th" if is_header and cell else "td"
                 # In a table that reads right to left, ":--" means the side where lines start.
-                classes = [align] if align in ("center", "right") else []
+                classes: list[str] = [align] if align in ("center", "right") else []
                 if _LONG_WORD.search(tree.plain_text(cell)):
                     classes.append("long")
                 attributes = f' class="{" ".join(classes)}"' if classes else ""
                 pieces.append(f"<{tag}{attributes}>{self._inlines(cell)}</{tag}>")
             return f"<tr>{''.join(pieces)}</tr>\n"
 
-        wide = " wide" if len(table.aligns) >= _WIDE_TABLE_COLUMNS else ""
+        wide = "".join(f" {name}" for name, columns in _WIDE_TABLES.items() if len(table.aligns) >= columns)
         head = row(table.header, True)
         body = "".join([row(cells, False) for cells in table.rows])
         return (

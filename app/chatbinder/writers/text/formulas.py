@@ -1,6 +1,7 @@
 """The math tree on one line, as people type math in a letter: x = (−b ± √(b² − 4ac))/(2a)."""
 
 import re
+import unicodedata
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, styled_letters
@@ -10,21 +11,28 @@ _SCRIPTS = {
     "_": dict(zip("0123456789+−-=()ijkmnx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ᵢⱼₖₘₙₓ", strict=True)),
 }
 _SIDES = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
-_UNSPACED = frozenset("()[]{}⟨⟩⌊⌋⌈⌉|‖/!′″‴…⋯⋮⋱⋅")
-_SIGNS = frozenset("+−±∓")
-_ONE_TERM = re.compile(r"[0-9.]+|\S[\u0300-\u036f\u20d0-\u20ff]*[⁰-ₜ²³¹ᵢⱼ′]*")
+_UNSPACED = frozenset("([{⟨⌊⌈/⋅")
+_FACTORS = frozenset(")]}⟩⌋⌉|‖!′″‴…⋯⋮⋱")
+_SIGNS = frozenset("+−±∓¬")
+_WIDEST_INDENT = 40
+_ONE_TERM = re.compile(r"[0-9.,]+|[d∂Δ√]?\S[\u0300-\u036f\u20d0-\u20ff]*[⁰-ₜ²³¹ᵢⱼ′]*")
 _SPACES = re.compile(r" {2,}")
 # Stands for a wide space, which the collapsing of spaces must spare.
 _WIDE = "\t"
 
 
 def linear_formula(root: Element) -> str:
-    """A display that is a stack of equations has a line for each."""
-    is_stack = (
-        root.get("display") == "block" and len(root) == 1 and root[0].get("class") in ("aligned", "lines")
-    )
-    lines = [_cells(row, root[0]) for row in root[0]] if is_stack else [_row(root)]
-    return "\n".join(re.sub(r" *\t[ \t]*", "   ", _SPACES.sub(" ", line).strip()) for line in lines)
+    """A display that is a stack of equations has a line for each, lined up at their first "&"."""
+    kind = root[0].get("class") if root.get("display") == "block" and len(root) == 1 else None
+    if kind not in ("aligned", "lines"):
+        return _tidied(_row(root))
+    rows = [(_tidied(_row(row[0])), _tidied(" ".join(map(_row, row[1:])))) for row in root[0]]
+    width = min(_WIDEST_INDENT, max(len(left) for left, _ in rows)) if kind == "aligned" else 0
+    return "\n".join(f"{left:>{width}} {right}".rstrip() for left, right in rows)
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r" ?\t[ \t]*", "   ", _SPACES.sub(" ", text).strip())
 
 
 def as_script(text: str, side: str) -> str:
@@ -37,28 +45,29 @@ def as_script(text: str, side: str) -> str:
 
 
 def _row(parent: Element) -> str:
-    pieces = []
-    before = None
-    for child in parent:
-        text = _text(child)
-        if child.tag == "mo" and text not in _UNSPACED and not child.get("largeop"):
-            is_sign = text in _SIGNS and (before is None or before.tag == "mo") and parent.tag != "mtd"
-            text = text if is_sign else f"{text} " if text in ",;" else f" {text} "
-        elif len(parent) > 1 and _is_fraction(child):
-            # 1/2x would be read as 1/(2x).
-            index = len(pieces)
-            if any(
-                0 <= at < len(parent) and parent[at].tag not in ("mo", "mspace")
-                for at in (index - 1, index + 1)
-            ):
-                text = f"({text})"
-        elif before is not None and before.tag != "mo" and child.get("class") in ("apply", "nary"):
-            text = f" {text}"
-        elif child.tag in _SIDES and re.search(r"[_^]\w$", text) and len(pieces) + 1 < len(parent):
-            text += " "
-        pieces.append(text)
-        before = child
-    return "".join(pieces).strip(" ")
+    padded = [None, *parent, None]
+    return "".join(map(_spaced, padded, parent, padded[2:])).strip(" ")
+
+
+def _spaced(before: Element | None, node: Element, after: Element | None) -> str:
+    text = _text(node)
+    follows_factor, has_factor = (side is not None and not _separates(side) for side in (before, after))
+    if node.tag == "mo" and text in (",", ";"):
+        return f"{text} "
+    if _separates(node) and node.tag != "mspace":
+        return text if text in _UNSPACED or (text in _SIGNS and not follows_factor) else f" {text} "
+    if _is_fraction(node):
+        # 1/2x would be read as 1/(2x).
+        return f"({text})" if follows_factor or has_factor else text
+    if follows_factor and node.get("class") in ("apply", "nary"):
+        return f" {text}"
+    return f"{text} " if has_factor and node.tag in _SIDES and text[-2:-1] in ("_", "^") else text
+
+
+def _separates(node: Element) -> bool:
+    """Whether it is a space or an operator, even one with a label above it."""
+    head = node[0] if node.tag in ("mover", "munderover") else node
+    return head.tag in ("mo", "mspace") and head.text not in _FACTORS and not head.get("largeop")
 
 
 def _is_fraction(node: Element) -> bool:
@@ -80,11 +89,17 @@ def _text(node: Element) -> str:
     if node.tag in _SIDES:
         return _scripted(node)
     match node.tag, node.get("class"):
+        case _, "fenced" if [part.get("linethickness") for part in node[1]] == ["0"]:
+            return f"C({', '.join(map(_text, node[1][0]))})"
         case _, "fenced":
             return f"{node[0].text}{_row(node[1])}{node[2].text}"
         case _, "nary" | "apply":
             operand = _row(node[1])
-            return _text(node[0]) + ("" if operand[:1] == "(" and node[0].tag == "mi" else " ") + operand
+            return (
+                _text(node[0])
+                + ("" if operand[:1] in ("(", "[") and node.get("class") == "apply" else " ")
+                + operand
+            )
         case "mfrac", _:
             return ("/" if node.get("linethickness") is None else " over ").join(map(_term, node))
         case "msqrt", _:
@@ -109,14 +124,14 @@ def _cells(row: Element, table: Element) -> str:
 
 def _scripted(node: Element) -> str:
     match node.get("class"):
-        case "accent" | "bar" as kind:
-            base = _term(node[0])
+        case "accent":
+            return _term(node[0]) + ACCENTS[node[1].text or ""]
+        case "bar":
             line = "\u0305" if node.tag == "mover" else "\u0332"
-            if kind == "bar":
-                return "".join(letter + line for letter in _text(node[0]))
-            return base + ACCENTS[node[1].text or ""]
+            return "".join(letter + line * (not unicodedata.combining(letter)) for letter in _text(node[0]))
         case "brace":
             return _term(node[0])
-    base = _text(node[0]) if node[0].tag in _SIDES else _term(node[0])
+    is_whole = node[0].tag in _SIDES or node[0].tag == "mtext"
+    base = _text(node[0]) if is_whole else _term(node[0])
     scripts = zip(node[1:], _SIDES[node.tag], strict=True)
     return base + "".join(as_script(_text(script).strip(), side) for script, side in scripts)

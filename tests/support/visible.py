@@ -1,0 +1,69 @@
+"""What someone who opens a file would see, by a reader that shares nothing with its writer."""
+
+import csv
+import io
+import json
+
+from bs4 import BeautifulSoup
+from lxml import etree
+from markdown_it import MarkdownIt
+from PIL import Image
+
+from tests.support.office import members, open_docx, open_odt
+from tests.support.pdfs import Pdf
+
+_LINK = "{http://www.w3.org/1999/xlink}href"
+
+
+def _page(markup):
+    page = BeautifulSoup(markup, "lxml")
+    for hidden in page.select("head, script, style, textarea, template, [hidden], details:not([open])"):
+        hidden.decompose()
+    return page.get_text()
+
+
+def _markdown(data):
+    return _page(MarkdownIt("commonmark", {"maxNesting": 200}).render(data.decode()))
+
+
+def _docx(data):
+    return "".join(node.text or "" for node in open_docx(data).element.body.iter("{*}t"))
+
+
+def _odt(data):
+    open_odt(data)
+    parts = members(data)
+    content = etree.fromstring(parts["content.xml"])
+    for formula in content.iter("{*}object"):
+        name = formula.get(_LINK).removeprefix("./")
+        formula.text = "".join(etree.fromstring(parts[f"{name}/content.xml"]).itertext())
+    return "".join(content.itertext())
+
+
+def _csv(data):
+    rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), strict=True))
+    assert len(set(map(len, rows))) == 1
+    return " ".join(cell for row in rows for cell in row)
+
+
+def _messages(messages):
+    return " ".join(f"{message['role'].title()} {message['content']}" for message in messages)
+
+
+def _png(data):
+    Image.open(io.BytesIO(data)).load()
+    return ""
+
+
+READERS = {
+    "md": _markdown,
+    "html": lambda data: _page(data.decode()),
+    "txt": bytes.decode,
+    "docx": _docx,
+    "odt": _odt,
+    "pdf": lambda data: Pdf(data).text,
+    "png": _png,
+    "csv": _csv,
+    "json": lambda data: _messages(json.loads(data)["messages"]),
+    "messages": lambda data: _messages(json.loads(data)),
+}

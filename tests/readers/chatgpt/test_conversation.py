@@ -132,6 +132,10 @@ def test_custom_instructions_are_kept_apart_from_the_messages(context):
     assert (conversation.instructions, texts_of(conversation)) == ("I sail.\n\nBe brief.", ["Hi"])
 
 
+def test_a_role_may_be_in_any_letter_case():
+    assert read_one(chat(message(" User ", "Hi"))).branch()[0].role == "user"
+
+
 def test_a_weight_of_zero_hides_nothing():
     assert texts_of(read_one(chat("Hi", {**assistant("Hello"), "weight": 0}))) == ["Hi", "Hello"]
 

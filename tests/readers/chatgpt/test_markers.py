@@ -29,6 +29,7 @@ def answer(text, *references, **metadata):
         (f"Kites {A}fly", "Kites{a} fly"),
         (f"\ue203Kites fly.\ue204 {A}\n\nNext\ue206", "Kites fly.{a}\n\nNext"),
         (f"Twice{A}{A}", "Twice{a}"),
+        (f"| a |\n{A}{B}", "| a |\n\n{a}{b}"),
         (f"- {A}", "- {a}"),
         (f"`code` {A}", "`code`{a}"),
         (f"Fly {marker('memcite')}.", "Fly."),
@@ -163,7 +164,7 @@ def test_web_pictures_are_links_in_their_place():
         (marker("map"), Notice("unsupported_content", "map")),
         (marker("genui", '{"tide_chart":{}}'), Notice("unsupported_content", "tide_chart")),
         (marker("genui", "[" * 5000), Notice("unsupported_content", "widget")),
-        (marker("image_group", '{"query":["kites"]}'), Notice("missing_file", "kites")),
+        (marker("image_group", '{"query":["kites"]}'), Notice("missing_file", "web images (kites)")),
     ],
     ids=["map", "chart", "deep", "pictures"],
 )

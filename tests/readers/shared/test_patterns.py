@@ -27,7 +27,7 @@ def substitute(text, pattern, replacement="X", every=False):
         r"(['\"])a\1",
         r"## Part 7\n(?:(?!## ).)*",
         r"(?:Rope|tent)\.? ?",
-        r"(?:\s*\n*)*## Part 0",
+        r"Part 3(?:\s*\n*)*Rope",
         re.escape(DOCUMENT[20_000:30_000]),
     ],
     ids=lambda pattern: pattern[:30],
@@ -52,7 +52,7 @@ def test_ordinary_patterns_apply_to_a_long_document(pattern, every):
     ids=lambda pattern: pattern[:30],
 )
 def test_a_pattern_that_is_too_costly_or_unsupported_is_refused(pattern):
-    assert substitute("a" * 5000, pattern) is None
+    assert substitute("a" * 500, pattern) is None
 
 
 def test_edits_cannot_double_a_document_without_end():

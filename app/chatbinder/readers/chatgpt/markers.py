@@ -163,7 +163,7 @@ def _pictures(payload: object, reference: Json) -> list[Piece]:
             pictures.append(Image(alt=source.title, url=source.url))
     query = dig(payload, "query")
     searched = ", ".join(map(as_str, query)) if isinstance(query, list) else as_str(query)
-    return pictures or [Gap(Notice("missing_file", searched or "web images"))]
+    return pictures or [Gap(Notice("missing_file", f"web images ({searched})" if searched else "web images"))]
 
 
 def _widgets(payload: object) -> list[Piece]:

@@ -45,7 +45,7 @@ def ordered_messages(record: Json) -> tuple[list[tuple[Message, Json]], list[Not
     for message in as_dicts(record.get("chat_messages")):
         id_, parent = as_str(message.get("uuid")), as_str(message.get("parent_message_uuid"))
         node = Message(id_, "user", [], parent or None, parse_time(message.get("created_at")))
-        if as_str(message.get("sender")).lower() not in ("human", "user"):
+        if as_str(message.get("sender")).strip().lower() not in ("human", "user"):
             node.role, node.model = "assistant", as_str(message.get("model")) or model
         pairs.append((node, message))
     return linked_or_timed(pairs)

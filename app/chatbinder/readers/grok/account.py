@@ -51,7 +51,7 @@ def _bare_node(response: Json) -> Message:
     id_ = as_str(response.get("_id")) or as_str(response.get("response_id"))
     parent = as_str(response.get("parent_response_id")) or None
     time = parse_time(response.get("create_time"))
-    sender = as_str(response.get("sender"))
+    sender = as_str(response.get("sender")).strip()
     if sender.lower() == "human":
         return Message(id_, "user", [], parent, time)
     model = (

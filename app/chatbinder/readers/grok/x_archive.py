@@ -51,7 +51,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
 
 def _bare_node(item: Json) -> Message:
     sender = as_str(dig(item, "sender", "name") or item.get("sender"))
-    role: Role = "user" if sender.lower() == "user" else "assistant"
+    role: Role = "user" if sender.strip().lower() == "user" else "assistant"
     return Message("", role, [], time=parse_time(item.get("createdAt")))
 
 

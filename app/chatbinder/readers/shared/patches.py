@@ -54,7 +54,8 @@ def replace_first(text: str, old: str, new: str) -> str | None:
 def failed_patch(title: str, new: str, old: str = "") -> list[Part]:
     """A warning, and the patch itself: the words it would have added exist nowhere else."""
     lines = [f"-{line}" for line in old.splitlines()] + [f"+{line}" for line in new.splitlines()]
-    shown = [Text(fenced("\n".join(lines), "diff"))] if lines else []
+    patch = fenced("\n".join(lines), "diff") if old else fenced(new)
+    shown = [Text(patch)] if lines else []
     return [Gap(Notice("patch_failed", title)), *shown]
 
 

@@ -19,6 +19,8 @@ _CHARACTERS_PER_STEP = 100
 _STEPS_AT_FIRST = 3_000_000
 _STEPS_ADDED_PER_EDIT = 2_000
 _MOST_STEPS_PER_EDIT = 750_000
+_STEPS_FOR_ANY_TEXT = 50_000
+_STEPS_PER_CHARACTER = 50
 _STEPS_PER_COMPILED_TEST = 100
 _LONGEST_PATTERN = 50_000
 _MOST_SLOTS = 100
@@ -46,7 +48,9 @@ class Substituter:
         A backslash in `replacement` stays, unless it refers to a group that the pattern has.
         """
         self._allowance += _STEPS_ADDED_PER_EDIT
-        granted = min(self._allowance, _MOST_STEPS_PER_EDIT)
+        granted = min(
+            self._allowance, _MOST_STEPS_PER_EDIT, _STEPS_FOR_ANY_TEXT + _STEPS_PER_CHARACTER * len(text)
+        )
         machine = _Machine(text, granted)
         try:
             machine.load(pattern)

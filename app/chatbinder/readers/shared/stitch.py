@@ -95,6 +95,9 @@ class _Draft:
         if isinstance(piece, str):
             self.write(piece)
         elif isinstance(piece, Source):
+            if self._words and self._words[-1].endswith("|\n"):
+                # On the line below a table, a number would be read as its last row.
+                self.write("\n")
             self._citations.append(Citation(self._length, piece))
         else:
             self._waiting.append(piece)

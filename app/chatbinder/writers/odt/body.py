@@ -172,7 +172,11 @@ class Body:
 
 
 def _link(url: str) -> str:
-    return f'<text:a xlink:type="simple" xlink:href="{attribute(url)}">'
+    style = "Index_20_Link" if url.startswith("#") else style_name("Hyperlink")
+    return (
+        f'<text:a xlink:type="simple" xlink:href="{attribute(url)}"'
+        f' text:style-name="{style}" text:visited-style-name="{style}">'
+    )
 
 
 def _text(text: str, after_word: bool) -> str:

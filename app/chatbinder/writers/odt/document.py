@@ -44,6 +44,7 @@ _SETTINGS = settings(
     AddParaTableSpacing=False,
     DoNotResetParaAttrsForNumFont=False,
     IgnoreFirstLineIndentInNumbering=False,
+    PrinterIndependentLayout="high-resolution",
     UseFormerLineSpacing=False,
     UseFormerObjectPositioning=False,
     UseFormerTextWrapping=False,

@@ -10,12 +10,13 @@ from chatbinder.writers.shared.office.package import DECLARATION, attribute, esc
 # In points: a little less than a line of a list item.
 _WIDEST = 400
 _SMALLEST_TYPE = 6
+_SETTING_TYPES = {bool: "boolean", int: "short", str: "string"}
 
 
-def settings(**items: bool | int) -> str:
+def settings(**items: bool | int | str) -> str:
     entries = "".join(
         f'<config:config-item config:name="{name}"'
-        f' config:type="{"boolean" if isinstance(value, bool) else "short"}">'
+        f' config:type="{_SETTING_TYPES[type(value)]}">'
         f"{str(value).lower()}</config:config-item>"
         for name, value in items.items()
     )

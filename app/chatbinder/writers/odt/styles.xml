@@ -10,6 +10,7 @@
 <style:default-style style:family="table-row"/>
 <style:default-style style:family="table-cell"/>
 {named}
+<style:style style:name="Index_20_Link" style:display-name="Index Link" style:family="text"/>
 <style:style style:name="Graphics" style:family="graphic">
 <style:graphic-properties text:anchor-type="as-char" style:vertical-pos="top" style:vertical-rel="baseline"/>
 </style:style>

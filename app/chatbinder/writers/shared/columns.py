@@ -108,7 +108,7 @@ def _extend(inlines: list[Inline], weight: float, breadth: float, lines: list[fl
         word = 0.0
         if isinstance(node, Run):
             scale = weight * breadth if node.text.isascii() else weight
-            lines[-1] += sum(map(_advance, node.text)) * scale
+            lines[-1] += sum(map(advance, node.text)) * scale
             word = min(_LONGEST_WORD, max(map(_unbroken, node.text.split()), default=0) * scale)
         elif isinstance(node, Code):
             lines[-1] += len(node.text) * _MONOSPACE
@@ -127,13 +127,14 @@ def _extend(inlines: list[Inline], weight: float, breadth: float, lines: list[fl
 
 def _unbroken(word: str) -> float:
     # Chinese and Japanese break between any two characters.
-    if word[0] >= "\u2e80" and _advance(word[0]) > 1:
+    if word[0] >= "\u2e80" and advance(word[0]) > 1:
         return 2.2
-    return sum(map(_advance, word))
+    return sum(map(advance, word))
 
 
 @cache
-def _advance(character: str) -> float:
+def advance(character: str) -> float:
+    """A character's estimated width, in ems."""
     if character in " .,:;'!|()[]fijlrtI":
         return 0.34
     if character in "mwMW@%—":

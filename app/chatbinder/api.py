@@ -107,10 +107,13 @@ def _run(steps: Iterator[object], progress: OnProgress | None) -> None:
 
 def _files_at(path: Path) -> Iterator[File]:
     """A file, or a folder's files with their paths from the folder's own name down."""
-    root = path.resolve().parent if path.is_dir() else path.parent
-    for file in sorted(filter(Path.is_file, path.resolve().rglob("*"))) if path.is_dir() else [path]:
-        name = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
+    path = path.resolve() if path.is_dir() else path
+    files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+    for file in files:
+        name = os.fsencode(file.relative_to(path.parent).as_posix()).decode(errors="replace")
         yield File(name, file.stat().st_size, partial(_open, file))
+    if not files:
+        yield File.of(path.name, b"")
 
 
 def _open(path: Path) -> IO[bytes]:

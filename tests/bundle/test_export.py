@@ -92,7 +92,7 @@ def test_the_report_lists_losses_by_conversation():
     assert (report.converted, report.empty, report.complete) == (2, 1, True)
     text = files["chatbinder-report.txt"].decode()
     assert re.search(r"Kite knots \(.*\.md\)\n  - File not in the export: gone\.png", text)
-    assert "Blank\n  - Skipped" in text
+    assert "no messages\n  - Blank" in text
 
 
 def test_the_report_of_a_selection_names_no_other_conversation():

@@ -29,9 +29,13 @@ class FolderSink:
         # In each folder, the name under which a file lies while it is written.
         self._partials: dict[str, Path] = {}
 
+    def _path(self, name: str) -> Path:
+        # UTF-8 on disk, even where the locale claims that names are ASCII.
+        return self._folder / os.fsdecode(name.encode())
+
     def is_free(self, name: str) -> bool:
         try:
-            found = (self._folder / name).lstat()
+            found = self._path(name).lstat()
         except FileNotFoundError:
             return True
         if self._overwrite:
@@ -40,7 +44,7 @@ class FolderSink:
 
     def put(self, name: str, file: File) -> None:
         """The file appears whole or not at all."""
-        path = self._folder / name
+        path = self._path(name)
         folder = name.rpartition("/")[0]
         if folder not in self._partials:
             path.parent.mkdir(parents=True, exist_ok=True)

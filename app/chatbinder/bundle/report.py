@@ -50,10 +50,15 @@ class Report:
 
     def text(self, labels: Labels) -> str:
         entries = [(labels("report_inputs"), [labels.problem(problem) for problem in self.problems])]
+        empty = []
         for outcome in sorted(self.outcomes, key=lambda outcome: not outcome.has("failed")):
-            heading = outcome.title or labels("untitled")
-            heading += f" ({outcome.files[0]})" if outcome.files else ""
-            entries.append((heading, [labels.notice(notice) for notice in outcome.notices]))
+            title = outcome.title or labels("untitled")
+            if outcome.has("empty"):
+                empty.append(title)
+            else:
+                heading = f"{title} ({outcome.files[0]})" if outcome.files else title
+                entries.append((heading, [labels.notice(notice) for notice in outcome.notices]))
+        entries.append((labels.notice(Notice("empty")), empty))
         blocks = ["\n  - ".join(map(printable, [heading, *lines])) for heading, lines in entries if lines]
         head = [labels("report_title"), self.totals(labels)]
         return "\n\n".join([*head, *(blocks or [labels("report_clean")])]) + "\n"

@@ -42,6 +42,7 @@ SPELLINGS = {
     "wrapped, after other keys": json.dumps({"a": [{"b": "}"}], "ab": 1.5, "conversations": VALUE}, indent=2),
     "wrappers end to end": json_lines([{"conversations": VALUE[:2]}, {"conversations": VALUE[2:]}]),
     "script": f"window.YTD.chats.part0 = {TEXT};",
+    "shards in an array": json.dumps([VALUE[:2], VALUE[2:]]),
     "fenced": f"```json\n{TEXT}\n```\n",
     "under a comment": f"// My chats\n{TEXT}",
     "trailing comma": TEXT[:-1] + ",]",
@@ -150,6 +151,11 @@ def test_a_conversation_nested_too_deeply_is_refused_alone(opener):
     reading = read(f"[{A},{deep},{C}]")
     assert reading.titles == ["A", "C"]
     assert [(problem.code, problem.detail) for problem in reading.problems] == [("too_deep", "900")]
+
+
+def test_a_long_run_of_other_values_ends_the_reading():
+    reading = read([chat("A"), *[0] * 20_000, chat("B")])
+    assert (reading.titles, reading.codes) == (["A"], ["damaged"])
 
 
 def test_brackets_in_text_are_not_nesting():

@@ -20,8 +20,11 @@ _NEXT_ITEM = re.compile(rb",\s*+(?=\{)")
 _NEXT_LINE = re.compile(rb"\n(?=\{)")
 _NEXT_INDENTED_LINE = re.compile(rb"[\r\n][ \t]*+(?=\{)")
 _ITEMS_TO_PROBE = 20
-# So many bad lines in a row are not JSON at all.
-_BAD_LINES_IN_A_ROW = 1000
+_MISSES_IN_A_ROW = 10_000
+
+
+class _NoObjectsError(Exception):
+    """So many lines or items in a row were not objects that the rest is not worth the time."""
 
 
 def json_values(file: File, trail: Trail, is_item: Test, wrappers: Mapping[str, Test]) -> Iterator[Value]:
@@ -35,6 +38,7 @@ class _Document:
         self._cursor = self._open()
         # Whether the file ended inside an array, and has been reported for it.
         self._at_end = False
+        self._misses = 0
 
     def _open(self) -> Cursor:
         cursor = Cursor(as_utf8(chunks_of(self._file, self._trail)))
@@ -43,18 +47,21 @@ class _Document:
         return cursor
 
     def values(self) -> Iterator[Value]:
-        if self._cursor.peek() == b"{":
-            yield from self._wrapped()
-        elif not self._is_list_per_line():
-            while self._cursor.peek(_BETWEEN_VALUES) and self._cursor.match(ARRAY_START):
-                yield from self._items(b"[{;`\xef\x1a")
-        yield from self._lines()
+        try:
+            if self._cursor.peek() == b"{":
+                yield from self._wrapped()
+            elif not self._is_list_per_line():
+                while self._cursor.peek(_BETWEEN_VALUES) and self._cursor.match(ARRAY_START):
+                    yield from self._items(b"[{;`\xef\x1a")
+            yield from self._lines()
+        except _NoObjectsError:
+            self._trail.gave_up = True
         if self._cursor.met_bad_bytes:
             self._trail.faults["bad_encoding"] += 1
 
     def _rewind(self) -> None:
         faults = self._trail.faults
-        if self._cursor.holds_start and not faults:
+        if self._cursor.holds_start and not +faults:
             self._cursor.at = self._start
         else:
             faults.clear()
@@ -74,7 +81,7 @@ class _Document:
 
     def _lines(self) -> Iterator[Value]:
         cursor, faults = self._cursor, self._trail.faults
-        good = bad_in_a_row = 0
+        good = False
         while cursor.peek(_BETWEEN_VALUES):
             try:
                 value, raw = cursor.take()
@@ -85,21 +92,27 @@ class _Document:
                 more = cursor.search(_NEXT_INDENTED_LINE if good else _NEXT_LINE)
                 bad_line = not past_limit and (more or (good and error.code == "damaged"))
                 faults["skipped_lines" if bad_line else error.code] += 1
-                bad_in_a_row += 1
-                if bad_in_a_row > _BAD_LINES_IN_A_ROW:
-                    faults["damaged"] += 1
-                    return
+                self._miss()
                 continue
-            good, bad_in_a_row = good + 1, 0
+            good = True
             yield from self._as_object(value, raw)
 
     def _as_object(self, value: Any, raw: bytes | None) -> Iterator[Value]:
         if isinstance(value, dict):
+            self._misses = 0
             yield value, raw
         elif isinstance(value, list) and value and isinstance(value[0], dict):
-            yield {"messages": value}, None
-        elif value:
-            self._trail.faults["skipped_lines"] += 1
+            # An array in an array is one conversation's messages, or one of several shards that were joined.
+            items = [{"messages": value}] if value[0].keys() & {"role", "from"} else value
+            yield from ((item, None) for item in items if isinstance(item, dict))
+        else:
+            self._trail.faults["skipped_lines"] += bool(value)
+            self._miss()
+
+    def _miss(self) -> None:
+        self._misses += 1
+        if self._misses > _MISSES_IN_A_ROW:
+            raise _NoObjectsError
 
     def _items(self, may_follow: bytes) -> Iterator[Value]:
         cursor, faults = self._cursor, self._trail.faults

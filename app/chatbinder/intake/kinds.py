@@ -107,4 +107,4 @@ def is_upload(path: str) -> bool:
 
 def is_side_file(path: str) -> bool:
     """An export's account data, indexes and tables."""
-    return bool(_SIDE.search(path))
+    return not is_media(path) and bool(_SIDE.search(path))

@@ -50,6 +50,8 @@ class Trail:
 
     position: int = 0
     faults: Counter[str] = field(default_factory=Counter)
+    # Reading stopped at a long run of things that are not objects.
+    gave_up: bool = False
     # The value at fault, for the codes that quote one.
     quotes: dict[str, str] = field(default_factory=dict)
 

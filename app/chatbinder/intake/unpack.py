@@ -101,7 +101,9 @@ class _Unpacker:
         members = [member for member in members if not kinds.is_junk(member.file.path)]
         homes = {folder_of(member.file.path) for member in members if kinds.is_chat_list(member.file.name)}
         unknown = []
-        for member in members:
+        for count, member in enumerate(members, 1):
+            if count % (10 * _FILES_PER_STEP) == 0:
+                yield 0
             path = member.file.path
             self._pool.add(member.file)
             beside_chats = member.file.name.startswith(("file-", "file_")) and lies_under(path, homes)

@@ -19,8 +19,8 @@ from chatbinder.model import File
 
 _LOCAL = struct.Struct("<4s2xHH4xIIIHH")  # 4.3.7
 _CENTRAL = struct.Struct("<4s4xHH4xIIIHHH8xI")  # 4.3.12
-_END = struct.Struct("<4s8xII2x")  # 4.3.16
-_END64 = struct.Struct("<4s36xQQ")  # 4.3.14
+_END = struct.Struct("<4s6xHII2x")  # 4.3.16
+_END64 = struct.Struct("<4s28xQQQ")  # 4.3.14
 _LOCATOR64_BYTES = 20
 _LOCAL_MARK, _CENTRAL_MARK, _END_MARK, _END64_MARK = b"PK\3\4", b"PK\1\2", b"PK\5\6", b"PK\6\6"
 _DESCRIPTOR_MARK = b"PK\7\x08"
@@ -30,6 +30,7 @@ _ENCRYPTED, _HAS_DESCRIPTOR = 1, 8
 _STORED, _DEFLATED = 0, 8
 _WRAP = 1 << 32
 _SEE_ZIP64 = _WRAP - 1
+_MOST_COUNTED = 0xFFFF
 _PIECE = 1 << 17
 
 
@@ -55,7 +56,7 @@ def directory(stream: IO[bytes], size: int) -> list[Entry] | None:
     place = _find_directory(stream, size)
     if place is None:
         return None
-    start, length = place
+    start, length, count = place
     stream.seek(start)
     entries: list[Entry] = []
     data, at = b"", 0
@@ -73,6 +74,9 @@ def directory(stream: IO[bytes], size: int) -> list[Entry] | None:
         at = name_end + extras + comment
         if len(entries) > limits.ARCHIVE_MEMBERS:
             raise UnreadableError("too_many_members")
+    # Without ZIP64 records the count has 16 bits, and writers either wrap it or leave it full.
+    if count != _MOST_COUNTED and (len(entries) - count) % (_MOST_COUNTED + 1):
+        return None
     # Entries that claim more bytes than there are overlap, as in a ZIP bomb.
     return entries if sum(entry.packed for entry in entries) <= size else None
 
@@ -113,21 +117,21 @@ def in_place(archive: File, entry: Entry) -> File | None:
     )
 
 
-def _find_directory(stream: IO[bytes], size: int) -> tuple[int, int] | None:
+def _find_directory(stream: IO[bytes], size: int) -> tuple[int, int, int] | None:
     tail_start = max(0, size - 0xFFFF - _END.size - _LOCATOR64_BYTES - _END64.size)
     tail = read_at(stream, tail_start, size - tail_start)
     at = len(tail) - _END.size + len(_END_MARK)
     while (at := tail.rfind(_END_MARK, 0, max(at, 0))) >= 0:
         end = at
-        _, length, offset = _END.unpack_from(tail, at)
+        _, count, length, offset = _END.unpack_from(tail, at)
         end64 = at - _LOCATOR64_BYTES - _END64.size
         if end64 >= 0 and tail.startswith(_END64_MARK, end64):
             end = end64
-            _, length, offset = _END64.unpack_from(tail, end64)
+            _, count, length, offset = _END64.unpack_from(tail, end64)
         start = tail_start + end - length
         # An offset that disagrees belongs to a ZIP stored inside this one, which was cut short after it.
         if start >= 0 and (offset == _SEE_ZIP64 or start % _WRAP == offset % _WRAP):
-            return start, length
+            return start, length, count
     return None
 
 

@@ -70,7 +70,7 @@ class Reading:
             self.sketch = {key: _sketched(value) for key, value in list(seen[0][0].items())[:30]}
             self.is_empty_list = any(seen[0][0].get(reader.wrapper or "") == [] for reader in self._readers)
         elif self.candidate.kind == "json":
-            self.is_empty_list = not self.trail.faults
+            self.is_empty_list = not +self.trail.faults
         return None
 
     def close(self) -> None:
@@ -102,16 +102,19 @@ class Reading:
         if faults.keys() & {"cut_archive", "damaged_archive", "expands_too_much", "unreadable"}:
             # The JSON ends early only because its bytes do.
             del faults["truncated"]
+        if self.trail.gave_up and self.reader:
+            faults["damaged"] += 1
         if self.reader is None:
             # Odd lines say only that the file is something else.
             del faults["skipped_lines"]
         return [
-            Problem(code, self.candidate.file.path, self._detail(code), self._loses(code)) for code in faults
+            Problem(code, self.candidate.file.path, self._detail(code, count), self._loses(code))
+            for code, count in faults.items()
         ]
 
-    def _detail(self, code: str) -> str:
+    def _detail(self, code: str, count: int) -> str:
         if code in ("damaged", "skipped_lines"):
-            return str(self.trail.faults[code])
+            return str(count)
         return str(self.count) if code == "truncated" else self.trail.quotes.get(code, limit_behind(code))
 
     def _loses(self, code: str) -> bool:

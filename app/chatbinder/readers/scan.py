@@ -103,7 +103,7 @@ class _Scan:
             return
         if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
             self._homes.add(folder_of(file.path))
-        if name == "gemini" and not reading.trail.faults:
+        if name == "gemini" and not +reading.trail.faults:
             self._logs.add(folder_of(file.path))
 
     def _problems(self, drop: Drop, readings: list[Reading]) -> list[Problem]:

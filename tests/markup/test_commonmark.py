@@ -10,6 +10,7 @@ from tests.support.commonmark import examples
 # We show raw HTML, and definitions of links that lead nowhere on the web.
 NOT_COMPARED = re.compile(r"<[a-zA-Z/!?]|\]:|!\[")
 DEPARTURES = {
+    "what follows a fence's language is shown": [24, 34, 143, 144, 146],
     "an empty heading is left out": [79],
     "a list may interrupt with any number": [304],
     "a product of numbers is not emphasis": [356],

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from html import escape
 
 from bs4 import BeautifulSoup
 from lxml import etree
@@ -23,7 +24,10 @@ def _page(markup):
 
 
 def _markdown(data):
-    return _page(MarkdownIt("commonmark", {"maxNesting": 200}).render(data.decode()))
+    viewer = MarkdownIt("commonmark", {"maxNesting": 200})
+    # The rest of a fence's first line is in the file, though few viewers show it.
+    viewer.add_render_rule("fence", lambda _, tokens, at, *__: escape(tokens[at].info + tokens[at].content))
+    return _page(viewer.render(data.decode()))
 
 
 def _docx(data):
@@ -35,7 +39,7 @@ def _odt(data):
     parts = members(data)
     content = etree.fromstring(parts["content.xml"])
     for formula in content.iter("{*}object"):
-        name = formula.get(_LINK).removeprefix("./")
+        name = formula.get(_LINK).strip("./")
         formula.text = "".join(etree.fromstring(parts[f"{name}/content.xml"]).itertext())
     return "".join(content.itertext())
 

@@ -10,7 +10,7 @@ _TABLE_WIDTH = 100
 _NARROWEST_WRAP = 16
 # A longer word juts out of its cell rather than widening every row.
 _WIDEST_COLUMN = 60
-# More columns than fit any screen are not padded, which would cost the tallest cell's height times their number.
+# More columns fit no screen, and padding them would cost their number times the tallest cell's height.
 _MOST_COLUMNS = 40
 _GAP = " │ "
 

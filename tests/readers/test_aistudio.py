@@ -81,7 +81,7 @@ def test_sources_are_unwrapped_and_listed_after_the_answer():
     )
     assert turn.parts == [ToolCall("google_search", "dice"), Text("Süß.")]
     assert turn.sources == [
-        Source("https://dice.test/a"),
+        Source("https://dice.test/a", "dice.test"),
         Source("https://dice.test/b", "Cubes"),
-        Source("https://dice.test/c"),
+        Source("https://dice.test/c", "dice.test"),
     ]

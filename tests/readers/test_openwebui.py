@@ -195,8 +195,8 @@ def test_qwen_keeps_its_answers_in_phases(wrap):
 
 
 def test_qwen_falls_back_on_content():
-    chat = answer("May.", chat_type="t2t")
-    assert (chat.platform, last_parts(chat)) == ("qwen", [Text("May.")])
+    chat = answer("May.", chat_type="t2t", reasoning_content="Hm")
+    assert (chat.platform, last_parts(chat)) == ("qwen", [Thinking("Hm"), Text("May.")])
 
 
 def test_qwen_tool_steps_and_their_citations():

@@ -14,6 +14,7 @@ from chatbinder.readers.shared.parts import cut_off_part, error_part, text_parts
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tools import Calls, tool_call
 from chatbinder.readers.shared.tree import chain
+from chatbinder.readers.shared.web import web_source
 
 _DRIVE = "Google Drive"
 _GOOGLE_WRAPPER = re.compile(r"https?://(?:www\.)?google\.com/url\?(?:[^&#]*&)*?q=([^&#]+)")
@@ -125,9 +126,10 @@ def _sources(grounding: Json) -> list[Source]:
 
 
 def _source(entry: Json) -> Source:
+    """Untitled, it is named by its host, since Google's redirects run to hundreds of characters."""
     source = source_of(entry)
     wrapped = _GOOGLE_WRAPPER.match(source.url)
-    return Source(unquote(wrapped[1]), source.title) if wrapped else source
+    return web_source(unquote(wrapped[1]) if wrapped else source.url, source.title) or source
 
 
 READER = Reader("aistudio", lambda value: "chunkedPrompt" in value, _read)

@@ -137,7 +137,7 @@ def _fill(message: Message, body: Json, pool: Pool, notices: list[Notice]) -> No
     message.sources = distinct(
         source
         for fragment in fragments
-        if not (cites and fragment.get("type") == "SEARCH")
+        if as_str(fragment.get("type")) in _WEB_TOOLS and not (cites and fragment["type"] == "SEARCH")
         for source in _pages(fragment)
     )
 

@@ -1,6 +1,6 @@
 """A chat's history tree, with or without the record that wraps it."""
 
-from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part
+from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Thinking
 from chatbinder.readers.openwebui.answers import answer_parts, cited_sources
 from chatbinder.readers.openwebui.qwen import phase_parts, search_results
 from chatbinder.readers.reader import Json, Origin, Reader
@@ -10,7 +10,7 @@ from chatbinder.readers.shared.assets import type_from_name
 from chatbinder.readers.shared.blocks import content_parts, content_text
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
 from chatbinder.readers.shared.links import distinct
-from chatbinder.readers.shared.parts import answered, cut_off_part, error_part
+from chatbinder.readers.shared.parts import answered, cut_off_part, error_part, thinking_parts
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tools import Calls
 from chatbinder.readers.shared.tree import chain, grow
@@ -77,6 +77,8 @@ def _message(id_: str, item: Json, is_qwen: bool, notices: list[Notice]) -> Mess
     elif item and item.get("role") != "system":
         sources = search_results(item) if is_qwen else cited_sources(item)
         parts = (phase_parts(item, sources, notices) or answer_parts(item, sources)) + files
+        if not any(isinstance(part, Thinking) for part in parts):
+            parts = thinking_parts(item.get("reasoning_content")) + parts
         if item.get("error"):
             parts.append(error_part(item["error"]))
         elif parts and (item.get("done") is False or item.get("is_stop") is True):

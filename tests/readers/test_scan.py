@@ -110,6 +110,7 @@ def test_an_unknown_file_picked_beside_chats_is_still_named():
         {"chat_sessions/9_files/f1_data.json": MESSAGE_LIST},
         {"prod-mc-asset-server//9/content": MESSAGE_LIST},
         {"Gemini Apps/old-0123456789abcdef.zip": zipped({"a.json": chats("Z")})},
+        {"Files__9a-files-0001.zip": zipped({"old.json": chats("Z")})},
         {"report.docx": zipped({"a.json": MESSAGE_LIST})},
         {"user.json": MESSAGE_LIST},
         {"readme.txt": "[1] is a footnote"},
@@ -127,6 +128,12 @@ def test_a_stray_message_list_in_an_export_is_left_out_with_a_note():
         ["A"],
         [Problem("taken_for_upload", "export.zip/a list.json")],
     )
+
+
+def test_chats_of_an_unknown_kind_in_an_export_are_named():
+    unknown = {"codex.json": [{"turns": ["Fix it"] * 20}], "group_chats.json": {"chats": []}}
+    reading = read_zip(unknown | {"conversations.json": chats("A")})
+    assert (reading.titles, reading.problems) == (["A"], [Problem("unknown_chats", "export.zip/codex.json")])
 
 
 def test_a_message_list_in_a_folder_of_exports_is_read():

@@ -39,10 +39,13 @@ _MEDIA = re.compile(
 # These are ZIPs too, but never an export.
 _DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
 _CHAT_LIST = re.compile(r"conversations(?:-\d+)?\.json", re.I)
+_CHAT_PLACE = re.compile(
+    r"(?:^|/)(?:conversations(?:-\d+)?|codex|group_chats|(?:design_chats|chat_sessions)[^/]*/[^/]*)\.json$"
+)
 _UPLOAD = re.compile(
     r"""(?:^|/)(?:
         file[-_](?:(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{20,}[^/]*|[^/]*\.dat)$  # ChatGPT
-      | dalle-generations/
+      | dalle-generations/ | Files__[^/]*-files-\d+[^/]*/
       | chat-[^/]*-files/                                                # Le Chat
       | chat_sessions/[^/]*_files/                                       # DeepSeek
       | prod-mc-asset-server/ | grok_chat_media/                         # Grok
@@ -98,6 +101,11 @@ def is_document(path: str) -> bool:
 def is_chat_list(name: str) -> bool:
     """The name that ChatGPT, Claude and DeepSeek give their list of conversations."""
     return bool(_CHAT_LIST.fullmatch(name))
+
+
+def is_meant_for_chats(path: str) -> bool:
+    """Where exports keep conversations, including kinds that no reader knows."""
+    return bool(_CHAT_PLACE.search(path))
 
 
 def is_upload(path: str) -> bool:

@@ -24,6 +24,7 @@ _CLAUDE_MEMBERS = {
 }
 _GEMS = re.compile(r"gemini_(?:gems|scheduled_actions)_data\.html$", re.I)
 _CHAT_HTML = re.compile(rb"ChatGPT Data Export|var jsonData\s*=")
+_BYTES_OF_AN_EMPTY_SHELL = 100
 _TAKEOUT_INDEX = "/archive_browser.html"
 # Beside real chats, these are simply the rest of an export.
 _COMPANIONS = ("claude_manifest", "claude_part", "side_file", "media_only", "takeout_index")
@@ -39,6 +40,16 @@ def diagnose(drop: Drop, readings: list[Reading], pool: Pool) -> list[Problem]:
     if belongs or (code == "chat_html" and "chatgpt" in pool.readers):
         return []
     return [Problem(code, drop.name, detail)]
+
+
+def unread_chats(readings: list[Reading]) -> list[Problem]:
+    """The files of an export that are named for conversations, and hold something that no reader knows."""
+    files = [reading.candidate.file for reading in readings if reading.sketch and not reading.is_empty_list]
+    return [
+        Problem("unknown_chats", file.path)
+        for file in files
+        if kinds.is_meant_for_chats(file.path) and file.size > _BYTES_OF_AN_EMPTY_SHELL
+    ]
 
 
 def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from chatbinder.intake.pool import Pool
 from chatbinder.intake.shelf import Shelf
 from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
 from chatbinder.model import File, Problem, Progress
-from chatbinder.readers.diagnosis import diagnose
+from chatbinder.readers.diagnosis import diagnose, unread_chats
 from chatbinder.readers.reader import Found, Json
 from chatbinder.readers.records import Reading
 
@@ -122,7 +122,7 @@ class _Scan:
             problems.append(Problem("cut_archive", drop.name, count, incomplete=True))
         if not any(reading.count for reading in readings) and not any(each.incomplete for each in problems):
             return diagnose(drop, readings, self._pool)
-        return problems
+        return problems + unread_chats(readings)
 
 
 def _turn(reading: Reading) -> tuple[bool, bool]:

@@ -1,7 +1,11 @@
 """Bytes that live in the browser's Blob storage, outside the WebAssembly heap."""
 
+import gc
 import io
+import time
 from bisect import bisect_right
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +17,11 @@ from chatbinder.model import File
 _PART_SIZE = 8 << 20
 # Each read is a round trip to the browser's main process, which costs about as much as copying this much.
 _READ_SIZE = 256 << 10
+# How long a part waits for discarded Blobs to give up their room.
+_PATIENCE_SECONDS = 1.5
+
+# Called when storage is full. The dispatcher adds one that asks the page to collect its own Blobs.
+on_crowded: list[Callable[[], None]] = []
 
 _reader = js.FileReaderSync.new()
 
@@ -79,6 +88,33 @@ class _BlobReader(io.RawIOBase):
         return self.read(max(0, self._size - self._at)) or b""
 
 
+def _store(data: bytearray) -> Blob:
+    deadline = None
+    while True:
+        # A Blob that the browser had no room for still reports its full size; only reading it fails.
+        with suppress(OSError, JsException):
+            part = Blob.of(data)
+            part.read_into(len(data) - 1, memoryview(bytearray(1)))
+            return part
+        deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
+        if time.monotonic() > deadline:
+            raise BlobStorageError("the browser has no room for more data")
+        _collect_blobs()
+
+
+def _collect_blobs() -> None:
+    """A discarded Blob keeps its room until it is collected, and the collector does not count that room.
+
+    It does count buffers. These are never touched, so they take no memory.
+    """
+    for notify in on_crowded:
+        notify()
+    gc.collect()
+    with suppress(JsException):
+        for _ in range(4):
+            js.ArrayBuffer.new(256 << 20)
+
+
 class BlobShelf:
     """An append-only run of bytes, kept as Blob parts: the page's `chatbinder.intake.shelf.Shelf`."""
 
@@ -122,13 +158,7 @@ class BlobShelf:
         self._parts, self._starts, self._tail = [], [0], bytearray()
 
     def _seal(self) -> None:
-        # A Blob that the browser had no room for still reports its full size; only reading it fails.
-        try:
-            part = Blob.of(self._tail)
-            part.read_into(len(self._tail) - 1, memoryview(bytearray(1)))
-        except (OSError, JsException):
-            raise BlobStorageError(f"the browser holds no more than {self._starts[-1]} bytes") from None
-        self._parts.append(part)
+        self._parts.append(_store(self._tail))
         self._starts.append(self.size)
         self._tail = bytearray()
 

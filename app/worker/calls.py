@@ -15,7 +15,7 @@ from pyodide.ffi import create_proxy, to_js
 from chatbinder.model import File
 from chatbinder.writers.writer import Need
 from worker.assets import provide
-from worker.blobs import Blob
+from worker.blobs import Blob, on_crowded
 
 # Short enough that a keystroke's search gets its turn unnoticed while a long job runs.
 _TURN_SECONDS = 0.03
@@ -64,6 +64,7 @@ class Dispatcher:
 
     def listen(self) -> None:
         self._port.onmessage = create_proxy(self._receive)
+        on_crowded.append(lambda: self._port.postMessage("crowded"))
         self.send("ready", 0, None)
 
     def send(self, kind: str, number: int, body: object) -> None:

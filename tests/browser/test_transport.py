@@ -112,8 +112,14 @@ def test_a_streamed_archive_downloads_whole(probe):
 
 def test_output_that_the_browser_cannot_hold_is_an_error_and_not_a_broken_download(probe):
     # Playwright's contexts are private windows, whose Blobs stop at 2 GiB.
-    assert call(probe, "flood", {"megabytes": 2400}) == "BlobStorageError"
-    assert call(probe, "flood", {"megabytes": 64}) == 64 << 20
+    flood = "(megabytes) => engine.call('flood', { megabytes }).then((b) => b.size >> 20, (e) => e.name)"
+    assert probe.evaluate(
+        "async () => (window.held = await engine.call('flood', { megabytes: 1920 })).size"
+    )
+    assert probe.evaluate(flood, 160) == "BlobStorageError"
+    # Neither the failed job nor a download that the page has let go keeps the next batch out.
+    probe.evaluate("window.held = null")
+    assert probe.evaluate(flood, 160) == 160
 
 
 def test_a_font_is_fetched_once_with_progress_and_after_a_failure_again(probe, host):
@@ -132,7 +138,7 @@ def test_a_font_is_fetched_once_with_progress_and_after_a_failure_again(probe, h
 
 
 def test_every_shipped_module_finds_what_it_imports(probe):
-    packages = ["chatbinder", "bs4", "charset_normalizer", "latex2mathml", "markdown_it", "pygments.lexers"]
+    packages = ["chatbinder", "charset_normalizer", "latex2mathml", "markdown_it", "pygments.lexers"]
     names = probe.evaluate("(packages) => engine.call('import_everything', packages)", packages)
     assert {"chatbinder.readers.chatgpt", "chatbinder.writers.pdf", "pygments.lexers.rust"} <= set(names)
 

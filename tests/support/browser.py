@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from serve import StaticHandler
 
 SUB_PATH = "/some/sub-path/"
@@ -92,3 +94,13 @@ def download(page, selector):
 def edition_of(dist):
     """What the built page says of itself: its release, assets and downloads."""
     return json.loads(re.search(r'id="edition">(.+?)</script>', (dist / "index.html").read_text("utf-8"))[1])
+
+
+def open_export(page, data, count):
+    page.set_input_files("#files", {"name": "export.zip", "mimeType": "application/zip", "buffer": data})
+    expect(page.locator("#status")).to_contain_text(re.compile(f"^{count} conversation"))
+
+
+def export_as(page, format_name):
+    page.select_option("#format", format_name)
+    return download(page, "#export")[1]

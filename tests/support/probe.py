@@ -74,7 +74,7 @@ async def flood(call):
     output = blobs.BlobStream()
     for _ in range(call.params["megabytes"] // 16):
         output.write(bytes(16 << 20))
-    return output.finish().size
+    return output.finish()
 
 
 async def fetch(call):

@@ -3,7 +3,7 @@
  *
  * A message is [kind, number, JSON text, Blobs], and {"$blob": n} in the text stands for the nth Blob.
  * To the worker: "call", "cancel", and "loaded" (an asset). From it: "ready", "event", "result", "error",
- * "load" (asks for an asset), and the bare string "died".
+ * "load" (asks for an asset), and the bare strings "died" and "crowded" (Blob storage is full).
  */
 
 import { missingFeatures } from "./support.js";
@@ -117,9 +117,10 @@ class Life {
     this.port.postMessage([kind, number, text, blobs]);
   }
 
-  /** @param {"died" | [string, number, string, Blob[]]} message */
+  /** @param {"died" | "crowded" | [string, number, string, Blob[]]} message */
   receive(message) {
     if (message === "died") return this.die();
+    if (message === "crowded") return collectBlobs();
     const [kind, number, text, blobs] = message;
     const body = JSON.parse(text, blobs.length ? (_, value) => blobs[value?.$blob] ?? value : undefined);
     const call = this.pending.get(number);
@@ -152,6 +153,11 @@ class Life {
       this.send("loaded", ticket, { error: `${name} could not be downloaded (${error})` });
     }
   }
+}
+
+/** Frees the room of earlier downloads, as `_collect_blobs` in app/worker/blobs.py does in the worker. */
+function collectBlobs() {
+  Array.from({ length: 4 }, () => new ArrayBuffer(256 << 20));
 }
 
 /**

@@ -1,0 +1,100 @@
+"""The one-file editions, opened from disk, and what the site says about itself."""
+
+import gzip
+import hashlib
+import io
+import re
+import shutil
+
+import docx
+import pytest
+from playwright.sync_api import expect
+
+from chatbinder.writers.registry import FORMATS
+from tests.support.browser import download, edition_of, export_as, open_export, start
+from tests.support.chatgpt import chat, export_zip
+from tests.support.pdfs import Pdf
+
+EXPORT = export_zip([chat("Which knot holds a kite line?", "A lark's head: 雲雀結び, with $x^2$.")])
+
+
+@pytest.fixture
+def open_from_disk(dist, page, tmp_path):
+    def open_alone(name):
+        start(page, shutil.copyfile(dist / name, tmp_path / "renamed.html").as_uri())
+        open_export(page, EXPORT, 1)
+        return page
+
+    return open_alone
+
+
+def test_the_full_file_writes_every_format_with_no_other_file(open_from_disk, page):
+    requests = []
+    page.context.on("request", lambda request: requests.append(request.url))
+    open_from_disk("chatbinder-offline.html")
+    written = {name: export_as(page, name) for name in FORMATS}
+    assert all(written.values())
+    assert "雲雀結び" in Pdf(written["pdf"]).text
+    assert written["png"].startswith(b"\x89PNG")
+    assert any("雲雀結び" in one.text for one in docx.Document(io.BytesIO(written["docx"])).paragraphs)
+    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [page.url]
+
+
+def test_the_small_file_says_what_it_lacks_and_can_reach_no_network(open_from_disk, server, guards):
+    page = open_from_disk("chatbinder-offline-small.html")
+    assert "雲雀結び" in export_as(page, "md").decode()
+    expect(page.locator("#edition-note")).to_contain_text("leaves out PDF and PNG")
+    assert page.eval_on_selector_all("#format option:disabled", "all => all.map(one => one.value)") == [
+        "pdf",
+        "png",
+    ]
+    guards[-1].check()
+
+    before = server.connections
+    attempt = "(url) => fetch(url, { mode: 'no-cors' }).then(() => 'sent', () => 'refused')"
+    assert page.evaluate(attempt, server.url) == "refused"
+    load = "(url) => import(url).then(() => 'sent', () => 'refused')"
+    assert page.workers[0].evaluate(load, server.url) == "refused"
+    assert server.connections == before
+    # The refusals were reported as violations, as they should be.
+    assert guards[-1].faults
+    guards[-1].faults.clear()
+
+
+def test_the_site_links_to_both_files_with_their_checksums(page, site, dist):
+    page.goto(site)
+    for name in ("chatbinder-offline.html", "chatbinder-offline-small.html"):
+        digest = hashlib.sha256((dist / name).read_bytes()).hexdigest()
+        expect(page.locator("#editions li", has=page.locator(f"a[href='{name}']"))).to_contain_text(digest)
+        assert f"{digest}  {name}\n" in (dist / "SHA256SUMS").read_text()
+    licences = download(page, "#licences")[1].decode()
+    for holder in (
+        "pyodide 314",
+        "@pyscript/core",
+        "Pygments",
+        "typst 0.",
+        "noto-sans-jp",
+        "Licence text: MPL-2.0",
+    ):
+        assert holder in licences
+
+
+def test_the_first_markdown_export_costs_at_most_nine_megabytes(page, server, dist):
+    server.requests.clear()
+    start(page, server.url)
+    open_export(page, EXPORT, 1)
+    export_as(page, "md")
+    paths = {re.sub("^.*sub-path/", "", line.split()[1]) or "index.html" for line in server.requests}
+    assert edition_of(dist)["assets"]["pyodide/pyodide.asm.wasm"]["url"] in paths
+    assert not [path for path in paths if path.endswith((".whl", ".ttf"))]
+    assert sum(len(gzip.compress((dist / path).read_bytes(), 6)) for path in paths) <= 9_000_000
+
+
+@pytest.mark.parametrize(
+    ("removal", "name"),
+    [("delete window.WebAssembly", "WebAssembly"), ("delete Promise.withResolvers", "Promise.withResolvers")],
+)
+def test_a_browser_that_lacks_a_feature_is_told_which(page, site, removal, name):
+    page.add_init_script(removal)
+    page.goto(site)
+    expect(page.locator("#notices")).to_contain_text(f"This browser lacks what Chatbinder needs ({name})")

@@ -62,10 +62,10 @@ class PdfWriter:
             name, exported = literal(title), literal(wording.export_line(self._context))
             lines += [
                 f"set page(footer:footer({name}))",
-                f"title-block({name},{name},({exported},),outlined:false)",
+                f"title-block({name},{name},({exported},),ltr,outlined:false)",
                 f"contents({literal(labels('contents'))})",
             ]
         for run in chapters(pieces):
-            footer = f"footer({run[0].chapter.footer}+{literal(suffix)})"
+            footer = f"footer([#{run[0].chapter.footer}]+{literal(suffix)})"
             lines.append(body(run, f"show: page.with(footer:{footer})"))
         return "#{\n" + "\n".join(lines) + "\n}"

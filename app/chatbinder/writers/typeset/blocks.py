@@ -24,9 +24,9 @@ from chatbinder.markup.tree import (
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.columns import CELL_PADDING, Fit, fit_table
+from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.typeset.code import code_block
-from chatbinder.writers.typeset.formulas import breadth, settable, typst_math
-from chatbinder.writers.typeset.han import region_of
+from chatbinder.writers.typeset.formulas import breadth, own_lines, settable, typst_math
 from chatbinder.writers.typeset.inlines import InlineWriter
 from chatbinder.writers.typeset.strings import array, literal, unprinted
 
@@ -36,9 +36,12 @@ _DEEPEST = 10
 BAR_INDENT = 22
 _LIST_INDENT = 20
 _TABLE_SIZE = 9.5
-_TALLEST_PICTURE = 560
+# Of a picture or a formula, in points.
+_TALLEST = 560
+_MOST_ROWS = 12
 _POINTS_PER_PIXEL = 0.75
 _LONGEST_LEAD_IN = 80
+_BOLD_BREADTH = 1.07
 _BOLD = frozenset({"bold"})
 _TASK_MARKS = {True: "☑", False: "☐"}
 
@@ -74,7 +77,7 @@ class BlockWriter:
         return self._block(block, place)
 
     def text(self, nodes: list[Inline], room: float, size: float, bold: bool = False) -> str:
-        writer = InlineWriter(room / size / (1.08 if bold else 1), self._notices, self._footnote)
+        writer = InlineWriter(room / size / (_BOLD_BREADTH if bold else 1), self._notices, self._footnote)
         source = writer.write(nodes, _BOLD) if bold else writer.write(nodes)
         if region := region_of(source):
             self.regions.add(region)
@@ -88,7 +91,7 @@ class BlockWriter:
         rtl = getattr(block, "rtl", place.rtl and not isinstance(block, CodeBlock | MathBlock))
         if rtl != place.rtl:
             source = self._directed(block, replace(place, rtl=rtl))
-            return f"text(dir:{'rtl' if rtl else 'ltr'},{source})"
+            return f"{'leftwards' if rtl else 'rightwards'}({source})"
         return self._directed(block, place)
 
     def _directed(self, block: Block, place: Place) -> str:
@@ -163,17 +166,20 @@ class BlockWriter:
             self._notices.append(Notice("bad_formula", tex[:60]))
             return code_block(CodeBlock(tex), place.room)
         math = typst_math(tree)
-        if breadth(tree) * design.BODY_SIZE < place.room:
+        # A matrix cannot go on to the next page.
+        tall = tex.count("\\\\") > _MOST_ROWS and not own_lines(tree)
+        if not tall and breadth(tree) * design.BODY_SIZE < place.room:
             return f"displayed({unprinted(tex)},${math}$)"
-        terms = max(map(breadth, tree)) * design.BODY_SIZE
-        return f"fitted({place.room:.0f}pt,{str(terms < place.room).lower()},{unprinted(tex)},${math}$)"
+        breaks = not tall and max(map(breadth, tree)) * design.BODY_SIZE < place.room
+        bounds = f"{place.room:.0f}pt,{f'{_TALLEST}pt' if tall else 'none'}"
+        return f"fitted({bounds},{str(breaks).lower()},{unprinted(tex)},${math}$)"
 
     def _picture(self, picture: Picture, place: Place) -> str:
         name = f"{next(self._picture_numbers)}.{picture.kind}"
         self.pictures[name] = picture
         # Its header may give the sides before a camera's rotation, so Typst works out the scale.
         longest = max(picture.width, picture.height) * _POINTS_PER_PIXEL
-        bounds = f"{min(longest, place.room):.1f}pt,{min(longest, _TALLEST_PICTURE):.1f}pt"
+        bounds = f"{min(longest, place.room):.1f}pt,{min(longest, _TALLEST):.1f}pt"
         return f'picture("/{name}",{unprinted(picture.alt)},{bounds})'
 
     def _footnote(self, blocks: list[Block]) -> str:
@@ -185,6 +191,7 @@ class BlockWriter:
             case [Paragraph() as first, *rest]:
                 # The note's number and its first words share a line.
                 opening = self.text(first.children, place.room, design.QUIET_SIZE)
+                opening = f"leftwards({opening})" if first.rtl else opening
                 body = f"{{h(2pt);{opening};{self._blocks(rest, place)}}}"
             case _:
                 body = self._blocks(blocks, place)

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from chatbinder.writers.shared.han import CJK, REGIONS
 from chatbinder.writers.typeset.compiler import Compiler, FontSources, TypesetError, compiler_for
-from chatbinder.writers.typeset.han import CJK, REGIONS
 from chatbinder.writers.typeset.strings import array, literal
 from chatbinder.writers.writer import Context, Need
 
@@ -29,6 +29,8 @@ _STAND_INS = {
         "DejaVu Sans",
         "Libertinus Serif",
     ),
+    # The page does not carry Noto's, whose dots are separate glyphs that copy as stray letters.
+    "IBM Plex Sans Arabic": ("Geeza Pro", "Noto Sans Arabic"),
     "Twemoji Mozilla": ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"),
     "Noto Sans SC": ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"),
     "Noto Sans TC": ("Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei"),
@@ -36,7 +38,11 @@ _STAND_INS = {
     "Noto Sans KR": ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
     "Noto Sans Symbols 2": ("Noto Sans Symbols2",),
 }
-_EMBEDDED_SYMBOLS = ("New Computer Modern Math", "DejaVu Sans Mono")
+# These also have letters of several scripts, which any other font would shape better.
+_EMBEDDED_SYMBOLS = [
+    f'(name: "{name}", covers: regex("[^\\\\p{{L}}\\\\p{{M}}]"))'
+    for name in ("New Computer Modern Math", "DejaVu Sans Mono")
+]
 # Emoji fonts also have arrows and plain shapes, as coloured buttons that would be out of place in prose.
 _EMOJI_ONLY = literal(r"[^ \u{2190}-\u{21ff}\u{25a0}-\u{25fc}\u{2934}\u{2935}\u{3030}\u{303d}]")
 # What the embedded fonts are sure to have.
@@ -135,7 +141,7 @@ class Fonts:
         for family in _script_families(characters):
             entry = "(name: {}, covers: regex({}))" if family.scripts == "Emoji" else "{}"
             first += [entry.format(literal(name), _EMOJI_ONLY) for name in present([family])]
-        last = [literal(name) for name in (*_EMBEDDED_SYMBOLS, *present(_symbol_families()))]
+        last = [*_EMBEDDED_SYMBOLS, *map(literal, present(_symbol_families()))]
         han = {code: present(_han_families(code)) if CJK.search(characters) else [] for code in REGIONS}
         lists = (f"{code}: {array([*first, *map(literal, names), *last])}" for code, names in han.items())
         has_bold = compiler.bold_families.issuperset(han["SC"])
@@ -155,11 +161,15 @@ class Fonts:
         """Typst draws a box for a character that no font has, and says so only when asked for PDF/A."""
         compiler = self.compiler
         if unknown := [character for character in characters if character not in compiler.coverage]:
-            lines = "".join(f"#{literal(character)}\\\n" for character in unknown)
-            source = f"{lines}#set document(date: datetime(year: 2000, month: 1, day: 1))"
+            # The diagnostics give line numbers, so each character has the line of its own number.
+            lines = "".join(f"[#{literal(character)}],\n" for character in unknown)
+            setting = self.definitions("".join(unknown)) + "#text(font: fonts.SC, lines.join(linebreak()))"
+            source = f"#let lines = ({lines})\n{setting}"
             lacking = set()
             try:
-                compiler.compile(source, {}, format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
+                compiler.compile(
+                    source, {}, format="pdf", pdf_standards=["a-2b"], pdf_tags=False, timestamp=0
+                )
             except TypesetError as error:
                 lacking = set(map(int, _UNDISPLAYED.findall(str(error))))
             compiler.coverage |= {character: n not in lacking for n, character in enumerate(unknown, 1)}

@@ -56,23 +56,15 @@ def settable(tex: str, display: bool) -> Element | None:
         element, depth = pending.pop()
         if depth > _DEEPEST:
             return None
-        pending += [
-            (child, depth + (child.tag != "mrow" or "class" in child.attrib))
-            for child in element
-            if len(child)
-        ]
+        for child in filter(len, element):
+            pending.append((child, depth + (child.tag != "mrow" or "class" in child.attrib)))
     return tree
 
 
 def typst_math(root: Element) -> str:
     """What goes between the dollar signs."""
-    only = root
-    while len(only) == 1 and only.tag in ("math", "mrow"):
-        only = only[0]
-    if only.tag == "mtable" and only.get("class") in ("aligned", "lines") and root.get("display") == "block":
-        # As lines of the equation itself, they can go on to the next page.
-        return " \\ ".join(_aligned_line(row) for row in only)
-    return _row(root)
+    # As lines of the equation itself, rather than of a matrix, they can go on to the next page.
+    return (root.get("display") == "block" and own_lines(root)) or _row(root)
 
 
 def breadth(element: Element) -> float:
@@ -160,7 +152,20 @@ def _scripts(element: Element) -> str:
         return f"attach({source},tr:primes(#{primes}))"
     placed = "scripts" if element.tag[:2] == "ms" else "limits"
     sides = zip(_SCRIPTS[element.tag], scripts, strict=True)
-    return f"attach({placed}({source}),{','.join(f'{side}:{_node(script)}' for side, script in sides)})"
+    return f"attach({placed}({source}),{','.join(f'{side}:{_script(script)}' for side, script in sides)})"
+
+
+def _script(element: Element) -> str:
+    # As a matrix, the lines of a \substack would be set smaller still.
+    return own_lines(element) or _node(element)
+
+
+def own_lines(element: Element) -> str:
+    """If the element is nothing but some lines, those lines."""
+    while len(element) == 1 and element.tag in ("math", "mrow"):
+        element = element[0]
+    is_lines = element.tag == "mtable" and element.get("class") in ("aligned", "lines")
+    return " \\ ".join(map(_aligned_line, element)) if is_lines else ""
 
 
 def _primes(element: Element) -> int:

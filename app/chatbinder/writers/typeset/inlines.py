@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled
 from chatbinder.model import Notice
+from chatbinder.writers.shared.han import CJK
 from chatbinder.writers.typeset.code import ADVANCE
 from chatbinder.writers.typeset.formulas import breadth, settable, typst_math
-from chatbinder.writers.typeset.han import CJK
 from chatbinder.writers.typeset.strings import BREAK, break_words, literal, unbroken_start, unprinted
 
 _STYLES = {"bold": "strong", "italic": "emph", "strike": "strike", "sub": "sub", "sup": "super"}
@@ -60,8 +60,8 @@ class InlineWriter:
     def _code(self, text: str) -> str:
         return self._words(text, lambda piece: f"raw({literal(piece)})", ADVANCE * _CODE_SCALE)
 
-    def _words(self, text: str, form: Callable[[str], str], advance: float) -> str:
-        source = f";{BREAK};".join(map(form, break_words(text, self._room, advance)))
+    def _words(self, text: str, form: Callable[[str], str], pitch: float) -> str:
+        source = f";{BREAK};".join(map(form, break_words(text, self._room, pitch)))
         # One word may run through several styles, none of which is long by itself.
         start = unbroken_start(text)
         if start and self._unbroken and self._unbroken + start > self._room and text[0] not in ".,;:!?)":

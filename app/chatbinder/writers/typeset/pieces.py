@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from chatbinder.markup.direction import is_rtl
 from chatbinder.markup.tree import (
     Block,
     Break,
@@ -30,20 +31,20 @@ from chatbinder.markup.tree import (
 )
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
+from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.shared.sheet import Section, Sheet
 from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened
 from chatbinder.writers.typeset.extent import portions
-from chatbinder.writers.typeset.han import region_of
 from chatbinder.writers.typeset.inlines import link
-from chatbinder.writers.typeset.strings import array, literal, unprinted
+from chatbinder.writers.typeset.strings import array, literal, unprinted, width_of
 
 # In points.
 _TALLEST_PIECE = 6000
 _SPEAKER_HEIGHT = 45
 _TITLE_HEIGHT = 110
 _BOOKMARK_LENGTH = 60
-# In bytes, counting a wide character as more than one.
-_FOOTER_LENGTH = 80
+# In ems.
+_FOOTER_ROOM = 40
 
 
 @dataclass(slots=True, eq=False)
@@ -112,9 +113,14 @@ def chapter_of(sheet: Sheet, room: float, writer: BlockWriter) -> Chapter:
     title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True)
     # The contents draw the bookmark's name, so it too must be able to break.
     name = writer.text([Run(sheet.title)], room * 0.85, design.BODY_SIZE)
-    short = sheet.title.encode()[:_FOOTER_LENGTH].decode(errors="ignore")
+    short = sheet.title[: _FOOTER_ROOM * 2]
+    while width_of(short) > _FOOTER_ROOM:
+        short = short[:-1]
     footer = literal(short if short == sheet.title else f"{short.rstrip()}…")
-    return Chapter(sheet.title, f"{name},{title},{array(lines)}", footer)
+    direction = "ltr"
+    if is_rtl(sheet.title):
+        direction, name, footer = "rtl", f"leftwards({name})", f"leftwards({footer})"
+    return Chapter(sheet.title, f"{name},{title},{array(lines)},{direction}", footer)
 
 
 def as_plain(piece: Piece, room: float, label: str) -> tuple[Piece, Notice]:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
+from chatbinder.writers.shared.columns import advance
+
 # Typst reads the last three as the end of a line or of a paragraph.
 _ESCAPES = str.maketrans(
     {"\\": "\\\\", '"': '\\"', "\t": "    ", **dict.fromkeys("\n\r\x85\u2028\u2029", "\\n")}
@@ -17,10 +19,13 @@ BREAK = "box()"
 # Lines break anyway at spaces, between Han characters or emoji, and between the words of Thai and its kin.
 _UNBROKEN = "[^ \t\n\u0e01-\u0e4e\u0e81-\u0ece\u1780-\u17d3\u3041-\u9fff\uac00-\ud7a3\U0001f000-\U0003ffff]"
 _LEADING = re.compile(f"{_UNBROKEN}*")
-# Typst has its own rules for breaking an address, which leave pieces of up to 16 characters.
-_PLAIN_ADDRESS = re.compile(r"https?://[\w/.%?=&#+~-]+", re.ASCII)
-_ADDRESS_ROOM = 16
-_BROAD = re.compile("[^ -?a-ln-vx-zà-ÿа-еи-лн-ух-ч]")
+# Typst breaks an address at its punctuation, which is enough if the pieces are short.
+_PLAIN_ADDRESS = re.compile(r"https?://(?:[a-zA-Z0-9]{1,16}(?:[/.%?=&#+~_-]{1,3}|$))+")
+_ADDRESS_ROOM = 18
+# In ems. A table makes room for words up to this long, and its padding absorbs a poor guess.
+_SHORT_WORD = 11.5
+# Longer ones are taken to be this much wider than guessed: letters of some scripts are.
+_DOUBT = 1.5
 
 
 def literal(text: str) -> str:
@@ -40,19 +45,19 @@ def array(items: Iterable[str]) -> str:
     return f"({''.join(f'{item},' for item in items)})"
 
 
-def break_words(text: str, room: float, advance: float = 0) -> list[str]:
+def break_words(text: str, room: float, pitch: float = 0) -> list[str]:
     """Cuts `text` inside words that may be wider than `room` ems, so that they can go on to another line.
 
-    `advance` is the width of a character in a monospaced font.
+    `pitch` is the width of a character in a monospaced font.
     """
-    shortest = max(2, int(room / (advance or 1)) + 1)
+    shortest = max(2, int(room / (pitch or 1)) + 1)
     if len(text) < shortest:
         return [text]
     pieces = []
     at = 0
     for found in _words(shortest).finditer(text):
         word = found[0]
-        fits = not advance and 0.6 * len(word) + 0.35 * len(_BROAD.findall(word)) < room
+        fits = not pitch and width_of(word) < max(min(room + 0.3, _SHORT_WORD), room / _DOUBT)
         if fits or (room > _ADDRESS_ROOM and _PLAIN_ADDRESS.fullmatch(word)):
             continue
         step = max(1, shortest // 6)
@@ -62,6 +67,11 @@ def break_words(text: str, room: float, advance: float = 0) -> list[str]:
                 at = cut
     pieces.append(text[at:])
     return pieces
+
+
+def width_of(text: str) -> float:
+    """A guess, in ems."""
+    return sum(map(advance, text))
 
 
 def unbroken_start(text: str) -> int:

@@ -6,6 +6,7 @@
 
 // Fixed edges keep lines evenly spaced, whichever fonts they draw on.
 #set text(size: design.body-size, fill: design.ink, lang: language, top-edge: 0.84em, bottom-edge: -0.24em)
+#set text(overhang: false)
 #set par(leading: 0.4em, spacing: 9.5pt)
 #set list(indent: 4pt, body-indent: 7pt, marker: ("•", "–"))
 #set enum(indent: 2pt, body-indent: 6pt)
@@ -24,6 +25,7 @@
   sticky: true,
   text(size: design.heading-sizes.at(it.level - 3), it.body),
 )
+#show quote: set block(above: auto, below: auto)
 #show quote: it => it.body
 
 // Fonts
@@ -43,6 +45,10 @@
   with-fonts(region, body)
 }
 
+// Readers copy the letters of a right-to-left ligature in the wrong order.
+#let leftwards = text.with(dir: rtl, ligatures: false)
+#let rightwards = text.with(dir: ltr)
+
 // Bold fonts for Chinese, Japanese and Korean would double the download.
 #let thicken(words) = if han-has-bold { words } else { context text(stroke: 0.03em + text.fill, words) }
 
@@ -59,9 +65,9 @@
   [#box(title) #h(1fr) #counter(page).display("1 / 1", both: true)]
 }
 
-#let title-block(name, drawn, lines, outlined: true) = {
-  let words = text(size: design.title-size, drawn)
-  bookmarked(1, name, outlined: outlined, block(below: 9pt, sticky: true, par(leading: 0.2em, words)))
+#let title-block(name, drawn, lines, direction, outlined: true) = {
+  let words = text(size: design.title-size, dir: direction, par(leading: 0.2em, drawn))
+  bookmarked(1, name, outlined: outlined, block(width: 100%, below: 9pt, sticky: true, words))
   block(width: 100%, stroke: (bottom: hairline), inset: (bottom: 10pt), below: 14pt, {
     set par(spacing: 0.4em)
     quiet(lines.map(par).join())
@@ -69,8 +75,13 @@
 }
 
 #let contents(label) = {
-  show outline.entry: set block(above: 7pt)
-  set outline.entry(fill: text(fill: design.quiet, repeat(gap: 0.3em, ".")))
+  // In a cell of its own, the number stays on the right of a right-to-left title.
+  show outline.entry: it => block(above: 7pt, link(it.element.location(), text(fill: design.ink, grid(
+    columns: (1fr, 2.6em),
+    align: (left, right + bottom),
+    [#it.body() #sym.lrm#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
+    it.page(),
+  ))))
   block(sticky: true, below: 10pt, text(size: design.heading-sizes.at(1), weight: 700, label))
   outline(title: none, depth: 1)
 }
@@ -156,9 +167,11 @@
   if ratio < 1 { box(text(size: ratio * 1em, body)) } else { body }
 }
 
-// A formula that may be wider than the line is set smaller, or broken between its terms if that would be too small.
-#let fitted(room, breaks, tex, equation) = context {
-  let ratio = room / calc.max(1pt, measure(displayed(tex, equation)).width)
+// A formula that may not fit is set smaller, or broken between its terms if that would be too small.
+#let fitted(room, tallest, breaks, tex, equation) = context {
+  let size = measure(displayed(tex, equation))
+  let ratio = room / calc.max(1pt, size.width)
+  if tallest != none { ratio = calc.min(ratio, tallest / calc.max(1pt, size.height)) }
   if breaks and ratio < 0.8 {
     block(width: 100%, spacing: 15pt, align(center, par(leading: 1em, formula(tex, $display(equation.body)$))))
   } else {

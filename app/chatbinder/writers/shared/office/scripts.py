@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from chatbinder.writers.typeset.han import region_of
+from chatbinder.writers.shared.han import region_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -19,7 +19,7 @@ ARRAY_START = re.compile(rb'\[\s*(?:[\[\]{"\d-]|null|true|false|\Z)')
 _MARKS: dict[bytes, Kind] = {
     b"PK\3\4": "zip",
     b"PK\5\6": "zip",
-    b"PK\7\x08": "zip",
+    b"PK\7\x08": "other_archive",  # The first piece of a ZIP that was split into .z01, .z02 and so on.
     GZIP_MARK: "gzip",
     b"7z\xbc\xaf": "other_archive",
     b"Rar!\x1a": "other_archive",

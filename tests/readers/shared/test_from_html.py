@@ -33,6 +33,7 @@ CASES = [
         "<tbody><tr><td>b|c<br>d</td><td>e</td></tr></tbody></table>",
         "| a |  |\n| ---: | --- |\n| b\\|c<br>d | e |",
     ),
+    ("<table><tr><td>$|x|$</td></tr></table>", "| $\\vert{}x\\vert{}$ |\n| --- |"),
     ("<script>alert(1)</script><!-- <p>no</p> --><P>kept</P></div>", "kept"),
 ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chatbinder import limits
-from chatbinder.markup.prose import fence_for, fenced
+from chatbinder.markup.prose import fence_for, fenced, map_prose
 from chatbinder.readers.shared.html_tokens import Tag, tokens
 
 _WRAPS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~", "strike": "~~"}
@@ -29,6 +29,7 @@ _SYNTAX = re.compile(
     rf"|(?P<bracket>\[(?=\^|[^\[\]\n]*\][(:]))|{_INLINE_SYNTAX}|{_LINE_SYNTAX}",
     re.M | re.S,
 )
+_FORMULA = re.compile(_MATH, re.S)
 _BLANKS = re.compile(r"[ \t\r\f]*+\n[ \t\r\f\n]*|[ \t\r\f]+")
 _ADDRESS_SYNTAX = re.compile(r"[\s()<>\\]")
 _WEB = ("http://", "https://")
@@ -236,8 +237,14 @@ def _list(tag: Tag, items: list[str]) -> str:
     return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(lines)
 
 
+def _without_bars(formula: re.Match[str]) -> str:
+    """A cell needs its bars escaped, but in TeX an escaped bar is a double one."""
+    return formula[0].replace("\\|", "\\Vert{}").replace("|", "\\vert{}").replace("\n", " ")
+
+
 def _cell(element: _Element) -> tuple[str, str]:
-    text = "<br>".join(_blocks(element.parts)).replace("\n", "<br>").replace("|", "\\|")
+    text = map_prose("\n".join(_blocks(element.parts)), lambda prose: _FORMULA.sub(_without_bars, prose))
+    text = text.replace("\n", "<br>").replace("|", "\\|")
     styled = re.search(r"text-align:\s*(\w+)", element.tag.get("style"))
     return text, styled[1] if styled else element.tag.get("align").lower()
 

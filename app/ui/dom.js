@@ -12,8 +12,9 @@ export function byId(id, _kind) {
 /**
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
- * @param {Partial<HTMLElementTagNameMap[K]>} [properties]
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[K]>>} [properties]
  * @param {...(Node | string | false | null | undefined)} children
+ * @returns {NoInfer<HTMLElementTagNameMap[K]>}
  */
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);

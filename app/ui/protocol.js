@@ -54,6 +54,7 @@
  * @property {[{query: Query, locale: Locale}, string[], never]} keys
  * @property {[{keys: string[], text: string}, null, {key: string, snippet: Marked}]} snippets
  * @property {[{keys: string[]}, boolean, never]} signed
+ * @property {[{}, null, never]} warm
  * @property {[View, Outline, never]} outline
  * @property {[View & {start: number, stop: number, backwards?: boolean, whole?: boolean}, Turn[], never]} turns
  * @property {[Part & {options: Options, rich: boolean}, string, never]} copy

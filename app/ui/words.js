@@ -27,7 +27,11 @@ export const number = (value) => numbers.format(value);
 
 /** @param {number} bytes */
 export function megabytes(bytes) {
-  return (bytes / 1e6).toLocaleString(locale().region, { style: "unit", unit: "megabyte", maximumFractionDigits: 0 });
+  return (bytes / 1e6).toLocaleString(locale().region, {
+    style: "unit",
+    unit: "megabyte",
+    maximumFractionDigits: 0,
+  });
 }
 
 /** Puts the page in the language that the settings ask for. */

@@ -13,19 +13,20 @@ const exportListed = byId("export", HTMLButtonElement);
 const exportOpen = byId("export-open", HTMLButtonElement);
 
 export function setUpExportBar() {
-  if (FORMATS.some(({ name, available }) => available && name === settings.format)) formatSelect.value = settings.format;
+  if (FORMATS.some(({ name, available }) => available && name === settings.format))
+    formatSelect.value = settings.format;
   formatSelect.onchange = () => remember({ format: formatSelect.value });
-  exportListed.onclick = () => download(keysToExport(), formatSelect.value, Object.fromEntries(state.choices));
+  exportListed.onclick = () =>
+    download(keysToExport(), formatSelect.value, Object.fromEntries(state.choices));
   exportOpen.onclick = () => {
     if (state.open) download([state.open], formatSelect.value, { [state.open]: chosen(state.open).choice });
   };
   watch(["language"], () => {
-    for (const format of FORMATS) Object.assign(format.option, { text: formatLabel(format), disabled: !format.available });
+    for (const format of FORMATS)
+      Object.assign(format.option, { text: formatLabel(format), disabled: !format.available });
   });
   watch(["listed", "ticked", "open", "included", "reading", "exporting", "language"], draw);
   watch(["listed", "ticked", "open", "settings"], drawSignedNotice);
-  // The list may be about to fill, and Export asks Python what is listed in any case.
-  watch(["query"], () => canExport() && Object.assign(exportListed, { disabled: false }));
 }
 
 function draw() {
@@ -35,6 +36,10 @@ function draw() {
   byId("export-label").textContent = t(key, { count });
   exportListed.disabled = !canExport() || !count;
   exportOpen.hidden = !state.open;
+  // Someone who has just prepared one conversation should not send all the others by pressing the bold button.
+  const openLeads = Boolean(state.open) && !ticked.size && count !== 1;
+  exportOpen.classList.toggle("primary", openLeads);
+  exportListed.classList.toggle("primary", !openLeads);
   exportOpen.disabled = !canExport() || !state.included;
 }
 

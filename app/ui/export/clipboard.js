@@ -15,11 +15,16 @@ import { t } from "../words.js";
 export async function copy(part, rich, overrides) {
   dismiss("clipboard");
   const flavours = (rich ? ["text/plain", "text/html"] : ["text/plain"]).map((type) => {
-    const text = ask("copy", { ...part, options: { ...options(), ...overrides }, rich: type === "text/html" });
+    const text = ask("copy", {
+      ...part,
+      options: { ...options(), ...overrides },
+      rich: type === "text/html",
+    });
     return /** @type {const} */ ([type, text.then((content) => new Blob([content], { type }))]);
   });
   // The write begins within the click, as Safari demands, and the browser waits for the content.
-  const written = (async () => navigator.clipboard.write([new ClipboardItem(Object.fromEntries(flavours))]))();
+  const written = (async () =>
+    navigator.clipboard.write([new ClipboardItem(Object.fromEntries(flavours))]))();
   const accepted = written.then(
     () => true,
     () => false,

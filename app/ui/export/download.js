@@ -72,14 +72,19 @@ async function run(wanted, order, batch) {
     job.end();
     update({ exporting: false });
     // Greying out the button, or hiding Cancel, has dropped the focus.
-    if (focused instanceof HTMLElement && !document.activeElement?.matches(":not(body, #cancel)")) focused.focus();
+    if (focused instanceof HTMLElement && !document.activeElement?.matches(":not(body, #cancel)"))
+      focused.focus();
   }
 }
 
 /** @param {unknown} error */
 function explain(error) {
   const name = nameOf(error);
-  const key = { DownloadError: "export.offline", PatternError: "export.pattern", UnavailableError: "export.absent" }[name];
+  const key = {
+    DownloadError: "export.offline",
+    PatternError: "export.pattern",
+    UnavailableError: "export.absent",
+  }[name];
   if (name === "AbortError") toast(t("export.cancelled"));
   else if (key) notify("export", { text: t(key), trouble: true });
   else reportFailure(error);

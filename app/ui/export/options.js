@@ -61,7 +61,9 @@ function draw() {
     const names = new Set(["", "UTC", ...Intl.supportedValuesOf("timeZone")]);
     zones.append(...[...names].map((name) => new Option(name.replaceAll("_", " "), name)));
   }
-  zones.options[0].text = t("options.own_zone", { zone: new Intl.DateTimeFormat().resolvedOptions().timeZone });
+  zones.options[0].text = t("options.own_zone", {
+    zone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
+  });
   const combines = FORMATS[formatSelect.selectedIndex].combines;
   byId("combine-hint").hidden = combines;
   for (const field of fields) {

@@ -63,7 +63,10 @@ function inView() {
 
 function refillIfShort() {
   const { start, stop } = inView();
-  const [first, last] = [Math.max(0, start - SPARE_ROWS / 2), Math.min(state.listed.matched, stop + SPARE_ROWS / 2)];
+  const [first, last] = [
+    Math.max(0, start - SPARE_ROWS / 2),
+    Math.min(state.listed.matched, stop + SPARE_ROWS / 2),
+  ];
   if (view.clientHeight && state.listed.matched && (first < held.start || last > held.stop)) refresh();
 }
 
@@ -78,7 +81,10 @@ const refresh = latestOnly(async () => {
   const complete = !reading && !state.reading && revision === state.revision;
   const listed = { total: listing.total, matched: listing.matched, filtered: isFiltered(query), complete };
   draw(listing);
+  const isLone = complete && !state.listed.complete && listing.total === 1;
   if (JSON.stringify(listed) !== JSON.stringify(state.listed)) update({ listed });
+  // An overview of one conversation would say nothing.
+  if (isLone && listing.rows.length) update({ open: listing.rows[0].key });
   arrive();
   fetchSnippets(query.text);
 });
@@ -99,7 +105,8 @@ function draw({ matched, start, total, rows: data }) {
   held = { start, stop: start + data.length };
   list.style.setProperty("--count", String(matched));
   byId("list-empty").hidden = matched > 0 || !total;
-  if (hadFocus && focused instanceof HTMLElement) (focused.isConnected ? focused : view).focus({ preventScroll: true });
+  if (hadFocus && focused instanceof HTMLElement)
+    (focused.isConnected ? focused : view).focus({ preventScroll: true });
   drawStates();
 }
 
@@ -141,7 +148,9 @@ function fetchSnippets(text) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const page = Math.max(1, Math.floor(view.clientHeight / rowHeight()));
-  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[event.key];
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[
+    event.key
+  ];
   if (step === undefined) return;
   event.preventDefault();
   const onBox = event.target instanceof HTMLInputElement;

@@ -39,7 +39,9 @@ function backToList() {
 
 const refresh = latestOnly(async () => {
   const nothing = { months: {}, platforms: [], models: [], projects: [] };
-  const overview = state.listed.total ? await ask("overview", { locale: locale() }).catch(reportFailure) : nothing;
+  const overview = state.listed.total
+    ? await ask("overview", { locale: locale() }).catch(reportFailure)
+    : nothing;
   if (!overview) return;
   toggles = [];
   offerFilters(overview);
@@ -68,8 +70,10 @@ function filterBy(changes) {
 function setsDates(button, first, last) {
   button.onclick = ({ shiftKey }) => {
     const { since, until } = state.query;
-    if (shiftKey && since && until) filterBy({ since: [since, first].sort()[0], until: [until, last].sort()[1] });
-    else filterBy(since === first && until === last ? { since: "", until: "" } : { since: first, until: last });
+    if (shiftKey && since && until)
+      filterBy({ since: [since, first].sort()[0], until: [until, last].sort()[1] });
+    else
+      filterBy(since === first && until === last ? { since: "", until: "" } : { since: first, until: last });
   };
   const isOn = () => {
     const { since, until } = state.query;
@@ -106,7 +110,11 @@ function drawShelves(months) {
 
   const years = [...new Set(Object.keys(months).map((month) => month.slice(0, 4)))].reverse();
   const shelves = years.map((year) => {
-    const whole = setsDates(make("button", { type: "button", className: "plain" }, year), `${year}-01-01`, `${year}-12-31`);
+    const whole = setsDates(
+      make("button", { type: "button", className: "plain" }, year),
+      `${year}-01-01`,
+      `${year}-12-31`,
+    );
     const spines = Array.from({ length: 12 }, (_, index) => drawMonth(year, index));
     return make("div", { className: "shelf" }, whole, make("div", {}, ...spines));
   });
@@ -122,7 +130,12 @@ function drawTotals(filter, tallies) {
   const items = tallies.slice(0, MOST_TOTALS).map(({ value, name, count }) => {
     const isOn = () => state.query[filter] === value;
     const onclick = () => filterBy({ [filter]: isOn() ? "" : value });
-    const button = make("button", { type: "button", onclick }, make("span", {}, name), make("span", {}, number(count)));
+    const button = make(
+      "button",
+      { type: "button", onclick },
+      make("span", {}, name),
+      make("span", {}, number(count)),
+    );
     button.style.setProperty("--share", String(count / tallies[0].count));
     toggles.push([button, isOn]);
     return make("li", {}, button);

@@ -20,7 +20,8 @@ function day(seconds) {
 }
 
 /** @param {Marked} pieces */
-const marked = (pieces) => make("bdi", {}, ...pieces.map((piece, at) => (at % 2 ? make("mark", {}, piece) : piece)));
+const marked = (pieces) =>
+  make("bdi", {}, ...pieces.map((piece, at) => (at % 2 ? make("mark", {}, piece) : piece)));
 
 export class RowView {
   index = 0;
@@ -52,8 +53,10 @@ export class RowView {
     const title = row.title.join("") ? row.title : [t("list.untitled")];
     const facts = [row.date && day(row.date), row.platform, t("list.turns", { count: row.turns })];
     const line = [...facts, row.starred && `★ ${t("find.starred")}`].filter(Boolean).join(" · ");
+    const shown = JSON.stringify([title, line]);
     // Replacing what is under the pointer would swallow a click that has begun.
-    if (this.#shown === (this.#shown = JSON.stringify([title, line]))) return;
+    if (shown === this.#shown) return;
+    this.#shown = shown;
     this.#title.replaceChildren(marked(title));
     this.#facts.textContent = line;
     this.box.ariaLabel = t("list.tick", { title: title.join("") });

@@ -8,7 +8,10 @@ import { byId } from "../dom.js";
 export function setUpPicking(receive) {
   for (const input of [byId("files", HTMLInputElement), byId("folder", HTMLInputElement)]) {
     const take = () => {
-      const files = [...(input.files ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
+      const files = [...(input.files ?? [])].map((file) => ({
+        file,
+        path: file.webkitRelativePath || file.name,
+      }));
       // Otherwise picking the same file again would not count as a change.
       input.value = "";
       if (files.length) receive(files);

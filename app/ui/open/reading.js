@@ -1,12 +1,12 @@
 /** Hands files to Python, and hands them over again if Python has to be restarted. */
 
-import { bullets, make } from "../dom.js";
+import { bullets, byId, make } from "../dom.js";
 import { ask, isDeath, nameOf, restart, whenDead } from "../python.js";
 import { locale } from "../settings.js";
 import { dismiss, dismissAll, foldedAccount, notify, reportFailure } from "../shell/notices.js";
 import { showPane, showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
-import { forget, state, update } from "../state.js";
+import { forget, state, UNFILTERED, update } from "../state.js";
 import { t } from "../words.js";
 
 /**
@@ -57,15 +57,21 @@ function enqueue(drop) {
   // The example never mixes with someone's own conversations, nor do old complaints with a fresh start.
   const fruitless = state.listed.complete && !state.listed.total && !state.reading;
   if (fruitless || drops.some(({ example }) => example)) closeLibrary();
-  if (document.documentElement.dataset.engine === "failed") restart().then(() => dismiss("engine"), cannotStart);
+  if (document.documentElement.dataset.engine === "failed")
+    restart().then(() => dismiss("engine"), cannotStart);
   drops.push(drop);
+  const wasWelcome = document.body.dataset.screen === "welcome";
   showScreen("library");
   showPane("list");
+  // On a touch screen, focusing the search box would cover the list with a keyboard.
+  if (wasWelcome) byId(matchMedia("(pointer: coarse)").matches ? "list-view" : "search").focus();
   if (!job) readAll();
 }
 
 async function readAll() {
-  const mine = new Job(t(document.documentElement.dataset.engine === "ready" ? "status.reading" : "open.starting"));
+  const mine = new Job(
+    t(document.documentElement.dataset.engine === "ready" ? "status.reading" : "open.starting"),
+  );
   job = mine;
   dismiss("stopped");
   update({ reading: true, listed: { ...state.listed, complete: false } });
@@ -82,6 +88,7 @@ async function readAll() {
   if (job !== mine) return;
   [job, inHand] = [null, undefined];
   mine.end();
+  if (leftOut.length) forgetAbsent().catch(reportFailure);
   update({ reading: false, revision: state.revision + 1 });
   await tellOfTroubles().catch(reportFailure);
 }
@@ -95,7 +102,9 @@ const nextDrop = () => drops.find(({ read }) => !read);
 async function read(drop, mine) {
   const { signal } = mine;
   if (drop.example) {
-    drop.files = [{ file: new File([await ask("example", {}, { signal })], "example.zip"), path: "example.zip" }];
+    drop.files = [
+      { file: new File([await ask("example", {}, { signal })], "example.zip"), path: "example.zip" },
+    ];
   }
   const { files } = drop;
   let refreshed = 0;
@@ -118,6 +127,12 @@ async function read(drop, mine) {
   );
 }
 
+/** Some of a file that was left out may have been listed, and ticked, before it stopped Python. */
+async function forgetAbsent() {
+  const present = new Set(await ask("keys", { query: { ...state.query, ...UNFILTERED }, locale: locale() }));
+  update({ ticked: new Set([...state.ticked].filter((key) => present.has(key))) });
+}
+
 /** @param {unknown} error */
 function tellOfStop(error) {
   const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.shelf" }[nameOf(error)];
@@ -133,7 +148,10 @@ async function tellOfTroubles() {
     notify("input", { text: t("open.problems", { count: problems.length }), trouble: true, extras });
   } else dismiss("input");
   if (empty + failed) {
-    const counts = [failed && t("open.failed", { count: failed }), empty && t("open.empty", { count: empty })];
+    const counts = [
+      failed && t("open.failed", { count: failed }),
+      empty && t("open.empty", { count: empty }),
+    ];
     const extras = [foldedAccount(t("report.which"), skipped)];
     notify("skipped", { text: counts.filter(Boolean).join(" "), trouble: failed > 0, extras });
   }
@@ -143,9 +161,19 @@ function recover() {
   const culprit = inHand;
   job?.end();
   [job, inHand] = [null, undefined];
-  deaths = [...deaths.filter((time) => performance.now() - time < 60_000), ...(culprit ? [] : [performance.now()])];
-  if (culprit) leftOut.push(culprit.path);
-  drops = drops.map((drop) => ({ ...drop, files: drop.files.filter((file) => file !== culprit), read: false }));
+  deaths = [
+    ...deaths.filter((time) => performance.now() - time < 60_000),
+    ...(culprit ? [] : [performance.now()]),
+  ];
+  if (culprit) {
+    leftOut.push(culprit.path);
+    update({ open: null });
+  }
+  drops = drops.map((drop) => ({
+    ...drop,
+    files: drop.files.filter((file) => file !== culprit),
+    read: false,
+  }));
   drops = drops.filter(({ files, example }) => files.length || example);
   restart().catch(cannotStart);
   if (deaths.length > MOST_DEATHS_A_MINUTE) {

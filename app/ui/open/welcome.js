@@ -50,11 +50,18 @@ function drawWords() {
     make("details", {}, make("summary", {}, name), make("p", {}, t(`guide.${key}`))),
   );
   byId("guide").replaceChildren(...guides);
-  const note = edition.kind === "site" ? "offline.files" : edition.typst ? "offline.this" : "offline.this_small";
+  const note =
+    edition.kind === "site" ? "offline.files" : edition.typst ? "offline.this" : "offline.this_small";
   byId("edition-note").textContent = edition.kind === "site" && !edition.downloads.length ? "" : t(note);
   const links = edition.downloads.map(({ file, size, sha256, typst }) => {
     const about = ` – ${t(typst ? "offline.full" : "offline.small")}, ${megabytes(size)}`;
-    return make("li", {}, make("a", { href: file, download: file }, file), about, make("code", {}, `SHA-256 ${sha256}`));
+    return make(
+      "li",
+      {},
+      make("a", { href: file, download: file }, file),
+      about,
+      make("code", {}, `SHA-256 ${sha256}`),
+    );
   });
   byId("editions").replaceChildren(...links);
 }
@@ -80,7 +87,12 @@ async function offerOffline() {
     const bar = make("progress", { ariaLabel: t("offline.make") });
     byId("offline-offer").append(bar);
     const fetched = offline.complete((done, total) => Object.assign(bar, { max: total, value: done }));
-    draw(await fetched.then(() => "done", () => "failed"));
+    draw(
+      await fetched.then(
+        () => "done",
+        () => "failed",
+      ),
+    );
     bar.remove();
   };
   draw("");

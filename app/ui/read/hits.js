@@ -46,5 +46,6 @@ function land(index, at) {
   if (!target) return;
   current = { index: indexOf(target), mark: at };
   target.scrollIntoView({ block: "nearest", inline: "nearest" });
-  view.scrollTop += target.getBoundingClientRect().top - view.getBoundingClientRect().top - view.clientHeight / 3;
+  view.scrollTop +=
+    target.getBoundingClientRect().top - view.getBoundingClientRect().top - view.clientHeight / 3;
 }

@@ -38,7 +38,9 @@ export const turnAt = (index) => drawnTurns().find((element) => indexOf(element)
  * @returns {Place}
  */
 export function firstInView() {
-  const visible = drawnTurns().filter((one) => topOf(one) + one.offsetHeight > 0 && topOf(one) < view.clientHeight);
+  const visible = drawnTurns().filter(
+    (one) => topOf(one) + one.offsetHeight > 0 && topOf(one) < view.clientHeight,
+  );
   const element = visible.find((one) => one.contains(document.activeElement)) ?? visible[0];
   return element ? { index: indexOf(element), top: topOf(element) } : { index: 0, top: Infinity };
 }
@@ -60,7 +62,9 @@ async function fetchRuns(runs) {
   try {
     const wanted = runs.filter(({ start, stop }) => start < stop);
     const fetched = await Promise.all(wanted.map((run) => ask("turns", { ...source, ...run })));
-    return mine === latest && source === shown.view ? fetched.flat().map((turn) => drawTurn(turn, source)) : null;
+    return mine === latest && source === shown.view
+      ? fetched.flat().map((turn) => drawTurn(turn, source))
+      : null;
   } finally {
     if (mine === latest) busy = false;
   }
@@ -94,10 +98,13 @@ export const showFrom = (index) => showInPlace({ index, top: index ? 0 : Infinit
 async function extend(backwards) {
   if (busy || !turns.firstElementChild) return;
   const [first, last] = [indexOf(turns.firstElementChild), indexOf(turns.lastElementChild)];
-  const elements = await fetchRuns([backwards ? { start: 0, stop: first, backwards } : { start: last + 1, stop: total() }]);
+  const elements = await fetchRuns([
+    backwards ? { start: 0, stop: first, backwards } : { start: last + 1, stop: total() },
+  ]);
   if (!elements?.length) return;
   const place = firstInView();
-  if ([earlier, later].some((button) => button === document.activeElement)) view.focus({ preventScroll: true });
+  if ([earlier, later].some((button) => button === document.activeElement))
+    view.focus({ preventScroll: true });
   if (backwards) turns.prepend(...elements);
   else turns.append(...elements);
   const drawn = drawnTurns();

@@ -13,6 +13,7 @@ import { goToFirstHit, setUpHits } from "./hits.js";
 import { firstInView, setUpPages, showFrom, showInPlace } from "./pages.js";
 import { includedCount, isIncluded, omit, shown } from "./shown.js";
 import { drawTicks } from "./turn.js";
+import { warmWhenIdle } from "./warming.js";
 
 /** @import {Outline, View} from "../protocol.js" */
 
@@ -56,6 +57,7 @@ export function setUpReader(onClose) {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE_MILLISECONDS);
   });
+  warmWhenIdle();
   watch(["reading"], () => {
     // A newer copy of the conversation, or its pictures, may have arrived.
     outdated ||= !state.reading;
@@ -75,7 +77,8 @@ function clear() {
   for (const id of ["reader-title", "reader-details", "turn-count", "preface", "turns", "redactions"]) {
     byId(id).replaceChildren();
   }
-  for (const id of ["hits", "hit-elsewhere", "redaction", "reader-notes", "earlier", "later"]) byId(id).hidden = true;
+  for (const id of ["hits", "hit-elsewhere", "redaction", "reader-notes", "earlier", "later"])
+    byId(id).hidden = true;
   byId("reader-title").textContent = "…";
 }
 
@@ -86,7 +89,11 @@ const refresh = latestOnly(async (isStale) => {
   /** @type {View} */
   const view = { key, leaf: chosen(key).choice.leaf ?? null, text: state.query.text, options: options() };
   // After a restart the conversation may not have been read again yet.
-  if ((JSON.stringify(view) === JSON.stringify(before) && !outdated) || (state.reading && before?.key === key)) return;
+  if (
+    (JSON.stringify(view) === JSON.stringify(before) && !outdated) ||
+    (state.reading && before?.key === key)
+  )
+    return;
   outdated = false;
   reader.ariaBusy = "true";
   try {
@@ -127,7 +134,9 @@ function drawOutline({ title, details, preface, hits, elsewhere, redacted, notic
   );
 
   byId("redaction").hidden = !settings.redact;
-  byId("redaction-count").textContent = t(redacted.length ? "redact.found" : "redact.none", { count: redacted.length });
+  byId("redaction-count").textContent = t(redacted.length ? "redact.found" : "redact.none", {
+    count: redacted.length,
+  });
   const lines = redacted.slice(0, MOST_REDACTIONS).map(([placeholder, value]) => `${value} → ${placeholder}`);
   if (redacted.length > lines.length) lines.push(t("report.more", { count: redacted.length - lines.length }));
   byId("redactions").replaceChildren(...bullets(lines));
@@ -137,7 +146,7 @@ function drawOutline({ title, details, preface, hits, elsewhere, redacted, notic
 function drawChoice() {
   if (!shown.outline) return;
   const [count, total] = [includedCount(), shown.outline.ids.length];
-  byId("turn-count").textContent = t("read.included", { included: count, count: total });
+  byId("turn-count").textContent = t("read.included", { included: count, total });
   all.checked = count > 0 && count === total - (settings.answers_only ? shown.outline.prompts.length : 0);
   all.indeterminate = count > 0 && !all.checked;
   update({ included: count });

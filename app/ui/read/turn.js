@@ -18,7 +18,8 @@ let anchor = { key: "", index: 0 };
 export const drawnTurns = () => /** @type {HTMLElement[]} */ ([...byId("turns").children]);
 
 /** @param {Element | null | undefined} element */
-export const indexOf = (element) => Number(element?.closest(".turn")?.getAttribute("data-index") ?? Number.NaN);
+export const indexOf = (element) =>
+  Number(element?.closest(".turn")?.getAttribute("data-index") ?? Number.NaN);
 
 /**
  * @param {Turn} turn
@@ -33,7 +34,9 @@ export function drawTurn(turn, view) {
     anchor = { key: view.key, index };
     omit(Math.min(from, index), Math.max(from, index) + 1, !box.checked);
   };
-  const more = iconButton("more", t("read.message_menu", place), () => openMenu(more, menuGroups(turn, view)));
+  const more = iconButton("more", t("read.message_menu", place), (button) =>
+    openMenu(button, menuGroups(turn, view)),
+  );
   Object.assign(more, { ariaHasPopup: "menu", name: "menu" });
   const header = make(
     "header",
@@ -47,7 +50,14 @@ export function drawTurn(turn, view) {
   // The HTML writer has escaped all chat text, and the page's policy would run no script in any case.
   const body = make("div", { className: "prose", innerHTML: turn.html });
   const gist = make("p", { className: "gist", dir: "auto" }, turn.gist);
-  const element = make("article", { className: "turn" }, header, gist, body, turn.clipped && drawRest(turn, view, body));
+  const element = make(
+    "article",
+    { className: "turn" },
+    header,
+    gist,
+    body,
+    turn.clipped && drawRest(turn, view, body),
+  );
   Object.assign(element.dataset, { index, role: turn.role });
   return element;
 }
@@ -104,7 +114,10 @@ function drawRest({ index }, view, body) {
  */
 function menuGroups({ id, index }, { key, leaf }) {
   const last = (shown.outline?.ids.length ?? 0) - 1;
-  const [copying, exporting] = messageActions({ key, choice: { leaf, only: [id] } }, shown.outline?.signed ?? false);
+  const [copying, exporting] = messageActions(
+    { key, choice: { leaf, only: [id] } },
+    shown.outline?.signed ?? false,
+  );
   const trimming = [
     { label: t("read.omit_earlier"), action: () => omit(0, index, true), disabled: index === 0 },
     { label: t("read.omit_later"), action: () => omit(index + 1, Infinity, true), disabled: index === last },

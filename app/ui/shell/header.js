@@ -39,10 +39,15 @@ function drawStatus() {
   const { total, matched, filtered, complete } = state.listed;
   const values = { count: String(total), matched: String(matched) };
   const counted = complete && !state.reading;
-  const text = counted ? t(filtered ? "status.some" : "status.all", values) : state.reading ? t("status.reading") : "";
+  const text = counted
+    ? t(filtered ? "status.some" : "status.all", values)
+    : state.reading
+      ? t("status.reading")
+      : "";
   const status = byId("status");
   if (text === status.firstChild?.textContent) return;
   status.textContent = text;
   // The contract says "N conversations" for every N; people see and hear the singular.
-  if (text === "1 conversation") status.append(make("span", { className: "unseen", ariaHidden: "true" }, "s"));
+  if (text === "1 conversation")
+    status.append(make("span", { className: "unseen", ariaHidden: "true" }, "s"));
 }

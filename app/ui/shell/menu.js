@@ -27,7 +27,7 @@ menu.addEventListener("beforetoggle", (event) => {
 menu.addEventListener("keydown", (event) => {
   if (event.key === "Tab") return menu.hidePopover();
   const items = [...menu.querySelectorAll("button")];
-  const at = items.findIndex((item) => item === document.activeElement);
+  const at = items.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
   const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
   if (to === undefined) return;
   event.preventDefault();

@@ -46,7 +46,9 @@ export function foldedAccount(summary, { entries, more }) {
     make("li", {}, make("bdi", {}, heading), make("ul", {}, ...bullets(lines))),
   );
   const rest = more > 0 && make("li", {}, t("report.more", { count: more }));
-  return items.length > 0 && make("details", {}, make("summary", {}, summary), make("ul", {}, ...items, rest));
+  return (
+    items.length > 0 && make("details", {}, make("summary", {}, summary), make("ul", {}, ...items, rest))
+  );
 }
 
 /**
@@ -54,7 +56,12 @@ export function foldedAccount(summary, { entries, more }) {
  * @param {unknown} error
  */
 export function reportFailure(error) {
-  if (nameOf(error) === "AbortError" || isDeath(error) || document.documentElement.dataset.engine === "failed") return;
+  if (
+    nameOf(error) === "AbortError" ||
+    isDeath(error) ||
+    document.documentElement.dataset.engine === "failed"
+  )
+    return;
   notify("failure", { text: t("trouble.unexpected", { detail: String(error) }), trouble: true });
 }
 

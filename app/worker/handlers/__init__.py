@@ -12,6 +12,7 @@ HANDLERS: dict[str, Handler] = {
     "find": finding.find,
     "keys": finding.keys,
     "snippets": finding.snippets,
+    "warm": previewing.warm,
     "outline": previewing.outline,
     "turns": previewing.turns,
     "signed": exporting.signed,

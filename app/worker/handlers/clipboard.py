@@ -14,13 +14,14 @@ from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.writer import Context
 
 _MONOSPACE = "font-family:Consolas,Menlo,monospace"
+_GROUND = f"background:#{design.CODE_GROUND};color:#{design.INK}"
 _CELL = f"border:1px solid #{design.HAIRLINE};padding:4px 8px"
 _BAR = f"margin:8px 0;padding-left:12px;border-left:3px solid #{design.HAIRLINE}"
 _QUIET = f"color:#{design.QUIET};font-size:{design.QUIET_SIZE}pt"
 
-# Mail programs drop stylesheets from what is pasted, so each element carries its own. Keys are tags or classes.
+# Mail programs drop a pasted stylesheet, so each element carries its own. Keys are tags or classes.
 _STYLES = {
-    "pre": f"{_MONOSPACE};background:#{design.CODE_GROUND};color:#{design.INK};padding:8px;white-space:pre-wrap",
+    "pre": f"{_MONOSPACE};{_GROUND};padding:8px;white-space:pre-wrap",
     "code": _MONOSPACE,
     "table": "border-collapse:collapse",
     "th": f"{_CELL};background:#{design.TABLE_HEADER_GROUND};color:#{design.INK}",

@@ -1,12 +1,13 @@
 """Searching the library. The page gets the rows that it shows, never the whole list."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from chatbinder.library import Query, Summary
 from chatbinder.library.hits import Span, hit_spans, snippet_of
 from chatbinder.library.overview import overview_of
-from chatbinder.library.summary import words_of
 from chatbinder.locales import PLATFORM_NAMES
+from chatbinder.model import Text
 from worker.calls import Call
 from worker.handlers.desk import desk
 from worker.handlers.protocol import Listing, Overview, Row, Tally, clock_of, query_of
@@ -73,11 +74,12 @@ def _snippet(key: str, terms: tuple[bytes, ...]) -> list[str]:
     conversation = desk.library.load(key)
     if snippet := snippet_of(conversation, terms):
         return _cut(snippet.text, snippet.hits)
-    texts = (words for message in conversation.branch() for words in words_of(message) if words.strip())
+    parts = (part for message in conversation.branch() for part in message.parts)
+    texts = (part.text for part in parts if isinstance(part, Text) and part.text.strip())
     return [" ".join(next(texts, "")[:_MOST_OPENING].split())]
 
 
 def _cut(text: str, spans: list[Span]) -> list[str]:
     """In pieces rather than offsets, which JavaScript counts differently."""
     edges = [0, *(edge for span in spans for edge in span), len(text)]
-    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    return [text[start:end] for start, end in pairwise(edges)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from html import escape
+from importlib import import_module
 from itertools import islice
 
 from chatbinder.library import Query
@@ -42,6 +43,10 @@ class _Branch:
     def searchable(self) -> list[bytes]:
         return [fold(_words(turn)) for turn in self.transcript.turns]
 
+    def has_hit(self, index: int, terms: tuple[bytes, ...]) -> bool:
+        likely = any(term in self.searchable[index] for term in terms)
+        return likely and any(hit_spans(_words(self.transcript.turns[index]), terms))
+
 
 @lru_cache(maxsize=1)
 def _branch(key: str, leaf: str | None, options: Options, revision: int) -> _Branch:
@@ -63,6 +68,19 @@ def _words(turn: Turn) -> str:
     return "\n".join(words_of(Message(turn.id, turn.role, turn.parts)))
 
 
+async def warm(call: Call) -> None:
+    """Imports and first uses, in steps short enough to give way to the person."""
+    for module in ("markdown_it", "chatbinder.markup.parse", "chatbinder.writers.shared.layout"):
+        import_module(module)
+        await call.breathe()
+    from chatbinder.markup.parse import parse_answer
+    from chatbinder.writers.html import render_blocks
+
+    for sample in ("- *a* [b](https://c)", "$$x$$", "```python\nx\n```"):
+        await call.breathe()
+        render_blocks(parse_answer(sample, [], []), [])
+
+
 async def outline(call: Call) -> Outline:
     from chatbinder.writers.html import prose_css, render_blocks
     from chatbinder.writers.shared.layout import lay_out_head
@@ -70,7 +88,7 @@ async def outline(call: Call) -> Outline:
     branch, context, terms = _view(call)
     transcript = branch.transcript
     head = lay_out_head(transcript, context)
-    hits = [at for at, text in enumerate(branch.searchable) if any(t in text for t in terms)] if terms else []
+    hits = [at for at in range(len(transcript.turns)) if branch.has_hit(at, terms)]
     return Outline(
         title=head.title,
         details=head.details,
@@ -126,7 +144,7 @@ def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...
     html = render_blocks(section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True)
     if branch.redacted:
         html = wrap(html, placeholders)
-    if any(term in branch.searchable[index] for term in terms):
+    if branch.has_hit(index, terms):
         html = wrap(html, hits)
     return DrawnTurn(
         index=index,
@@ -142,7 +160,7 @@ def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...
 
 
 def _clipped(parts: list[Part]) -> list[Part]:
-    """The start of a turn. What is folded away has room of its own, so that it never crowds out the answer."""
+    """The start of a turn. What is folded away has room of its own, and never crowds out the answer."""
     room = {"shown": _TURN_CHARACTERS, "folded": _TURN_CHARACTERS}
 
     def cut(text: str, kind: str) -> str:

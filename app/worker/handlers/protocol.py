@@ -1,4 +1,4 @@
-"""The shapes that cross to the page (as in app/ui/protocol.js), and the engine's types for what comes back."""
+"""The shapes that cross to the page (as in app/ui/protocol.js), and the engine's types for its requests."""
 
 import time
 from collections.abc import Iterable

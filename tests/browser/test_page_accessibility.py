@@ -1,0 +1,133 @@
+"""No state of the page has an axe-core violation or scrolls sideways: wide and narrow, light and dark."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import showcase
+from tests.support.chatgpt import chat, upload
+from tests.support.page import DESKTOP, PHONE, afresh, counted, example, export, give, read, row, turn
+from toolchain import NODE_MODULES
+
+AUDIT = """async () => {
+  const rules = { "target-size": { enabled: true } };
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
+  const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+  const panes = [document.documentElement, ...document.querySelectorAll(".leaf-body, #list-view, #notices")];
+  const wide = panes.filter((pane) => pane.scrollWidth > pane.clientWidth);
+  return [...faults, ...wide.map(({ id }) => `too wide: ${id}`)];
+}"""
+
+
+def first_screen(page):
+    page.click("#guide summary")
+
+
+def bad_file(page):
+    give(page, {"notes.txt": b"Buy thread."})
+    expect(page.get_by_role("alert")).to_be_visible()
+
+
+def filtered_list(page):
+    example(page)
+    page.click("[data-month='2026-04']")
+    page.click("#toggle-filters")
+    page.fill("#search", "lease")
+    row(page, "Ending my lease").get_by_role("checkbox").check()
+    expect(page.locator(".snippet mark").first).to_be_visible()
+
+
+def overview(page):
+    example(page).click("#show-overview")
+
+
+def no_match(page):
+    example(page).fill("#search", "zeppelin")
+    counted(page, "0 of 9 conversations")
+
+
+def redacted_preview(page):
+    example(page).fill("#search", "lease")
+    read(page, "Ending my lease early")
+    page.uncheck(f"{turn(0)} input")
+    page.check("#redact")
+    page.get_by_text("2 details will be replaced").click()
+
+
+def showcase_preview(page):
+    give(page, {"showcase.zip": showcase.showcase_export()})
+    read(page, showcase.TITLE)
+    page.click("#reader-notes summary")
+
+
+def message_menu(page):
+    read(example(page), "Why a hanging chain is not a parabola")
+    page.click("details.tool summary")
+    page.click(f"{turn(0)} [name=menu]")
+
+
+def options(page):
+    example(page).select_option("#format", "json")
+    page.click("#toggle-options")
+
+
+def report(page):
+    give(page, {"chats.json": [chat(upload("See?", "file-x", "lost.png"), "No."), chat(id="c2")]})
+    export(page, "md")
+    page.get_by_text("What was skipped, missing or guessed").click()
+
+
+def exporting(page):
+    example(page).route("**/typst.whl", lambda route: None)
+    page.select_option("#format", "pdf")
+    page.click("#export")
+    expect(page.locator("#progress")).to_be_visible()
+
+
+STATES = [
+    first_screen,
+    bad_file,
+    filtered_list,
+    overview,
+    no_match,
+    redacted_preview,
+    showcase_preview,
+    message_menu,
+    options,
+    report,
+    exporting,
+]
+
+
+@pytest.mark.parametrize("reach", STATES, ids=lambda state: state.__name__)
+def test_a_state_has_no_violation(shared_page, site, reach):
+    page = afresh(shared_page, site)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((NODE_MODULES / "axe-core" / "axe.min.js").read_text("utf-8"))
+    reach(page)
+    # Contrast depends on the scheme and the rest on the width, so two audits cover the four looks.
+    for size, scheme in [(DESKTOP, "dark"), (PHONE, "light")]:
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(AUDIT) == []
+    if page.is_visible("#cancel"):
+        page.click("#cancel")
+
+
+def test_a_phone_shows_one_pane_at_a_time_and_the_focus_follows(shared_page, site):
+    page = example(afresh(shared_page, site))
+    page.set_viewport_size(PHONE)
+    read(page, "Finding overdue books with SQL")
+    expect(page.locator("#reader-title")).to_be_focused()
+    expect(page.locator("#search")).to_be_hidden()
+    page.click("#toggle-options")
+    expect(page.locator("#reader")).to_be_hidden()
+    page.keyboard.press("Escape")
+    expect(page.locator("#toggle-options")).to_be_focused()
+    page.click("#close-reader")
+    expect(row(page, "Finding overdue").get_by_role("button")).to_be_focused()
+    page.click("#show-overview")
+    page.click("[data-month='2026-07']")
+    expect(page.locator(".row:visible")).to_have_count(2)
+    page.click("#show-overview")
+    page.click("#close-overview")
+    expect(page.locator("#show-overview")).to_be_focused()

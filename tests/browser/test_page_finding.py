@@ -1,0 +1,186 @@
+"""Search, filters, the overview, the list and its ticks."""
+
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import claude
+from tests.support.chatgpt import assistant, chat, export_zip, png, upload
+from tests.support.page import afresh, counted, documents, export, listed, row
+
+
+def on(day):
+    return datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp()
+
+
+CHATS = [
+    chat(
+        "Un café crème ?",
+        "Très bien, the red kite.",
+        title="Breakfast",
+        id="a",
+        start=on("2025-05-31T23:30"),
+        is_starred=True,
+    ),
+    chat(
+        "京都の雨",
+        assistant("A kite, red.", model_slug="o3"),
+        title="Kyoto",
+        id="b",
+        start=on("2025-04-01"),
+        gizmo_id="g-p-trips",
+    ),
+    chat(
+        upload("Look.", "file-s", "s.png"), "A harbour. " * 40, title="Sketch", id="c", start=on("2025-03-01")
+    ),
+    chat("List them", "```sh\nls\n```", title="Archive", id="d", start=on("2024-02-01")),
+]
+FILES = {
+    "chatgpt.zip": export_zip(CHATS, {"file-s.dat": png()}),
+    "claude.json": [claude.chat("Which thread?", "Linen.", name="Thread", created_at="2026-01-05T10:00:00Z")],
+}
+EVERY_TITLE = ["Thread", "Breakfast", "Kyoto", "Sketch", "Archive"]
+MANY = [chat("Hi", "Hello", title=f"Chat {n:04}", id=f"c{n}", start=1_750_000_000 - n) for n in range(1000)]
+
+
+@pytest.fixture
+def desk(shared_page, site):
+    return afresh(shared_page, site, FILES)
+
+
+@pytest.fixture
+def crowded(shared_page, site):
+    return afresh(shared_page, site, {"many.json": MANY})
+
+
+def test_search_ignores_case_and_accents_and_knows_phrases(desk):
+    cases = {
+        "CAFE creme": ["Breakfast"],
+        "京都": ["Kyoto"],
+        "red kite": ["Breakfast", "Kyoto"],
+        '"red kite"': ["Breakfast"],
+    }
+    for text, titles in cases.items():
+        desk.fill("#search", text)
+        listed(desk, *titles)
+        counted(desk, f"{len(titles)} of 5 conversations")
+
+
+def test_typing_shows_snippets_with_the_hit_marked(desk):
+    desk.locator("#search").press_sequentially("tres")
+    listed(desk, "Breakfast")
+    expect(desk.locator(".row .snippet mark")).to_have_text("Très")
+    desk.press("#search", "Enter")
+    expect(desk.locator("#reader-title")).to_have_text("Breakfast")
+
+
+def test_no_match_says_so_and_greys_out_export(desk):
+    desk.fill("#search", "zeppelin")
+    counted(desk, "0 of 5 conversations")
+    expect(desk.get_by_text("No conversation matches")).to_be_visible()
+    expect(desk.locator("#export")).to_be_disabled()
+    desk.click("#clear-filters")
+    listed(desk, *EVERY_TITLE)
+    counted(desk, "5 conversations")
+
+
+@pytest.mark.parametrize(
+    ("label", "action", "values", "titles"),
+    [
+        ("Platform", "select_option", ["claude"], ["Thread"]),
+        ("Model", "select_option", ["o3"], ["Kyoto"]),
+        ("Project or GPT", "select_option", ["g-p-trips"], ["Kyoto"]),
+        ("From", "fill", ["2025-04-01"], ["Thread", "Breakfast", "Kyoto"]),
+        ("To", "fill", ["2025-03-01"], ["Sketch", "Archive"]),
+        ("Starred", "check", [], ["Breakfast"]),
+        ("Has pictures", "check", [], ["Sketch"]),
+        ("Has code", "check", [], ["Archive"]),
+    ],
+)
+def test_each_filter_narrows_the_list(desk, label, action, values, titles):
+    desk.click("#toggle-filters")
+    field = desk.locator("#filters label", has=desk.get_by_text(label, exact=True)).locator("input, select")
+    getattr(field, action)(*values)
+    listed(desk, *titles)
+    expect(desk.locator("#filter-count")).to_have_text("1")
+
+
+def test_the_list_sorts_by_date_title_and_length(desk):
+    listed(desk, *EVERY_TITLE)
+    desk.select_option("#sort", "oldest")
+    listed(desk, *reversed(EVERY_TITLE))
+    desk.select_option("#sort", "title")
+    listed(desk, *sorted(EVERY_TITLE))
+    desk.select_option("#sort", "length")
+    expect(desk.locator(".row .title").first).to_have_text("Sketch")
+
+
+def test_the_chart_sets_the_date_filter(desk):
+    desk.click("[data-month='2025-04']")
+    listed(desk, "Kyoto")
+    expect(desk.locator("[name=until]")).to_have_value("2025-04-30")
+    desk.click("[data-month='2025-03']", modifiers=["Shift"])
+    listed(desk, "Kyoto", "Sketch")
+    year = desk.get_by_role("button", name="2024", exact=True)
+    year.click()
+    listed(desk, "Archive")
+    year.click()
+    listed(desk, *EVERY_TITLE)
+
+
+def test_months_follow_the_chosen_time_zone(desk):
+    desk.click("#toggle-options")
+    desk.select_option("[name=time_zone]", "Asia/Tokyo")
+    desk.click("[data-month='2025-06']")
+    listed(desk, "Breakfast")
+    expect(desk.locator(".row .facts")).to_contain_text("Jun 1, 2025")
+
+
+def test_totals_count_and_filter(desk):
+    expect(desk.locator("#platform-totals button")).to_have_text(["ChatGPT4", "Claude1"])
+    row(desk, "Sketch").get_by_role("button").click()
+    desk.click("#show-overview")
+    desk.locator("#model-totals").get_by_text("o3", exact=True).click()
+    listed(desk, "Kyoto")
+
+
+def test_export_takes_the_ticked_conversations_or_else_the_listed(desk):
+    def exported():
+        return sorted(name.split()[1] for name in documents(*export(desk, "txt"), ".txt"))
+
+    row(desk, "Thread").get_by_role("checkbox").check()
+    desk.fill("#search", "kite")
+    row(desk, "Kyoto").get_by_role("checkbox").check()
+    expect(desk.locator("#export")).to_have_text("Export 2 selected")
+    assert exported() == ["Kyoto", "Thread"]
+    desk.click("#untick")
+    assert exported() == ["Breakfast", "Kyoto"]
+
+
+def test_a_long_list_keeps_few_rows_and_the_keyboard_reaches_all(crowded):
+    assert crowded.locator(".row").count() < 50
+    crowded.press("#search", "ArrowDown")
+    expect(row(crowded, "Chat 0000").get_by_role("button")).to_be_focused()
+    for key, title in [("End", "Chat 0999"), ("ArrowUp", "Chat 0998"), ("Home", "Chat 0000")]:
+        crowded.keyboard.press(key)
+        expect(row(crowded, title).get_by_role("button")).to_be_focused()
+        expect(row(crowded, title)).to_be_in_viewport()
+    assert crowded.locator(".row").count() < 50
+    crowded.keyboard.press("Shift+Tab")
+    crowded.keyboard.press("Space")
+    expect(crowded.locator("#export")).to_have_text("Export 1 selected")
+
+
+def test_select_all_and_ranges_reach_rows_that_are_not_drawn(crowded):
+    row(crowded, "Chat 0001").get_by_role("checkbox").check()
+    crowded.locator("#list-view").evaluate("view => view.scrollTop = view.scrollHeight / 2")
+    row(crowded, "Chat 0502").get_by_role("checkbox").click(modifiers=["Shift"])
+    expect(crowded.locator("#export")).to_have_text("Export 502 selected")
+    expect(crowded.locator("#tick-all")).to_have_js_property("indeterminate", True)
+    crowded.fill("#search", '"chat 09"')
+    counted(crowded, "100 of 1000 conversations")
+    crowded.click("#tick-all")
+    expect(crowded.locator("#export")).to_have_text("Export 602 selected")
+    crowded.click("#tick-all")
+    expect(crowded.locator("#export")).to_have_text("Export 502 selected")

@@ -1,0 +1,118 @@
+"""Using the page as a person does, for tests that share one running engine."""
+
+import io
+import json
+import re
+import zipfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.browser import PATIENCE_MS, download, start
+
+PHONE = {"width": 375, "height": 720}
+DESKTOP = {"width": 1280, "height": 720}
+
+
+def give(page, files):
+    """Picks files, given by name as bytes or as values to be written as JSON."""
+    contents = {
+        name: data if isinstance(data, bytes) else json.dumps(data).encode() for name, data in files.items()
+    }
+    payloads = [
+        {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        for name, data in contents.items()
+    ]
+    page.set_input_files("#files", payloads)
+
+
+def counted(page, status=r"\d+ conversations"):
+    """Waits until reading has ended and the status line says this."""
+    expect(page.locator("#status")).to_have_text(re.compile(f"^{status}$"), timeout=PATIENCE_MS)
+
+
+def afresh(page, site, files=None):
+    """Brings a page to its first screen with the default settings, and then opens `files`, if any."""
+    if page.url != site:
+        start(page, site)
+    page.set_viewport_size(DESKTOP)
+    page.keyboard.press("Escape")
+    if page.is_visible("#resume"):
+        page.click("#resume")
+    if page.is_visible("#desk"):
+        # Clicking these for real, between every two tests, would take longer than the tests do.
+        page.evaluate(
+            """() => {
+                const words = document.querySelector("#redact-words");
+                words.value = "";
+                words.dispatchEvent(new Event("blur"));
+                const buttons = "#reset-options, #close-options, #toggle-filters[aria-expanded=true]";
+                for (const button of document.querySelectorAll(buttons)) button.click();
+            }"""
+        )
+        choose(page, "#library-menu", "Close all conversations")
+    if files:
+        give(page, files)
+        counted(page)
+    return page
+
+
+def example(page):
+    page.click("#example")
+    counted(page, "9 conversations")
+    return page
+
+
+def row(page, title):
+    return page.locator(".row").filter(has=page.locator(".title", has_text=title))
+
+
+def listed(page, *titles):
+    expect(page.locator(".row .title")).to_have_text(list(titles))
+
+
+def read(page, title):
+    row(page, title).get_by_role("button").click()
+    expect(page.locator("#reader-title")).to_have_text(title)
+    expect(page.locator("#reader")).to_have_attribute("aria-busy", "false")
+
+
+def turn(index):
+    return f'.turn[data-index="{index}"]'
+
+
+def choose(page, button, item):
+    page.click(button)
+    page.get_by_role("menuitem", name=item, exact=True).click()
+
+
+def download_from_menu(page, button, item):
+    with page.expect_download(timeout=PATIENCE_MS) as started:
+        choose(page, button, item)
+    return started.value.suggested_filename, Path(started.value.path()).read_bytes()
+
+
+def export(page, format_name, button="#export"):
+    page.select_option("#format", format_name)
+    return download(page, button)
+
+
+def markdown(page, button="#export"):
+    """What Export gives as Markdown, from one file or several."""
+    name, data = export(page, "md", button)
+    return b"\n".join(documents(name, data, ".md").values()).decode()
+
+
+def members(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def documents(name, data, extension):
+    """The converted conversations of a download, by name, without the report, the index and the pictures."""
+    files = members(data) if name.endswith(".zip") else {name: data}
+    return {
+        n: content
+        for n, content in files.items()
+        if n.endswith(extension) and not n.startswith(("assets/", "chatbinder-"))
+    }

@@ -1,0 +1,60 @@
+"""The page's words, and the facts that its markup repeats from the engine."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from chatbinder.locales import LANGUAGES
+from chatbinder.options import DEFAULT_NAME_PATTERN
+from chatbinder.writers.registry import FORMATS
+
+ROOT = Path(__file__).parents[2]
+UI = ROOT / "app" / "ui"
+MARKUP = (ROOT / "index.html").read_text("utf-8")
+PAGE = BeautifulSoup(MARKUP, "html.parser")
+SCRIPTS = "\n".join(path.read_text("utf-8") for path in UI.rglob("*.js") if path.parent.name != "engine")
+
+
+def catalogue(language):
+    return json.loads((UI / "locales" / f"{language}.json").read_bytes())
+
+
+ENGLISH = catalogue("en")
+
+
+def fields(entries):
+    return {key: set(re.findall(r"\{\w+\}", text)) for key, text in entries.items()}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_catalogue_lacks_a_key_or_a_field(language):
+    assert fields(catalogue(language)) == fields(ENGLISH)
+    assert all(catalogue(language).values())
+
+
+def test_the_keys_in_use_are_the_keys_in_the_catalogue():
+    groups = "|".join({key.partition(".")[0] for key in ENGLISH})
+    used = set(re.findall(rf'"((?:{groups})\.\w+)"', MARKUP + SCRIPTS))
+    assert used - set(ENGLISH) == set()
+    stems = tuple(re.findall(rf"`((?:{groups})\.\w*)\$", SCRIPTS))
+    assert {
+        key for key in ENGLISH if key.removesuffix(".one") not in used and not key.startswith(stems)
+    } == set()
+
+
+def test_the_english_that_paints_first_is_the_catalogues():
+    painted = {element["data-t"]: element.text for element in PAGE.select("[data-t]") if element.text}
+    assert "welcome.title" in painted
+    assert painted == {key: ENGLISH[key] for key in painted}
+
+
+def test_the_page_offers_the_engines_formats_languages_and_name_pattern():
+    offered = {
+        option["value"]: not option.has_attr("data-separate") for option in PAGE.select("#format option")
+    }
+    assert offered == {name: format_.combines for name, format_ in FORMATS.items()}
+    assert tuple(option["value"] for option in PAGE.select("#language option")) == LANGUAGES
+    assert json.dumps(DEFAULT_NAME_PATTERN) in SCRIPTS

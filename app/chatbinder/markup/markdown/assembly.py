@@ -97,9 +97,9 @@ class _Assembler:
                 self._definition(token, blocks)
             elif kind == "footnote_reference_open":
                 self._note(token, blocks)
-            elif kind == "fence" and len(info := token.info.strip()) > len(language_of(token)):
-                # What follows the language is usually the file's name.
-                blocks += [Paragraph([Code(info)]), self._block(token)]
+            elif kind == "fence" and token.info.rstrip() != language_of(token):
+                # A first line that is more than a language has a file's name or a title.
+                blocks += [Paragraph([Code(token.info.strip())]), self._block(token)]
             else:
                 blocks.append(self._block(token))
         return blocks

@@ -9,7 +9,7 @@ _PIECE = re.compile(
       | (?<!\S)(?P<alone>[\^v])(?!\S)
       | \\[a-zA-Z]+ | [_^]\{[^{}]*\}
       | (?<=[A-Za-z)\]])(?P<count>\d+)
-      | (?:\^|(?<=[\w)\]])(?=[-+]))(?P<charge>\d*+[-+](?![\w(\[>])|\d+)
+      | \^(?P<raised>\d*[-+]|\d+) | (?<=[\w)\]])(?P<charge>[-+](?![\w\[>]|\((?!aq|[slg]\))))
       | (?P<bond>[-=\#*$])""",
     re.VERBOSE,
 )
@@ -27,6 +27,6 @@ def _translated(piece: re.Match[str]) -> str:
         return rf"\x{name}[{below}]{{{above}}}" if above or below else rf"\{name} "
     if piece["count"]:
         return f"_{{{piece['count']}}}"
-    if piece["charge"]:
-        return f"^{{{piece['charge']}}}"
+    if raised := piece["raised"] or piece["charge"]:
+        return f"^{{{raised}}}"
     return _ALONE[piece["alone"]] if piece["alone"] else _BONDS.get(piece[0], piece[0])

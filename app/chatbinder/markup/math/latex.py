@@ -1,7 +1,7 @@
 """Reading LaTeX math, as chat models write it, into the math tree.
 
 latex2mathml supplies the table of symbols. Its converter is not used: it passes unknown commands through as
-letters, and its output no longer tells a function from a variable or says what a bracket holds.
+text, misreads `aligned` and braces in `\\text`, and does not say what a bracket or a sum holds.
 """
 
 import re
@@ -300,6 +300,7 @@ class _Reader:
         if name not in known.ENVIRONMENTS:
             raise UnreadableError
         kind, opener, closer = known.ENVIRONMENTS[name]
+        scanner.skip_placement()
         columns = scanner.source() if name in ("array", "subarray", "alignat", "alignedat") else ""
         outer = self.display
         self.display = kind == "aligned" or name == "dcases"

@@ -8,6 +8,7 @@ _TOKEN = re.compile(rf"(?:\s|%\n)*+(\\[a-zA-Z]+|\\.|{_NUMBER}|:=|.|)", re.DOTALL
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LENGTH = re.compile(r"\s*([-+]?(?:\d{1,4}(?:\.\d*)?|\.\d+))\s*(em|ex|mu|pt|px|mm|cm|in)")
 _ROW_GAP = re.compile(rf"\*?(?:\[{_LENGTH.pattern}\s*\])?")
+_PLACEMENT = re.compile(r"(?<=\})\[[tbclr]\]")
 _EMS = {"em": 1, "ex": 0.43, "mu": 1 / 18, "pt": 0.1, "px": 0.075, "mm": 0.285, "cm": 2.85, "in": 7.2}
 _WIDEST_SPACE = 20
 
@@ -61,6 +62,11 @@ class Scanner:
         self._move(gap.end())
         return True
 
+    def skip_placement(self) -> None:
+        """Takes an option, such as "[t]", that directly follows an environment's name."""
+        if found := _PLACEMENT.match(self._tex, self._start):
+            self._move(found.end())
+
     def source(self) -> str:
         """The source of the next argument, without its braces."""
         if self.token != "{":
@@ -73,6 +79,7 @@ class Scanner:
 
     def length(self) -> float:
         """A length, bare or in braces, in em."""
+        self.skip("*")
         braced = self.skip("{")
         found = _LENGTH.match(self._tex, self._start)
         if not found:

@@ -1,6 +1,5 @@
 """The tree as HTML, with classes and no style attributes, so that a strict policy allows it."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -12,9 +11,10 @@ from chatbinder.model import Notice
 
 _TAGS = {"bold": "strong", "italic": "em", "strike": "s", "sub": "sub", "sup": "sup"}
 _ROLES = {colour: role for role, colour in PALETTE.items()}
-_LONG_WORD = re.compile(r"\S{25}")
-# Classes for smaller type, and the number of columns from which each applies.
-_WIDE_TABLES = {"wide": 7, "wider": 10}
+# A word of a cell that is longer may break anywhere; a shorter one widens its column.
+_LONG_WORD = 24
+# Classes for ever smaller type, and the least width in characters from which each applies.
+_WIDE_TABLES = {"wide": 80, "wider": 100, "widest": 125}
 # A formula whose source is longer may be wider than a phone.
 _LONG_FORMULA = 40
 
@@ -119,13 +119,14 @@ class _Renderer:
                 tag = "th" if is_header and cell else "td"
                 # In a table that reads right to left, ":--" means the side where lines start.
                 classes: list[str] = [align] if align in ("center", "right") else []
-                if _LONG_WORD.search(tree.plain_text(cell)):
+                if _longest_word(cell) > _LONG_WORD:
                     classes.append("long")
                 attributes = f' class="{" ".join(classes)}"' if classes else ""
                 pieces.append(f"<{tag}{attributes}>{self._inlines(cell)}</{tag}>")
             return f"<tr>{''.join(pieces)}</tr>\n"
 
-        wide = "".join(f" {name}" for name, columns in _WIDE_TABLES.items() if len(table.aligns) >= columns)
+        width = _least_width(table)
+        wide = "".join(f" {name}" for name, least in _WIDE_TABLES.items() if width >= least)
         head = row(table.header, True)
         body = "".join([row(cells, False) for cells in table.rows])
         return (
@@ -173,6 +174,16 @@ class _Renderer:
             for number, blocks in self.notes.values()
         )
         return f'<ol class="footnotes">{items}</ol>\n' if items else ""
+
+
+def _longest_word(cell: list[tree.Inline]) -> int:
+    return max(map(len, tree.plain_text(cell).split()), default=0)
+
+
+def _least_width(table: tree.Table) -> int:
+    """About how many characters wide the table is when it breaks at every space."""
+    columns = zip(table.header, *table.rows, strict=True)
+    return sum(2 + min(_LONG_WORD, max(map(_longest_word, column))) for column in columns)
 
 
 def link(url: str, label: str) -> str:

@@ -32,7 +32,7 @@ def prose_css() -> str:
 
     Colours follow that element's `color-scheme`.
     """
-    return _stylesheet("prose.css")
+    return _stylesheet("prose.css") + _stylesheet("math.css")
 
 
 def document_css(paper: str) -> str:

@@ -11,7 +11,7 @@ from chatbinder.writers.typeset.press import Press, body, chapters, divide, load
 from chatbinder.writers.typeset.strings import literal, unprinted
 from chatbinder.writers.writer import Context, Need
 
-# Typst takes about 0.7 GB for this many, and in a browser tab it dies a few thousand pages later.
+# Typst takes about a gigabyte for this many, and in a browser tab it dies a few thousand pages later.
 VOLUME_PAGES = 1000
 
 

@@ -62,8 +62,15 @@ SUM = "+".join(f"a_{{{n}}}" for n in range(60))
 @pytest.mark.parametrize("form", ["$${}$$", r"see \({}\)", "|a|b|\n|-|-|\n|\\({}\\)|c|", "> - $${}$$"])
 @pytest.mark.parametrize(
     "tex",
-    [SUM, rf"\frac{{{SUM}}}{{2}}", rf"\left({SUM}\right)", rf"\begin{{aligned}}x&={SUM}\end{{aligned}}"],
-    ids=["sum", "fraction", "brackets", "aligned"],
+    [
+        SUM,
+        rf"\frac{{{SUM}}}{{2}}",
+        rf"\left({SUM}\right)",
+        rf"\begin{{aligned}}x&={SUM}\end{{aligned}}",
+        f"f({SUM.replace('+', ',')})",
+        SUM.replace("+", "/"),
+    ],
+    ids=["sum", "fraction", "brackets", "aligned", "commas", "no operator"],
 )
 def test_wide_formulas_fit(form, tex):
     left, right = set_formula(form.format(tex)).span()

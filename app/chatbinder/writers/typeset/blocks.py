@@ -26,7 +26,14 @@ from chatbinder.writers.shared import design
 from chatbinder.writers.shared.columns import CELL_PADDING, Fit, fit_table
 from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.typeset.code import code_block
-from chatbinder.writers.typeset.formulas import breadth, own_lines, settable, typst_math
+from chatbinder.writers.typeset.formulas import (
+    breadth,
+    breakable_math,
+    own_lines,
+    settable,
+    typst_math,
+    unbreakable_breadth,
+)
 from chatbinder.writers.typeset.inlines import InlineWriter
 from chatbinder.writers.typeset.strings import array, literal, unprinted
 
@@ -167,10 +174,12 @@ class BlockWriter:
             return code_block(CodeBlock(tex), place.room)
         math = typst_math(tree)
         # A matrix cannot go on to the next page.
-        tall = tex.count("\\\\") > _MOST_ROWS and not own_lines(tree)
+        lines = own_lines(tree)
+        tall = not lines and tex.count("\\\\") > _MOST_ROWS
         if not tall and breadth(tree) * design.BODY_SIZE < place.room:
             return f"displayed({unprinted(tex)},${math}$)"
-        breaks = not tall and max(map(breadth, tree)) * design.BODY_SIZE < place.room
+        if breaks := not (tall or lines) and unbreakable_breadth(tree) * design.BODY_SIZE < place.room:
+            math = breakable_math(tree)
         bounds = f"{place.room:.0f}pt,{f'{_TALLEST}pt' if tall else 'none'}"
         return f"fitted({bounds},{str(breaks).lower()},{unprinted(tex)},${math}$)"
 

@@ -4,7 +4,7 @@ Every symbol is written as an escape and every word as a string, so nothing in a
 Typst's syntax: a slash makes no fraction, and letters form no name.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, read_formula
@@ -44,6 +44,8 @@ _ENCLOSURES = {
 }
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 _BARS = "|‖"
+_BREAKS_AFTER = frozenset(",=≠≈≡<>≤≥+−±×⋅∪∩∧∨∈⊂⊆→⇒⇔⟹⟺")
+_MAY_BREAK = 'class("binary",#[])'
 
 
 def settable(tex: str, display: bool) -> Element | None:
@@ -73,6 +75,36 @@ def breadth(element: Element) -> float:
         return len(element.text or " ") * (1.4 if element.tag == "mo" else 1.0)
     widths = map(breadth, element)
     return 0.5 + (max(widths) if element.tag in ("mfrac", "mtable") else sum(widths))
+
+
+def breakable_math(root: Element) -> str:
+    """For a formula that is wider than a line. Typst breaks it after operators, and here after commas too."""
+    return "".join(
+        _node(term) + (_MAY_BREAK if term.tag == "mo" and term.text == "," else "") for term in _terms(root)
+    )
+
+
+def unbreakable_breadth(root: Element) -> float:
+    """The breadth of the widest stretch of `breakable_math` that must stay on one line."""
+    widest = stretch = 0.0
+    for term in _terms(root):
+        stretch += breadth(term)
+        widest = max(widest, stretch)
+        if term.tag == "mo" and term.text in _BREAKS_AFTER:
+            stretch = 0
+    return widest
+
+
+def _terms(row: Element) -> Iterator[Element]:
+    for child in row:
+        # Brackets that grow, and bars, are set as a pair.
+        paired = child.get("class") == "fenced" and (
+            child[0].get("stretchy") == "true" or (child[0].text or "") in _BARS
+        )
+        if child.tag == "mrow" and not paired:
+            yield from _terms(child)
+        else:
+            yield child
 
 
 def _node(element: Element) -> str:

@@ -6,7 +6,13 @@ from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, M
 from chatbinder.model import Notice
 from chatbinder.writers.shared.han import CJK
 from chatbinder.writers.typeset.code import ADVANCE
-from chatbinder.writers.typeset.formulas import breadth, settable, typst_math
+from chatbinder.writers.typeset.formulas import (
+    breadth,
+    breakable_math,
+    settable,
+    typst_math,
+    unbreakable_breadth,
+)
 from chatbinder.writers.typeset.strings import BREAK, break_words, literal, unbroken_start, unprinted
 
 _STYLES = {"bold": "strong", "italic": "emph", "strike": "strike", "sub": "sub", "sup": "super"}
@@ -75,11 +81,10 @@ class InlineWriter:
         if tree is None:
             self._notices.append(Notice("bad_formula", tex[:60]))
             return self._code(tex)
-        source = f"formula({unprinted(tex)},${typst_math(tree)}$)"
-        # Typst breaks a formula between its outermost terms, and nowhere else.
-        if len(tex) > self._room / 2 and max(map(breadth, tree), default=0) > self._room:
-            return f"squeeze({self._room:.1f}em,{source})"
-        return source
+        wide = len(tex) > self._room / 2 and breadth(tree) > self._room
+        breaks = wide and unbreakable_breadth(tree) <= self._room
+        source = f"formula({unprinted(tex)},${breakable_math(tree) if breaks else typst_math(tree)}$)"
+        return f"squeeze({self._room:.1f}em,{source})" if wide and not breaks else source
 
 
 def _bold(text: str) -> str:

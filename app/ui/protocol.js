@@ -49,7 +49,7 @@
  * @property {[{files: Picked[]}, null, Advancing | Touching]} add
  * @property {[{}, null, never]} clear
  * @property {[{locale: Locale}, Troubles, never]} troubles
- * @property {[{locale: Locale}, Overview, never]} overview
+ * @property {[{text: string, locale: Locale}, Overview, never]} overview
  * @property {[{query: Query, locale: Locale, start: number, count: number}, Listing, never]} find
  * @property {[{query: Query, locale: Locale}, string[], never]} keys
  * @property {[{keys: string[], text: string}, null, {key: string, snippet: Marked}]} snippets

@@ -2,6 +2,9 @@
 
 /** @import {Choice, Part, Query} from "./protocol.js" */
 
+/** The list follows each keystroke. Costlier views wait until typing has paused for this long. */
+export const TYPING_PAUSE_MILLISECONDS = 300;
+
 /** @type {Readonly<Omit<Query, "sort">>} */
 export const UNFILTERED = {
   text: "",

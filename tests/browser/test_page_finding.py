@@ -129,6 +129,13 @@ def test_the_chart_sets_the_date_filter(desk):
     listed(desk, *EVERY_TITLE)
 
 
+def test_the_chart_counts_what_the_search_finds(desk):
+    desk.fill("#search", "kite")
+    expect(desk.locator("[data-month]")).to_have_count(2)
+    expect(desk.locator("#platform-totals button")).to_have_text(["ChatGPT2"])
+    expect(desk.locator("[name=platform] option")).to_have_text(["Any", "ChatGPT (4)", "Claude (1)"])
+
+
 def test_months_follow_the_chosen_time_zone(desk):
     desk.click("#toggle-options")
     desk.select_option("[name=time_zone]", "Asia/Tokyo")

@@ -2,11 +2,9 @@
 
 import { byId } from "../dom.js";
 import { DEFAULT_OPTIONS, remember, setRedactWords, settings } from "../settings.js";
-import { watch } from "../state.js";
+import { TYPING_PAUSE_MILLISECONDS, watch } from "../state.js";
 import { t } from "../words.js";
 import { FORMATS, formatSelect } from "./formats.js";
-
-const TYPING_PAUSE_MILLISECONDS = 300;
 
 const panel = byId("options-panel");
 const form = byId("options", HTMLFormElement);

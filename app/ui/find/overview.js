@@ -3,18 +3,21 @@
 import { byId, make } from "../dom.js";
 import { ask, latestOnly } from "../python.js";
 import { locale } from "../settings.js";
-import { reportFailure } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
-import { refine, state, update, watch } from "../state.js";
+import { refine, state, TYPING_PAUSE_MILLISECONDS, update, watch } from "../state.js";
 import { number, t } from "../words.js";
 import { offerFilters } from "./filters.js";
 
 /** @import {Overview, Tally} from "../protocol.js" */
 
 const MOST_TOTALS = 12;
+/** @type {Overview} */
+const NOTHING = { months: {}, platforms: [], models: [], projects: [] };
 
 /** @type {[HTMLElement, () => boolean][]} Each bar, and whether the filters now include it. */
 let toggles = [];
+let settledText = "";
+let drawn = { library: "", text: "" };
 
 export function setUpOverview() {
   byId("show-overview").onclick = () => {
@@ -23,13 +26,16 @@ export function setUpOverview() {
     byId("overview-title").focus();
   };
   byId("close-overview").onclick = backToList;
-  let drawnFor = "";
-  watch(["listed", "language", "settings"], () => {
-    const wanted = JSON.stringify([state.listed.total, state.listed.complete, state.language, locale()]);
-    if (drawnFor !== wanted && state.language) refresh();
-    drawnFor = wanted;
+  watch(["listed", "language", "settings", "open"], refresh);
+  let pause = 0;
+  watch(["query"], () => {
+    drawPressed();
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      settledText = state.query.text.trim();
+      refresh();
+    }, TYPING_PAUSE_MILLISECONDS);
   });
-  watch(["query"], drawPressed);
 }
 
 function backToList() {
@@ -37,17 +43,26 @@ function backToList() {
   byId("show-overview").focus();
 }
 
+/** The filters offer all that the library holds, while the bars count what the search finds. */
 const refresh = latestOnly(async () => {
-  const nothing = { months: {}, platforms: [], models: [], projects: [] };
-  const overview = state.listed.total
-    ? await ask("overview", { locale: locale() }).catch(reportFailure)
-    : nothing;
-  if (!overview) return;
+  const { total, complete } = state.listed;
+  const library = JSON.stringify([total, complete, state.language, locale()]);
+  const text = state.open || !total ? "" : settledText;
+  const isNew = library !== drawn.library;
+  if (!state.language || !(isNew || (text !== drawn.text && !state.open))) return;
+  // Counting is left until reading ends, which it would only slow down.
+  const count = (/** @type {string} */ text) =>
+    total && complete ? ask("overview", { text, locale: locale() }) : NOTHING;
+  const [whole, found] = await Promise.all([(isNew || !text) && count(""), text && count(text)]);
+  drawn = { library, text };
+  if (whole && isNew && (complete || !total)) offerFilters(whole);
+  const { months, platforms, models } = found || whole || NOTHING;
   toggles = [];
-  offerFilters(overview);
-  drawShelves(overview.months);
-  drawTotals("platform", overview.platforms);
-  drawTotals("model", overview.models);
+  byId("overview-hint").textContent = text ? t("overview.search", { text }) : t("overview.hint");
+  byId("overview-charts").hidden = !platforms.length;
+  drawShelves(months);
+  drawTotals("platform", platforms);
+  drawTotals("model", models);
   drawPressed();
 });
 
@@ -119,7 +134,7 @@ function drawShelves(months) {
     return make("div", { className: "shelf" }, whole, make("div", {}, ...spines));
   });
   byId("shelves").replaceChildren(...shelves);
-  if (!shelves.length && state.listed.total) byId("shelves").append(t("overview.undated"));
+  if (!shelves.length) byId("shelves").append(t("overview.undated"));
 }
 
 /**

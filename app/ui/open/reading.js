@@ -6,7 +6,7 @@ import { locale } from "../settings.js";
 import { dismiss, dismissAll, foldedAccount, notify, reportFailure } from "../shell/notices.js";
 import { showPane, showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
-import { forget, state, UNFILTERED, update } from "../state.js";
+import { forget, state, UNFILTERED, update, watch } from "../state.js";
 import { t } from "../words.js";
 
 /**
@@ -31,6 +31,8 @@ let leftOut = [];
 let deaths = [];
 
 whenDead(recover);
+// Someone may change the language in order to understand the complaint.
+watch(["language"], () => document.querySelector("#notice-input ul") && tellOfTroubles());
 
 /** @param {Picked[]} files */
 export function openFiles(files) {

@@ -7,7 +7,7 @@ import { options, settings } from "../settings.js";
 import { openMenu } from "../shell/menu.js";
 import { reportFailure } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
-import { choose, chosen, state, update, watch } from "../state.js";
+import { choose, chosen, state, TYPING_PAUSE_MILLISECONDS, update, watch } from "../state.js";
 import { t } from "../words.js";
 import { goToFirstHit, setUpHits } from "./hits.js";
 import { firstInView, setUpPages, showFrom, showInPlace } from "./pages.js";
@@ -17,8 +17,6 @@ import { warmWhenIdle } from "./warming.js";
 
 /** @import {Outline, View} from "../protocol.js" */
 
-// The list comes first: marking the preview waits until typing pauses.
-const TYPING_PAUSE_MILLISECONDS = 200;
 const MOST_REDACTIONS = 500;
 
 const reader = byId("reader");
@@ -31,6 +29,7 @@ export function setUpReader(onClose) {
   document.adoptedStyleSheets.push(styles);
   setUpPages();
   setUpHits();
+  byId("turns").onclick = followFootnote;
   byId("close-reader").onclick = () => {
     update({ open: null });
     onClose();
@@ -50,7 +49,7 @@ export function setUpReader(onClose) {
     showPane("list");
     clear();
   });
-  watch(["open", "choices", "settings", "language"], refresh);
+  watch(["open", "choices", "settings"], refresh);
   watch(["choices", "settings", "language"], drawChoice);
   let pause = 0;
   watch(["query"], () => {
@@ -58,8 +57,8 @@ export function setUpReader(onClose) {
     pause = setTimeout(refresh, TYPING_PAUSE_MILLISECONDS);
   });
   warmWhenIdle();
-  watch(["reading"], () => {
-    // A newer copy of the conversation, or its pictures, may have arrived.
+  watch(["reading", "language"], () => {
+    // Reading may have brought a newer copy of the conversation, or its pictures.
     outdated ||= !state.reading;
     refresh();
   });
@@ -70,6 +69,19 @@ export function openConversation(key) {
   update({ open: key });
   showPane("reader");
   if (isListHidden()) byId("reader-title").focus();
+}
+
+/**
+ * Left to the browser, this would add to the history, where a step back closes the preview.
+ * @param {MouseEvent} event
+ */
+function followFootnote(event) {
+  const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+  if (!href?.startsWith("#")) return;
+  event.preventDefault();
+  const target = byId(href.slice(1));
+  target.scrollIntoView({ block: "center" });
+  (target.querySelector(".back") ?? target).closest("a")?.focus();
 }
 
 function clear() {

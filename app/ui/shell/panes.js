@@ -10,7 +10,14 @@ export function showScreen(screen) {
 /** @param {"list" | "overview" | "reader"} pane */
 export function showPane(pane) {
   document.body.dataset.pane = pane;
+  // On a phone, Back should return to the list, not leave the page and lose the library with it.
+  if (pane !== "list" && isListHidden() && !history.state) history.pushState("pane", "");
 }
+
+addEventListener("popstate", () => {
+  const { pane } = document.body.dataset;
+  if (pane !== "list") byId(`close-${pane}`).click();
+});
 
 /** Whether the list is out of sight, as it is beside another pane on a phone. */
 export const isListHidden = () => !byId("finder").offsetParent;

@@ -56,7 +56,8 @@ async def overview(call: Call) -> Overview:
     def tallies(counts: dict[str, int], names: dict[str, str]) -> list[Tally]:
         return [Tally(value, names.get(value, value), count) for value, count in counts.items()]
 
-    totals = overview_of(desk.library.find(), clock_of(call.params["locale"]))
+    found = desk.library.find(Query(text=call.params["text"]))
+    totals = overview_of(found, clock_of(call.params["locale"]))
     platforms = tallies(totals.platforms, PLATFORM_NAMES)
     return Overview(totals.months, platforms, tallies(totals.models, {}), tallies(totals.projects, {}))
 

@@ -1,4 +1,4 @@
-"""The limits on input. Each is above what people really bring; docs/limits.md says what happens past it."""
+"""The limits on input. Each is above what people really bring; docs/inputs.md says what happens past it."""
 
 MIB = 1024 * 1024
 

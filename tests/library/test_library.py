@@ -24,7 +24,7 @@ CHATS = [
     ),
     chat(
         upload("ЁЛКА may end", "file-x", "tree.png"),
-        "Tiếng Việt",
+        "Tiếng Việt, please: Mietvertrag",
         title="zoo",
         id="c",
         start=START + 40 * DAY,
@@ -48,6 +48,8 @@ def ids(library, **query):
         ({"text": "schneeweiss"}, "b"),
         ({"text": "елка tieng tree.png"}, "c"),
         ({"text": "eclair"}, "b"),
+        ({"text": "lease"}, "a"),
+        ({"text": "vertrag plea"}, "c"),
         ({"text": "lease zoo"}, ""),
         ({"starred": True}, "a"),
         ({"has_code": True}, "b"),
@@ -64,7 +66,7 @@ def test_finding(query, expected):
 
 def test_a_search_does_not_depend_on_the_one_before():
     library = library_of(CHATS)
-    typed = ["m", "ma", "may", "may l", "may", "sun", "", "z"]
+    typed = ["m", "ma", "may", "may l", "may", "sun", "", "vertra", "vertrag", "lease", "please", "z"]
     assert [ids(library, text=text) for text in typed] == [
         ids(library_of(CHATS), text=text) for text in typed
     ]
@@ -117,14 +119,18 @@ def test_many_accents_fold_like_few():
 
 
 def test_hits_are_found_in_the_original_spelling_and_across_windows():
-    text = "x" * 1997 + "Straße, **STRASSE**"
-    assert [text[a:b] for a, b in hit_spans(text, Query(text="strasse").terms)] == ["Straße", "STRASSE"]
+    text = "x" * 1997 + "Straße, **STRASSE** please Lease"
+    assert [text[a:b] for a, b in hit_spans(text, Query(text="strasse lease").terms)] == [
+        "Straße",
+        "STRASSE",
+        "Lease",
+    ]
 
 
 def test_a_snippet_names_the_message_even_on_another_branch():
     conversation = library_of(CHATS).load("chatgpt:b")
-    snippet = snippet_of(conversation, Query(text="weiss").terms)
-    assert (snippet.text, snippet.hits, snippet.message_id) == ("Schneeweiß", [(6, 10)], "m2")
+    snippet = snippet_of(conversation, Query(text="eeweiss").terms)
+    assert (snippet.text, snippet.hits, snippet.message_id) == ("Schneeweiß", [(4, 10)], "m2")
 
 
 def test_the_overview_counts_months_platforms_and_models():

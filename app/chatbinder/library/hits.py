@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from chatbinder.library.folding import fold, fold_character
+from chatbinder.library.matching import pattern
 from chatbinder.library.summary import words_of
 from chatbinder.model import Conversation
 
@@ -29,19 +30,20 @@ def hit_spans(text: str, terms: Sequence[bytes]) -> Iterator[Span]:
     """The stretches of `text`, in order and not overlapping, that fold to one of `Query.terms`."""
     if not terms:
         return
-    pattern = re.compile(b"|".join(map(re.escape, terms)))
+    hit = re.compile(b"|".join(map(pattern, terms)))
     reach = 2 * max(map(len, terms))
     done = 0
     # Mapping folded bytes back to characters is slow, so it is done just for windows that hold a hit.
-    for offset in range(0, len(text), _WINDOW):
-        window = text[offset : offset + _WINDOW + reach]
-        if not pattern.search(fold(window)):
+    for first in range(0, len(text), _WINDOW):
+        offset = max(0, first - reach)
+        window = text[offset : first + _WINDOW + reach]
+        if not hit.search(fold(window)):
             continue
         folded = list(map(fold_character, window))
         ends = list(accumulate(map(len, folded)))
-        for match in pattern.finditer(b"".join(folded)):
+        for match in hit.finditer(b"".join(folded)):
             start = offset + bisect_right(ends, match.start())
-            if done <= start < offset + _WINDOW:
+            if max(done, first) <= start < first + _WINDOW:
                 done = offset + bisect_left(ends, match.end()) + 1
                 yield start, done
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from chatbinder.intake.pool import Pool
 from chatbinder.intake.shelf import FileShelf, Shelf
-from chatbinder.library.folding import fold
+from chatbinder.library.matching import implies, needles, search_text
 from chatbinder.library.query import ORDERS, Query
 from chatbinder.library.summary import Summary, skim_of
 from chatbinder.model import Conversation, File, Notice, Problem, Progress
@@ -93,11 +93,11 @@ class Library:
 
     def _search(self, terms: tuple[bytes, ...]) -> list[_Entry]:
         known, entries = self._searched or ((), [])
-        if not known or not all(any(old in term for term in terms) for old in known):
+        if not known or not all(any(implies(term, old) for term in terms) for old in known):
             known, entries = (), list(self._entries.values())
         for term in terms:
             if term not in known:
-                entries = [entry for entry in entries if entry.text.find(term) >= 0]
+                entries = _holding(entries, *needles(term))
         self._searched = terms, entries
         return entries
 
@@ -120,13 +120,17 @@ class Library:
         if not skim.turns:
             self._skipped[key] = Skipped(skim.title or skim.id, Notice("empty"))
             return
-        text = fold(f"{skim.title}\n{skim.text}")
+        text = search_text(f"{skim.title}\n{skim.text}")
         freshness = skim.updated or skim.created or 0, len(text)
         if key not in self._entries or freshness >= self._entries[key].freshness:
             offset = self._shelf.append(found.raw)
             summary = _summary(key, skim, len(text))
             self._entries[key] = _Entry(summary, text, freshness, reader, found.path, offset, len(found.raw))
             self._searched = None
+
+
+def _holding(entries: list[_Entry], needle: bytes, other: bytes = b"") -> list[_Entry]:
+    return [entry for entry in entries if needle in entry.text or (other and other in entry.text)]
 
 
 def failure_notice(error: BaseException) -> Notice:

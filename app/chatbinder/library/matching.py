@@ -1,0 +1,33 @@
+"""Where a folded term may match: "lease" must not find every "please", but "vertrag" finds "Mietvertrag".
+
+A term in Latin letters matches at the start of a word, and a long word anywhere. Other scripts, many of which
+leave no space between words, match anywhere.
+"""
+
+import re
+
+from chatbinder.library.folding import fold
+
+_LONG_WORD = re.compile(rb"[a-z]{7}")
+
+
+def search_text(text: str) -> bytes:
+    """Folded, with a capital where a word starts, so that a plain scan for bytes respects word starts."""
+    return fold(text).title()
+
+
+def needles(term: bytes) -> tuple[bytes, ...]:
+    """A search text matches if it holds any of these."""
+    at_start = term.title()
+    return (at_start, term[:1] + at_start[1:]) if _LONG_WORD.match(term) else (at_start,)
+
+
+def pattern(term: bytes) -> bytes:
+    """The same rule as a regular expression, for text that is just folded."""
+    anchored = term[:1].isalpha() and not _LONG_WORD.match(term)
+    return b"(?<![a-z])" * anchored + re.escape(term)
+
+
+def implies(term: bytes, other: bytes) -> bool:
+    """Whether every text that matches `term` matches `other` too."""
+    return all(any(part in needle for part in needles(other)) for needle in needles(term))

@@ -1,0 +1,186 @@
+"""What is measured. Each case takes one sample of its figures, with the product and its peers in turn."""
+
+import gzip
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Playwright
+
+import chatbinder
+from benchmark import native
+from benchmark.exports import MB, Generator, export_of
+from benchmark.page import Visit, visiting
+
+Sample = dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    folder: Path
+    playwright: Playwright
+    address: str
+
+    @property
+    def out(self) -> Path:
+        return self.folder / "out"
+
+    def export(self, kind: str, amount: int) -> Path:
+        return export_of(self.folder / "exports", kind, amount)
+
+    def visit(self, site: str = "product") -> AbstractContextManager[Visit]:
+        return visiting(self.playwright, f"{self.address}{site}/")
+
+
+def _exported(visit: Visit, format_name: str, expected: int) -> float:
+    seconds, documents = visit.export(format_name)
+    if documents != expected:
+        raise RuntimeError(f"the page wrote {documents} documents instead of {expected}")
+    return seconds
+
+
+def _documents(folder: Path) -> int:
+    return len(list(folder.glob("*.md")))
+
+
+def start(bench: Bench) -> Sample:
+    with bench.visit("bare") as visit:
+        bare = visit.start_seconds
+    with bench.visit() as visit:
+        visit.open(bench.export("conversations", 20))
+        _exported(visit, "md", 20)
+    names = (url.removeprefix(bench.address) for url in visit.fetched if url.startswith(bench.address))
+    paths = [bench.folder / "sites" / (name + "index.html" * name.endswith("/")) for name in names]
+    return {
+        "bare PyScript worker, s": bare,
+        "page, s": visit.start_seconds,
+        "page / bare (at most 1.5)": visit.start_seconds / bare,
+        "gzipped MB up to a Markdown export (at most 9)": sum(
+            len(gzip.compress(path.read_bytes(), 6)) for path in paths
+        )
+        / MB,
+    }
+
+
+def open_200_mb(bench: Bench) -> Sample:
+    export = bench.export("megabytes", 200)
+    with bench.visit("probed") as visit:
+        bare = visit.bare(export)
+        first, whole = visit.open(export)
+    return {
+        "bare inflating and decoding, s": bare,
+        "page, s": whole,
+        "page / bare (at most 2.5)": whole / bare,
+        "first rows, s (at most 1)": first,
+    }
+
+
+def markdown(bench: Bench) -> Sample:
+    export = bench.export("megabytes", 50)
+    peer = native.convoviz(native.install_convoviz(bench.folder / "convoviz"), export, bench.out).seconds
+    command = native.chatbinder(export, "md", bench.out, "--jobs", "1").seconds
+    with bench.visit() as visit:
+        page = visit.open(export)[1] + _exported(visit, "md", _documents(bench.out))
+    return {
+        "convoviz, s": peer,
+        "command, s": command,
+        "page, s": page,
+        "convoviz / command (at least 5)": peer / command,
+        "convoviz / page (at least 2)": peer / page,
+    }
+
+
+def word(bench: Bench) -> Sample:
+    export = bench.export("conversations", 200)
+    native.chatbinder(export, "md", bench.out)
+    peer = native.pandoc(bench.out)
+    with bench.visit() as visit:
+        page = visit.open(export)[1] + _exported(visit, "docx", 200)
+    return {"pandoc, s": peer, "page, s": page, "pandoc / page (at least 5)": peer / page}
+
+
+def pdf(bench: Bench) -> Sample:
+    with bench.visit("probed") as visit:
+        # These load Typst and the fonts, and are the first of the thousand.
+        visit.open(bench.export("conversations", 100))
+        _exported(visit, "pdf", 100)
+        early = visit.ask("heap")
+        visit.open(bench.export("conversations", 1000))
+        visit.ask("typst")
+        whole = _exported(visit, "pdf", 1000)
+        inside, late = visit.ask("typst"), visit.ask("heap")
+    return {
+        "inside Typst, s": inside,
+        "page, s": whole,
+        "page / Typst (at most 1.5)": whole / inside,
+        "heap after 100 conversations, MB": early / MB,
+        "heap after 1,000 more, MB": late / MB,
+    }
+
+
+def search(bench: Bench) -> Sample:
+    prose = Generator().prose
+    with bench.visit() as visit:
+        visit.open(bench.export("conversations", 10_000))
+        keystrokes = visit.keystrokes([prose.rare_word(rank) for rank in (900, 4000, 7900)])
+        previews = visit.previews(8)
+        longest = visit.longest_task()
+    return {
+        "keystroke to list, median ms (at most 100)": 1000 * median(keystrokes),
+        "keystroke to list, slowest ms": 1000 * max(keystrokes),
+        "opening a conversation, median ms (at most 200)": 1000 * median(previews),
+        "longest main-thread task, ms (at most 100)": 1000 * longest,
+    }
+
+
+def giant(bench: Bench) -> Sample:
+    export = bench.export("giant", 1000)
+    command = native.chatbinder(export, "md", bench.out)
+    with bench.visit("probed") as visit:
+        opened = visit.open(export)[1]
+        keystrokes = visit.keystrokes([Generator().prose.rare_word(7900)])
+        exported = _exported(visit, "md", _documents(bench.out))
+        heap = visit.ask("heap")
+    return {
+        "page opens it, s": opened,
+        "keystroke to list, median ms": 1000 * median(keystrokes),
+        "page exports it, s": exported,
+        "page's heap, MB (under 1,000)": heap / MB,
+        "command, s": command.seconds,
+        "command's memory, MB (under 500)": command.peak_bytes / MB,
+    }
+
+
+def _engine_seconds(export: Path, format_name: str, out: Path) -> float:
+    shutil.rmtree(out, ignore_errors=True)
+    began = time.process_time()
+    chatbinder.convert(export, to=format_name, out=out)
+    return time.process_time() - began
+
+
+def scaling(bench: Bench) -> Sample:
+    """Within this process, since a start that is the same for any input would flatter the ratios."""
+    sample = {}
+    for format_name in ("md", "docx"):
+        _engine_seconds(bench.export("conversations", 20), format_name, bench.out)
+        for kind, amount in (("conversations", 2000), ("messages", 20_000), ("kilobytes", 5000)):
+            exports = [bench.export(kind, size) for size in (amount // 10, amount)]
+            small, large = (_engine_seconds(export, format_name, bench.out) for export in exports)
+            sample[f"{format_name}: {amount:,} {kind} / a tenth (at most 12)"] = large / small
+    return sample
+
+
+CASES: dict[str, Callable[[Bench], Sample]] = {
+    "start": start,
+    "open": open_200_mb,
+    "markdown": markdown,
+    "word": word,
+    "pdf": pdf,
+    "search": search,
+    "giant": giant,
+    "scaling": scaling,
+}

@@ -1,6 +1,8 @@
 """Typst source for running text."""
 
+import re
 from collections.abc import Callable
+from itertools import groupby
 
 from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled
 from chatbinder.model import Notice
@@ -20,6 +22,9 @@ _STYLES = {"bold": "strong", "italic": "emph", "strike": "strike", "sub": "sub",
 _LONGEST_ADDRESS = 8000
 # Of inline code, relative to the text around it.
 _CODE_SCALE = 0.88
+_ARABIC = re.compile("[\u0620-\u06ff]")
+_LAM_ALEF = re.compile("[\u0644\u06b5-\u06b8][\u064b-\u0670]*[\u0622\u0623\u0625\u0627\u0671-\u0675]")
+_WORD = re.compile("[^ ]+ *| +")
 
 
 def link(url: str, body: str) -> str:
@@ -44,7 +49,7 @@ class InlineWriter:
     def _node(self, node: Inline, styles: frozenset[str]) -> str:
         match node:
             case Run():
-                form = _bold if "bold" in styles and not node.text.isascii() else literal
+                form = literal if node.text.isascii() else _bold if "bold" in styles else _prose
                 return self._words(node.text, form, 0)
             case Styled() if node.style in styles:
                 # Italics inside italics would turn upright.
@@ -87,9 +92,19 @@ class InlineWriter:
         return f"squeeze({self._room:.1f}em,{source})" if wide and not breaks else source
 
 
+def _prose(text: str) -> str:
+    if not _ARABIC.search(text):
+        return literal(text)
+    # Lam-alef is the one ligature that Arabic cannot do without, so a word that has it is left alone.
+    stretches = groupby(_WORD.findall(text), lambda word: bool(_LAM_ALEF.search(word)))
+    return ";".join(
+        ("{}" if kept else "unligated({})").format(literal("".join(words))) for kept, words in stretches
+    )
+
+
 def _bold(text: str) -> str:
     pieces, at = [], 0
     for found in CJK.finditer(text):
-        pieces += [literal(text[at : found.start()]), f"thicken({literal(found[0])})"]
+        pieces += [_prose(text[at : found.start()]), f"thicken({literal(found[0])})"]
         at = found.end()
-    return ";".join([*pieces, literal(text[at:])])
+    return ";".join([*pieces, _prose(text[at:])])

@@ -45,9 +45,11 @@
   with-fonts(region, body)
 }
 
-// Readers copy the letters of a right-to-left ligature in the wrong order.
-#let leftwards = text.with(dir: rtl, ligatures: false)
+#let leftwards = text.with(dir: rtl)
 #let rightwards = text.with(dir: ltr)
+
+// Readers copy the letters of a right-to-left ligature in the wrong order, and this font has many.
+#let unligated(words) = if "IBM Plex Sans Arabic" in fonts.SC { text(features: (rlig: 0), words) } else { words }
 
 // Bold fonts for Chinese, Japanese and Korean would double the download.
 #let thicken(words) = if han-has-bold { words } else { context text(stroke: 0.03em + text.fill, words) }

@@ -21,12 +21,10 @@ const MOST_REDACTIONS = 500;
 
 const reader = byId("reader");
 const all = byId("tick-turns", HTMLInputElement);
-const styles = new CSSStyleSheet();
 let outdated = false;
 
 /** @param {() => void} onClose */
 export function setUpReader(onClose) {
-  document.adoptedStyleSheets.push(styles);
   setUpPages();
   setUpHits();
   byId("turns").onclick = followFootnote;
@@ -129,8 +127,11 @@ const refresh = latestOnly(async (isStale) => {
 });
 
 /** @param {Outline} outline */
-function drawOutline({ title, details, preface, hits, elsewhere, redacted, notices, styles: css }) {
-  if (!styles.cssRules.length) styles.replaceSync(css);
+function drawOutline({ title, details, preface, hits, elsewhere, redacted, notices, styles }) {
+  if (!document.adoptedStyleSheets.length) {
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync(styles);
+  }
   Object.assign(byId("reader-title"), { textContent: title, title });
   byId("reader-details").textContent = details;
   byId("preface").innerHTML = preface;

@@ -16,7 +16,7 @@ let toastTimer = 0;
  */
 export function notify(topic, { text, trouble = false, extras = [] }) {
   dismiss(topic);
-  const body = make("div", { role: trouble ? "alert" : "status" });
+  const body = make("div", { role: trouble ? "alert" : null });
   const close = iconButton("close", t("shell.dismiss"), () => dismiss(topic));
   const className = trouble ? "notice trouble" : "notice";
   byId("notices").prepend(make("div", { id: `notice-${topic}`, className }, body, close));

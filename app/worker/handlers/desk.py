@@ -1,21 +1,42 @@
 """The open library, which all handlers share."""
 
-from dataclasses import dataclass, field
+import gc
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from chatbinder.library import Library
+from chatbinder.model import Conversation
 from worker.blobs import BlobShelf
 
+T = TypeVar("T")
 
-@dataclass(slots=True)
+
 class Desk:
-    library: Library = field(default_factory=lambda: Library(BlobShelf()))
-    # Goes up whenever the library changes, so that what was worked out from it is not used again.
-    revision: int = 0
+    def __init__(self) -> None:
+        self.library = Library(BlobShelf())
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    def keep(self, slot: str, key: object, make: Callable[[], T]) -> T:
+        """`make()`, kept until the slot is asked for another key or the library changes."""
+        if slot not in self._kept or self._kept[slot][0] != key:
+            # The old value goes first, as two large ones may not fit.
+            self._kept.pop(slot, None)
+            self._kept[slot] = key, make()
+        value: T = self._kept[slot][1]
+        return value
+
+    def open(self, key: str) -> Conversation:
+        """The conversation being read, which is rebuilt once however often it is drawn or copied."""
+        return self.keep("open", key, lambda: self.library.load(key))
+
+    def changed(self) -> None:
+        self._kept.clear()
 
     def clear(self) -> None:
-        self.library.close()
+        # Not closed, since an export may still be reading it; its Blobs go with its last reference.
         self.library = Library(BlobShelf())
-        self.revision += 1
+        self.changed()
+        gc.collect()
 
 
 desk = Desk()

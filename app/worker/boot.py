@@ -1,6 +1,5 @@
 """Puts a fresh interpreter to work, however it was started."""
 
-import gc
 import sys
 import traceback
 from importlib import import_module
@@ -9,6 +8,8 @@ from typing import Any
 
 import js
 import pyodide_js
+
+from chatbinder.memory import collect_rarely
 
 
 def start(port: Any, handlers: str) -> None:
@@ -23,5 +24,4 @@ def start(port: Any, handlers: str) -> None:
     except Exception:
         traceback.print_exc()
         port.postMessage("died")
-    # Modules live as long as the worker, so the collector need not walk them again.
-    gc.freeze()
+    collect_rarely()

@@ -18,7 +18,8 @@ _RELATIVE_IMPORT = re.compile(r'(\bfrom |\bimport\(?\s*)"(\.\.?/[^"]+)"')
 # No source names a scheme that leaves the machine, nor file:. Under 'wasm-unsafe-eval' alone, Typst aborts.
 _POLICY = (
     "default-src 'none'; connect-src 'none'; script-src data: 'unsafe-eval' '{import_map}'; "
-    "worker-src data: blob:; style-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'"
+    "worker-src data: blob:; style-src data:; style-src-attr 'unsafe-inline'; img-src data: blob:; "
+    "base-uri 'none'; form-action 'none'"
 )
 _PIECE = 1 << 20
 _FOR_PYSCRIPT = ("main.py", "pyscript.toml")

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import json
 import re
 import shutil
 
@@ -14,6 +15,7 @@ from chatbinder.writers.registry import FORMATS
 from tests.support.browser import download, edition_of, export_as, open_export, start
 from tests.support.chatgpt import chat, export_zip
 from tests.support.pdfs import Pdf
+from toolchain import find_browser
 
 EXPORT = export_zip([chat("Which knot holds a kite line?", "A lark's head: 雲雀結び, with $x^2$.")])
 
@@ -88,6 +90,21 @@ def test_the_first_markdown_export_costs_at_most_nine_megabytes(page, server, di
     assert edition_of(dist)["assets"]["pyodide/pyodide.asm.wasm"]["url"] in paths
     assert not [path for path in paths if path.endswith((".whl", ".ttf"))]
     assert sum(len(gzip.compress((dist / path).read_bytes(), 6)) for path in paths) <= 9_000_000
+
+
+def test_it_works_in_a_browser_that_blocks_site_data(browser, site, tmp_path):
+    (tmp_path / "Default").mkdir()
+    blocking = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default" / "Preferences").write_text(json.dumps(blocking))
+    launch = browser.browser_type.launch_persistent_context
+    with launch(tmp_path, executable_path=find_browser("chromium"), locale="en-US") as context:
+        start(page := context.new_page(), site)
+        assert (
+            page.evaluate("() => { try { localStorage } catch (error) { return error.name } }")
+            == "SecurityError"
+        )
+        open_export(page, EXPORT, 1)
+        assert "雲雀結び" in export_as(page, "md").decode()
 
 
 @pytest.mark.parametrize(

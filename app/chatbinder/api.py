@@ -36,7 +36,7 @@ class Archive:
 
     def __init__(self, *inputs: PathLike, progress: OnProgress | None = None) -> None:
         files = [file for path in inputs for file in _files_at(Path(path))]
-        self._library = Library()
+        self._library = Library(quick_search=False)
         try:
             _run(self._library.add(files), progress)
             if not self._library:

@@ -15,6 +15,7 @@ import chatbinder
 from benchmark import native
 from benchmark.exports import MB, Generator, export_of
 from benchmark.page import Visit, visiting
+from chatbinder.memory import collect_rarely
 
 Sample = dict[str, float]
 
@@ -164,6 +165,7 @@ def _engine_seconds(export: Path, format_name: str, out: Path) -> float:
 
 def scaling(bench: Bench) -> Sample:
     """Within this process, since a start that is the same for any input would flatter the ratios."""
+    collect_rarely()
     sample = {}
     for format_name in ("md", "docx"):
         _engine_seconds(bench.export("conversations", 20), format_name, bench.out)

@@ -21,21 +21,21 @@ def _signature(name: str, size: int) -> int:
 
 
 class FolderSink:
-    """Replaces files that it wrote and nobody has changed; others too if `overwrite`."""
+    """Replaces files that it wrote and nobody has changed; others too if `overwrite`.
+
+    Its paths are plain bytes: UTF-8 whatever the locale claims, and cheaper than Path objects by the thousand.
+    """
 
     def __init__(self, folder: Path, overwrite: bool = False) -> None:
         self._folder = folder
+        self._prefix = os.fsencode(folder) + b"/"
         self._overwrite = overwrite
-        # In each folder, the name under which a file lies while it is written.
-        self._partials: dict[str, Path] = {}
-
-    def _path(self, name: str) -> Path:
-        # UTF-8 on disk, even where the locale claims that names are ASCII.
-        return self._folder / os.fsdecode(name.encode())
+        self._partial = self._prefix + f".chatbinder-{os.urandom(6).hex()}.part".encode()
+        self._made: set[str] = set()
 
     def is_free(self, name: str) -> bool:
         try:
-            found = self._path(name).lstat()
+            found = os.lstat(self._prefix + name.encode())
         except FileNotFoundError:
             return True
         if self._overwrite:
@@ -44,19 +44,16 @@ class FolderSink:
 
     def put(self, name: str, file: File) -> None:
         """The file appears whole or not at all."""
-        path = self._path(name)
-        folder = name.rpartition("/")[0]
-        if folder not in self._partials:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._partials[folder] = path.with_name(f".chatbinder-{os.urandom(6).hex()}.part")
-        partial = self._partials[folder]
+        if (below := name.rpartition("/")[0]) not in self._made:
+            (self._folder / below).mkdir(parents=True, exist_ok=True)
+            self._made.add(below)
         try:
-            with file.open() as source, partial.open("xb") as target:
+            with file.open() as source, open(self._partial, "xb") as target:  # noqa: PTH123
                 shutil.copyfileobj(source, target, COPY_BYTES)
                 size = target.tell()
             stamp = (int(time.time()) - 1) * 10**9 + _signature(name, size) * 1000
-            os.utime(partial, ns=(stamp, stamp))
-            partial.replace(path)
+            os.utime(self._partial, ns=(stamp, stamp))
+            os.replace(self._partial, self._prefix + name.encode())  # noqa: PTH105
         except BaseException:
-            partial.unlink(missing_ok=True)
+            Path(os.fsdecode(self._partial)).unlink(missing_ok=True)
             raise

@@ -40,8 +40,8 @@ def stem_for(transcript: Transcript, key: str, pattern: str, clock: Clock, untit
     """A name that depends on this conversation alone, whatever else is exported with it."""
     began = clock.local(transcript.created) if transcript.created else None
     values = {
-        "date": f"{began:%Y-%m-%d}" if began else "undated",
-        "time": f"{began:%H%M}" if began else "",
+        "date": began.date().isoformat() if began else "undated",
+        "time": f"{began.hour:02}{began.minute:02}" if began else "",
         "title": safe_stem(transcript.title, _TITLE_BYTES) or untitled,
         "platform": PLATFORM_NAMES.get(transcript.platform, transcript.platform),
         "id": short_id(key),

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from chatbinder import limits
 from chatbinder.locales import Labels, regional_clock
+from chatbinder.memory import collect_rarely
 from chatbinder.model import Attachment, File, Image, Notice, Part
 from chatbinder.options import Options
 from chatbinder.transcript.turns import Transcript
@@ -30,7 +31,7 @@ def write_in_processes(
     work = partial(_write, format_, context.options, context.now, context.font_folders, context.system_fonts)
     # Forking would copy the library's memory and share its open files' positions.
     start = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, start, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(jobs, start, _prepare)
     pending: deque[tuple[T, Future[Written]]] = deque()
     try:
         for tag, transcript in tasks:
@@ -43,6 +44,12 @@ def write_in_processes(
         yield from pending
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _prepare() -> None:
+    # Ctrl+C is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
 
 
 def _submit(pool: ProcessPoolExecutor, work: "partial[Written]", transcript: Transcript) -> Future[Written]:

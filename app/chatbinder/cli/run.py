@@ -11,6 +11,7 @@ from chatbinder.bundle.report import Report, printable
 from chatbinder.cli.arguments import build_parser, options_from, query_from
 from chatbinder.library import Summary
 from chatbinder.locales import Clock, Labels, regional_clock
+from chatbinder.memory import collect_rarely
 from chatbinder.options import Options
 from chatbinder.transcript import Redactor
 
@@ -27,6 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ValueError as error:
         parser.error(str(error))
     labels = Labels(options.language)
+    collect_rarely()
     try:
         return _run(arguments, options, labels, clock)
     except NothingToReadError as error:
@@ -39,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CONVERTED
     except OSError as error:
-        _say(f"{error.filename or arguments.out}: {error.strerror or error}")
+        _say(f"{os.fsdecode(error.filename or arguments.out)}: {error.strerror or error}")
     except KeyboardInterrupt:
         return INTERRUPTED
     return UNUSABLE

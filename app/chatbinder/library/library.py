@@ -12,7 +12,7 @@ from chatbinder.library.matching import implies, needles, search_text
 from chatbinder.library.query import ORDERS, Query
 from chatbinder.library.summary import Summary, skim_of
 from chatbinder.model import Conversation, File, Notice, Problem, Progress
-from chatbinder.readers.reader import Found, Origin, Reader, Skim
+from chatbinder.readers.reader import Found, Json, Origin, Reader, Skim
 from chatbinder.readers.scan import decode_record, scan
 
 
@@ -27,6 +27,7 @@ class Skipped:
 @dataclass(slots=True)
 class _Entry:
     summary: Summary
+    # Empty where the library keeps no search text.
     text: bytes
     # Of two copies of a conversation, the greater is kept.
     freshness: tuple[float, int]
@@ -37,9 +38,13 @@ class _Entry:
 
 
 class Library:
-    """Conversations from any number of exports. Copies that share an id merge, and the newest wins."""
+    """Conversations from any number of exports. Copies that share an id merge, and the newest wins.
 
-    def __init__(self, shelf: Shelf | None = None) -> None:
+    Without `quick_search` it keeps no text in memory, and each search reads the shelf again.
+    """
+
+    def __init__(self, shelf: Shelf | None = None, quick_search: bool = True) -> None:
+        self._quick_search = quick_search
         self.problems: list[Problem] = []
         self._shelf = shelf or FileShelf()
         self._pool = Pool()
@@ -86,8 +91,7 @@ class Library:
     def load(self, key: str) -> Conversation:
         """Rebuilds a conversation's tree from its parked record."""
         entry = self._entries[key]
-        record = decode_record(self._shelf.read(entry.offset, entry.size))
-        conversation = entry.reader.read(record, Origin(entry.path, self._pool))
+        conversation = entry.reader.read(self._record(entry), Origin(entry.path, self._pool))
         conversation.id, conversation.created = entry.summary.id, entry.summary.date
         return conversation
 
@@ -95,17 +99,30 @@ class Library:
         known, entries = self._searched or ((), [])
         if not known or not all(any(implies(term, old) for term in terms) for old in known):
             known, entries = (), list(self._entries.values())
-        for term in terms:
-            if term not in known:
-                entries = _holding(entries, *needles(term))
+        wanted = [needles(term) for term in terms if term not in known]
+        if self._quick_search:
+            for alternatives in wanted:
+                entries = _holding(entries, *alternatives)
+        elif wanted:
+            entries = [entry for entry in entries if self._holds_all(entry, wanted)]
         self._searched = terms, entries
         return entries
+
+    def _holds_all(self, entry: _Entry, wanted: list[tuple[bytes, ...]]) -> bool:
+        text = _text_of(self._skim(entry.reader, self._record(entry), entry.path))
+        return all(any(needle in text for needle in alternatives) for alternatives in wanted)
+
+    def _record(self, entry: _Entry) -> Json:
+        return decode_record(self._shelf.read(entry.offset, entry.size))
+
+    def _skim(self, reader: Reader, record: Json, path: str) -> Skim:
+        skim = reader.skim(record) if reader.skim else None
+        return skim or skim_of(reader.read(record, Origin(path, self._pool)))
 
     def _take(self, found: Found, repeats: Counter[tuple[str, str]]) -> None:
         reader = found.reader
         try:
-            skim = reader.skim(found.record) if reader.skim else None
-            skim = skim or skim_of(reader.read(found.record, Origin(found.path, self._pool)))
+            skim = self._skim(reader, found.record, found.path)
         except Exception as error:  # One bad conversation never stops the rest.
             title = found.record.get("title") or found.record.get("name")
             failure = Skipped(title if isinstance(title, str) else found.path, failure_notice(error))
@@ -120,13 +137,16 @@ class Library:
         if not skim.turns:
             self._skipped[key] = Skipped(skim.title or skim.id, Notice("empty"))
             return
-        text = search_text(f"{skim.title}\n{skim.text}")
-        freshness = skim.updated or skim.created or 0, len(text)
+        freshness = skim.updated or skim.created or 0, len(skim.text)
         if key not in self._entries or freshness >= self._entries[key].freshness:
-            offset = self._shelf.append(found.raw)
-            summary = _summary(key, skim, len(text))
-            self._entries[key] = _Entry(summary, text, freshness, reader, found.path, offset, len(found.raw))
+            text = _text_of(skim) if self._quick_search else b""
+            place = found.path, self._shelf.append(found.raw), len(found.raw)
+            self._entries[key] = _Entry(_summary(key, skim), text, freshness, reader, *place)
             self._searched = None
+
+
+def _text_of(skim: Skim) -> bytes:
+    return search_text(f"{skim.title}\n{skim.text}")
 
 
 def _holding(entries: list[_Entry], needle: bytes, other: bytes = b"") -> list[_Entry]:
@@ -142,7 +162,7 @@ def _digest(skim: Skim) -> str:
     return hashlib.blake2s(content.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _summary(key: str, skim: Skim, length: int) -> Summary:
+def _summary(key: str, skim: Skim) -> Summary:
     return Summary(
         key=key,
         platform=skim.platform,
@@ -150,7 +170,7 @@ def _summary(key: str, skim: Skim, length: int) -> Summary:
         title=" ".join(skim.title.split()),
         date=skim.created or skim.updated,
         turns=skim.turns,
-        length=length,
+        length=len(skim.text),
         models=skim.models,
         project=skim.project,
         starred=skim.starred,

@@ -18,7 +18,7 @@ class Summary:
     # When it began or, failing that, when it last changed.
     date: float | None
     turns: int
-    # The size of its text in bytes.
+    # The characters of text on all its branches.
     length: int
     models: tuple[str, ...]
     project: str

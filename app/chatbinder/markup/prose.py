@@ -12,6 +12,7 @@ Span = tuple[int, int]
 
 # A fence may follow the markers of quotes and list items.
 _FENCE = re.compile(r"\n([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?![^\n]*`)|~{3,})([^\n]*)")
+_SIMPLE_SPAN = re.compile(r"`[^`\n]+`(?!`)")
 _TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
 
 
@@ -27,8 +28,15 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{name}\n{text.removesuffix(chr(10))}\n{fence}"
 
 
+def may_hold_fence(text: str) -> bool:
+    # Looking for one character is many times as fast as looking for three.
+    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
+
+
 def fence_spans(text: str) -> Iterator[Span]:
     """Fenced blocks, from the start of the opening line. One left open runs to the end."""
+    if not may_hold_fence(text):
+        return
     opener = None
     for line in _FENCE.finditer("\n" + text):
         if opener is None:
@@ -42,7 +50,7 @@ def fence_spans(text: str) -> Iterator[Span]:
 
 def code_spans(text: str) -> list[Span]:
     """Fenced blocks and inline code, in order."""
-    if "`" not in text and "~~~" not in text:
+    if "`" not in text and "~" not in text:
         return []
     spans: list[Span] = []
     at = 0
@@ -56,10 +64,15 @@ def code_spans(text: str) -> list[Span]:
 
 def inline_code_spans(text: str, start: int, end: int) -> Iterator[Span]:
     """Inline code in a stretch that has no fences. A span never crosses a blank line."""
-    if text.find("`", start, end) < 0:
+    at = text.find("`", start, end)
+    # Nearly always, spans are single backticks that pair up within a line.
+    while at >= 0 and text[at - 1 : at] != "\\" and (simple := _SIMPLE_SPAN.match(text, at, end)):
+        yield simple.span()
+        at = text.find("`", simple.end(), end)
+    if at < 0:
         return
     runs: list[Span] = []
-    for found in _TICKS_OR_GAP.finditer(text, start, end):
+    for found in _TICKS_OR_GAP.finditer(text, at, end):
         if found[0][0] == "`":
             runs.append(found.span())
         elif runs:

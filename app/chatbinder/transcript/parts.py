@@ -22,7 +22,13 @@ from chatbinder.transcript.citations import Numbering
 
 def gather(messages: list[Message], options: Options) -> tuple[list[Part], list[Source]]:
     """A turn's parts, with citations written as "[n]", and the sources that those count into."""
-    whole = messages[0].whole_turn
+    first = messages[0]
+    if len(messages) == len(first.parts) == 1 and not first.sources:
+        only = first.parts[0]
+        # Most turns are just this.
+        if isinstance(only, Text) and not only.citations and only.text.strip():
+            return [Text(only.text)], []
+    whole = first.whole_turn
     found = [part for message in messages for part in message.parts]
     last_version = {part.key: part for part in found if isinstance(part, Artifact) and part.key}
     numbering = Numbering()
@@ -42,7 +48,7 @@ def gather(messages: list[Message], options: Options) -> tuple[list[Part], list[
         else:
             parts += _other(part, options)
     if whole:
-        return parts, messages[0].sources or numbering.sources
+        return parts, first.sources or numbering.sources
     for message in messages:
         for source in message.sources:
             numbering.number(source)

@@ -17,7 +17,7 @@ def transcribe(
     """With `options.redact`, pass one redactor for many conversations to keep placeholders consistent."""
     choice = choice or Choice()
     turns = [turn for turn in _turns(conversation, options, choice) if _wanted(turn, options, choice)]
-    notices = [*conversation.notices, *(notice for turn in turns for notice in losses(turn.parts))]
+    notices = [*conversation.notices, *losses([part for turn in turns for part in turn.parts])]
     transcript = Transcript(
         platform=conversation.platform,
         id=conversation.id,
@@ -74,7 +74,9 @@ def _turn(messages: list[Message], options: Options) -> Turn:
     parts, sources = gather(messages, options)
     turn = Turn(first.id, first.role, parts, sources=sources, original=first.original)
     if options.times:
-        turn.time = next((message.time for message in messages if message.time), None)
+        turn.time = first.time or next((message.time for message in messages if message.time), None)
     if first.role == "assistant":
-        turn.model = next((message.model for message in reversed(messages) if message.model), "")
+        turn.model = messages[-1].model or next(
+            (message.model for message in reversed(messages) if message.model), ""
+        )
     return turn

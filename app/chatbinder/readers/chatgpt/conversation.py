@@ -88,7 +88,7 @@ class _Walk:
         self._at_length_limit: set[str | None] = set()
 
     def visit(self, node: Message) -> None:
-        message = as_dict(dig(self._mapping[node.id], "message"))
+        message = as_dict(as_dict(self._mapping[node.id]).get("message"))
         content, metadata = as_dict(message.get("content")), as_dict(message.get("metadata"))
         kind = nodes.kind_of(message, content, metadata)
         if kind == "prompt":
@@ -116,7 +116,11 @@ class _Walk:
             self._finish_answer(node, kind, content, metadata)
 
     def _finish_answer(self, node: Message, kind: nodes.Kind, content: Json, metadata: Json) -> None:
-        if kind != "answer" or "chatgpt_sdk" in metadata or "tool_response_metadata" in metadata:
+        if (
+            (content and kind != "answer")
+            or "chatgpt_sdk" in metadata
+            or "tool_response_metadata" in metadata
+        ):
             node.parts += self._report(node, report_in(content, metadata))
         if kind != "result":
             node.model = nodes.model_name(metadata.get("model_slug")) or self._default_model

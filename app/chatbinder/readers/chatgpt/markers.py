@@ -32,7 +32,7 @@ def has_markers(text: str) -> bool:
 
 
 def _has_public_markers(text: str) -> bool:
-    return "†" in text or ":contentReference[" in text
+    return "†" in text or ("[" in text and ":contentReference[" in text)
 
 
 def _count_private(text: str) -> int:
@@ -92,7 +92,7 @@ def without_markers(text: str) -> str:
 
 
 def _untracked(text: str) -> str:
-    return map_prose(text, without_tracker) if "utm_source=" in text else text
+    return map_prose(text, without_tracker) if "=" in text and "utm_source=" in text else text
 
 
 def _pieces(kind: str, arguments: list[str], reference: Json) -> list[Piece]:

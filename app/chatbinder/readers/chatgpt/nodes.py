@@ -30,7 +30,8 @@ def kind_of(message: Json, content: Json, metadata: Json) -> Kind:
     if hidden or not message or content_type in _CONTEXT or metadata.get("is_user_system_message"):
         return "hidden"
     author = as_dict(message.get("author"))
-    role = as_str(author.get("role")).strip().lower()
+    if (role := author.get("role")) not in ("user", "assistant"):
+        role = as_str(role).strip().lower()
     if role == "user":
         return "prompt"
     if role == "tool":

@@ -145,6 +145,9 @@ def _plain_words(text: str, is_user: bool) -> str:
                 return ""
         if "†" in text:
             return ""
-    if ":::" in text or "sandbox:" in text or "utm_source=" in text or ":contentReference[" in text:
+    # Looking for one character is many times as fast as looking for a word.
+    if "[" in text and ("sandbox:" in text or ":contentReference[" in text):
+        return ""
+    if ":::" in text or ("=" in text and "utm_source=" in text):
         return ""
     return "" if is_components(text) else text

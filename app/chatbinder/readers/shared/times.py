@@ -10,6 +10,8 @@ _EARLIEST, _LATEST = 86_400, 32_000_000_000
 
 def parse_time(value: object) -> float | None:
     """Reads epoch seconds or milliseconds, ISO 8601 (UTC where it names no zone) and BSON's wrappers."""
+    if type(value) is float and _EARLIEST < value < _LATEST:
+        return value
     while isinstance(value, dict):
         value = value.get("$date", value.get("$numberLong"))
     if isinstance(value, str):

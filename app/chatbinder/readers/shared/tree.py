@@ -47,8 +47,9 @@ def top_down(nodes: Iterable[Message]) -> tuple[list[Message], bool]:
     def descend(siblings: list[Message]) -> None:
         stack = _newest_first(siblings)
         while stack:
-            ordered.append(stack.pop())
-            stack += _newest_first(children.pop(ordered[-1].id, []))
+            ordered.append(node := stack.pop())
+            if below := children.pop(node.id, None):
+                stack += _newest_first(below) if len(below) > 1 else below
 
     descend(children.pop(None, []))
     had_cycle = bool(children)
@@ -86,8 +87,6 @@ def grow(nodes: Iterable[Message], current: str | None = None) -> Tree:
 
 
 def _newest_first(siblings: list[Message]) -> list[Message]:
-    if len(siblings) < 2:
-        return siblings
     return sorted(siblings, key=lambda node: node.time or 0)[::-1]
 
 

@@ -60,7 +60,7 @@ def markdown_link(source: Source) -> str:
 
 def unlink_sandbox(text: str) -> tuple[str, list[str]]:
     """`text` with links to the assistant's own files reduced to their labels, and those files' paths."""
-    if "sandbox:" not in text and "computer:" not in text:
+    if "]" not in text or ("sandbox:" not in text and "computer:" not in text):
         return text, []
     paths: dict[str, None] = {}
 

@@ -96,6 +96,12 @@ class Blocks:
             yield "\n".join(f"{number}. {source_link(source)}" for number, source in enumerate(sources, 1))
 
     def whole(self, turn: Turn) -> list[str]:
+        if (
+            len(turn.parts) == 1
+            and isinstance(turn.parts[0], Text)
+            and not (turn.sources or turn.opens_branch)
+        ):
+            return [text] if (text := self._prose(turn.parts[0].text)) else []
         return [*self.body(turn), *self.attachments(turn), *self.tools(turn), *self.sources(turn.sources)]
 
     def _part(self, part: Part) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from chatbinder.markup.prose import fenced, inline_code_spans
+from chatbinder.markup.prose import fenced, may_hold_fence
 from chatbinder.writers.markdown.rewrite import AUTOLINK, LIST_MARKER, could_hide, rewrite_prose
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _FENCE_OR_ITEM = re.compile(rf"\n([ \t]*+(?:{LIST_MARKER}[ \t]++)?){_OPENER}")
 # The end of a line that text follows, or a fence: a stretch of prose ends in a newline just before one.
 _LINE_BEFORE_LINE = re.compile(r"\n(?<!\n\n)(?=[^\S\n]*+(?:\S|\Z))")
 _HTML_LINE = re.compile(rf"(\n {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
+_NEEDS_CARE = re.compile(r"[<\\`~\r]")
 _SENTINEL = "# next"
 
 
@@ -43,7 +44,7 @@ def _columns(lead: str) -> int:
 
 
 def _fences(text: str, pattern: re.Pattern[str]) -> Iterator[_Fence]:
-    if "```" not in text and not ("~" in text and "~~~" in text):
+    if not may_hold_fence(text):
         return
     lines = pattern.finditer("\n" + text)
     for opener in lines:
@@ -83,19 +84,18 @@ def _unix_lines(text: str) -> str:
 def _assemble(text: str, fences: list[_Fence], rewrite: bool) -> str:
     pieces = []
     at = 0
-
-    def prose(start: int, end: int, last: bool) -> str:
-        stretch = text[start:end].rstrip() if last else text[start:end]
-        if rewrite:
-            stretch = rewrite_prose(stretch, inline_code_spans(stretch, 0, len(stretch)), start > 0)
-        return _with_breaks(stretch)
-
     for fence in fences:
-        pieces += [prose(at, fence.start, last=False), text[fence.start : fence.end]]
+        pieces += [_prose(text[at : fence.start], rewrite, at > 0), text[fence.start : fence.end]]
         at = fence.end
     if fences and not fences[-1].closed:
         return "".join(pieces).removesuffix("\n") + "\n" + fences[-1].closer
-    return ("".join(pieces) + prose(at, len(text), last=True)).rstrip()
+    return ("".join(pieces) + _prose(text[at:].rstrip(), rewrite, at > 0)).rstrip()
+
+
+def _prose(stretch: str, rewrite: bool, after_fence: bool) -> str:
+    if rewrite and ("<" in stretch or "\\" in stretch):
+        stretch = rewrite_prose(stretch, after_fence)
+    return _with_breaks(stretch)
 
 
 def as_in_widget(text: str) -> str:
@@ -106,6 +106,8 @@ def as_in_widget(text: str) -> str:
 
 def as_in_transcript(text: str) -> str:
     """As in the widget, with math in dollars and with no way left to hide what follows."""
+    if not ("\n" in text or _NEEDS_CARE.search(text)):
+        return text.rstrip()
     text = _unix_lines(text).lstrip("\n")
     fences = list(_fences(text, _FENCE_OR_ITEM))
     result = _assemble(text, fences, rewrite=True)

@@ -1,11 +1,10 @@
 """How a full transcript rewrites prose: math delimiters, and HTML that could hide later messages."""
 
 import re
-from collections.abc import Iterable, Iterator
-from heapq import merge
+from collections.abc import Iterator
 
 from chatbinder.markup.markdown.formulas import formula_at
-from chatbinder.markup.prose import Span
+from chatbinder.markup.prose import Span, inline_code_spans
 
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
 AUTOLINK = r"<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+|[A-Za-z0-9][^\s<>@]*+@[A-Za-z0-9.-]++)>"
@@ -26,17 +25,19 @@ _NESTED_HTML = re.compile(rf"(?m)^((?:[ \t>]|{LIST_MARKER}[ \t])++)(?!{AUTOLINK}
 _ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
 
 
-def rewrite_prose(prose: str, inline_code: Iterable[Span], after_fence: bool) -> str:
+def rewrite_prose(prose: str, after_fence: bool) -> str:
     """Rewrites a stretch between fences, sparing its inline and indented code."""
     has_html = "<" in prose
-    if not (has_html or "\\" in prose):
-        return prose
     pieces = []
     at = 0
-    for start, end in merge(inline_code, _indented_code(prose, after_fence), [(len(prose), len(prose))]):
+    code = sorted([*inline_code_spans(prose, 0, len(prose)), *_indented_code(prose, after_fence)])
+    for start, end in [*code, (len(prose), len(prose))]:
         if start >= at:
             words = _in_dollars(prose[at:start])
             pieces += [_HIDING_TAG.sub(_escaped, words) if has_html else words, prose[start:end]]
+            at = end
+        elif end > at:
+            pieces.append(prose[at:end])
             at = end
     result = "".join(pieces)
     return _without_nested_html(result, after_fence) if has_html else result
@@ -57,7 +58,7 @@ def _without_nested_html(prose: str, after_fence: bool) -> str:
 
 def _indented_code(prose: str, in_list: bool) -> Iterator[Span]:
     """Lines that are code by their indentation. After a fence, a list from before it may still be open."""
-    if "    " not in prose and "\t" not in prose:
+    if not ("\t" in prose or "\n    " in prose or prose.startswith("    ")):
         return
     at, may_start = 0, True
     for line in prose.split("\n"):
@@ -73,6 +74,8 @@ def _indented_code(prose: str, in_list: bool) -> Iterator[Span]:
 
 
 def _in_dollars(prose: str) -> str:
+    if "\\" not in prose:
+        return prose
     pieces = []
     at = 0
     for opener in _MATH_OPENER.finditer(prose):

@@ -1,0 +1,9 @@
+"""Tuning the garbage collector. Programs that own their process call this; the Python API never does."""
+
+import gc
+
+
+def collect_rarely() -> None:
+    """Our trees hold no cycles, and at the default pace the collector walks a large one again and again."""
+    gc.freeze()
+    gc.set_threshold(100_000, 20, 100)

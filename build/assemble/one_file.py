@@ -22,7 +22,7 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'"
 )
 _PIECE = 1 << 20
-_FOR_PYSCRIPT = ("main.py", "pyscript.toml")
+_FOR_PYSCRIPT = ("main.py", "pyscript.toml", "pyodide/interpreter.js")
 
 
 def one_file(ui: Files, others: Files, licences: bytes, edition: dict[str, Any]) -> bytes:

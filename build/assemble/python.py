@@ -10,6 +10,7 @@ from toolchain import NODE_MODULES, ROOT, run
 
 _HERE = Path(__file__).parent
 _PYODIDE = NODE_MODULES / "pyodide"
+_WORKER = ROOT / "app" / "worker"
 _NOT_FOR_RUNNING = (".pyi", "py.typed", ".c", ".h", ".pyx", "port.yaml")
 _LEFT_OUT = tuple(re.sub("#.*", "", (_HERE / "left-out.txt").read_text("utf-8")).split())
 
@@ -18,15 +19,16 @@ def runtime() -> Files:
     names = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
     stdlib = _runnable((_PYODIDE / "python_stdlib.zip").read_bytes())
     return {f"pyodide/{name}": (_PYODIDE / name).read_bytes() for name in names} | {
-        "pyodide/python_stdlib.zip": _compiled("stdlib.zip", stdlib)
+        "pyodide/python_stdlib.zip": _compiled("stdlib.zip", stdlib),
+        "pyodide/interpreter.js": (_WORKER / "interpreter.js").read_bytes(),
     }
 
 
 def engine() -> Files:
     """The files that pyscript.toml names, and the scripts that start a worker."""
-    worker = read_folder(ROOT / "app" / "worker", "worker/")
+    worker = read_folder(_WORKER, "worker/")
     scripts = {name: worker.pop(f"worker/{name}") for name in ("main.py", "standalone.js")}
-    worker.pop("worker/tsconfig.json", None)
+    del worker["worker/interpreter.js"], worker["worker/tsconfig.json"]
     packages: Files = {}
     libraries: Files = {}
     for project, wheel in page_wheels().items():

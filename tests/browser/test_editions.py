@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chatbinder.writers.registry import FORMATS
-from tests.support.browser import download, edition_of, export_as, open_export, start
+from tests.support.browser import PATIENCE_MS, download, edition_of, export_as, open_export, start
 from tests.support.chatgpt import chat, export_zip
 from tests.support.pdfs import Pdf
 from toolchain import find_browser
@@ -105,6 +105,13 @@ def test_it_works_in_a_browser_that_blocks_site_data(browser, site, tmp_path):
         )
         open_export(page, EXPORT, 1)
         assert "雲雀結び" in export_as(page, "md").decode()
+
+
+@pytest.mark.parametrize("name", ["pyodide.asm.wasm", "engine.zip"])
+def test_a_download_that_fails_during_the_start_is_reported(page, site, name):
+    page.context.route(f"**/{name}", lambda route: route.fulfill(status=503))
+    page.goto(site)
+    expect(page.locator("#notices")).to_contain_text("could not start", timeout=PATIENCE_MS)
 
 
 @pytest.mark.parametrize(

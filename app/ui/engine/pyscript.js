@@ -8,6 +8,6 @@ export async function spawnWithPyScript(loader) {
   return PyWorker(loader.address("main.py"), {
     config: loader.address("pyscript.toml"),
     // PyScript takes an address here; without one it would ask its CDN for Pyodide.
-    version: loader.address("pyodide/pyodide.mjs"),
+    version: loader.address("pyodide/interpreter.js"),
   });
 }

@@ -13,6 +13,7 @@ def main() -> None:
     from playwright.sync_api import sync_playwright
 
     from benchmark.cases import CASES, Bench
+    from benchmark.native import compile_engine
     from benchmark.site import serving_sites
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -24,6 +25,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(unknown)}")
+    compile_engine()
     with serving_sites(arguments.folder / "sites") as address, sync_playwright() as playwright:
         bench = Bench(arguments.folder, playwright, address)
         for name in arguments.cases or CASES:

@@ -1,5 +1,6 @@
 """Running the command and its peers. Times are wall-clock seconds."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from toolchain import VENV_BIN, run
+from toolchain import ROOT, VENV_BIN, run
 
 _PANDOC_INPUT = (
     "markdown+tex_math_single_backslash+lists_without_preceding_blankline+hard_line_breaks-raw_html"
@@ -34,6 +35,11 @@ def _emptied(folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     os.sync()
     return folder
+
+
+def compile_engine() -> None:
+    """As pip does for the peer, and for our package when it is not installed in place."""
+    compileall.compile_dir(ROOT / "app" / "chatbinder", quiet=1)
 
 
 def chatbinder(export: Path, format_name: str, out: Path, *flags: str) -> Run:

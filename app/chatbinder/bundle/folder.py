@@ -23,7 +23,7 @@ def _signature(name: str, size: int) -> int:
 class FolderSink:
     """Replaces files that it wrote and nobody has changed; others too if `overwrite`.
 
-    Its paths are plain bytes: UTF-8 whatever the locale claims, and cheaper than Path objects by the thousand.
+    Its paths are plain bytes: UTF-8 whatever the locale claims, and much cheaper than Path objects.
     """
 
     def __init__(self, folder: Path, overwrite: bool = False) -> None:

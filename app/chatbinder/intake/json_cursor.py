@@ -15,9 +15,8 @@ import msgspec
 
 from chatbinder import limits
 
-# No repeated group here can fail half-way: before Python 3.11.5, possessive ones then match wrongly.
-_STRING = rb'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?'
-_TO_BRACKET = re.compile(rb"(?:[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
+_STRING = rb'"[^"\\]*+(?>\\.?[^"\\]*+)*+"?'
+_TO_BRACKET = re.compile(rb"(?>[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
 _SCALAR = re.compile(_STRING + rb"|[\w+.\-]*+", re.S)
 _BLANK = re.compile(rb"\s*+")
 _TRAILING = re.compile(r"trailing characters \(byte (\d+)\)")

@@ -8,7 +8,7 @@ _UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%
 BARE_START = r"(?<![A-Za-z0-9/.@])(?:https?://|www\.)(?=\w)"
 # Chinese and Japanese put no space after an address, so other scripts count only where a name can begin.
 _BARE = re.compile(
-    r"""(?: [^\s<>\[\]"`*|\\\x7f-\U0010ffff] | \*(?!\*) | \\[_*&\#~()]
+    r"""(?> [^\s<>\[\]"`*|\\\x7f-\U0010ffff] | \*(?!\*) | \\[_*&\#~()]
           | [\xc0-\u052f] | (?<![A-Za-z0-9.,)])[\w\u0900-\u0e7f] )++""",
     re.VERBOSE,
 )

@@ -30,7 +30,7 @@ _GAP = r"(?:[ .\u00a0\u202f\u2010-\u2013/-]|%20)"
 _LETTER = r"A-Za-z0-9\u00c0-\u052f"
 
 _EMAIL = re.compile(
-    rf"[{_LETTER}](?<![{_LETTER}].)(?:[{_LETTER}._+'-]|\\[_.+-]|%2B){{0,64}}+(?:\\?@|%40)"
+    rf"[{_LETTER}](?<![{_LETTER}].)(?>[{_LETTER}._+'-]|\\[_.+-]|%2B){{0,64}}+(?:\\?@|%40)"
     rf"(?:[{_LETTER}-]{{1,63}}+\\?\.){{1,8}}[A-Za-z\u0400-\u052f]{{2,24}}"
 )
 _PHONE = re.compile(
@@ -52,8 +52,8 @@ _IPV6 = re.compile(r"(?<![A-Za-z0-9:])[0-9A-Fa-f]{3,4}(?::[0-9A-Fa-f]{0,4}){2,7}
 _KEY = re.compile(
     _BEFORE
     + r"(?:(?:sk|pk|rk|gsk|xai|pplx|hf|r8|npm|pypi|glpat|gh[pousr]|github\\?_pat|xox[abeprs]|whsec|shpat)"
-    + r"\\?[_-](?=[A-Za-z_\\-]{0,64}[0-9]|[a-z_\\-]{0,64}[A-Z]|[a-z]{20})(?:[A-Za-z0-9_-]|\\_){16,}+"
-    + r"|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza(?:[A-Za-z0-9_-]|\\_){30,}+|(?a:SG\.[\w-]{16,64}\.[\w-]{16,64})"
+    + r"\\?[_-](?=[A-Za-z_\\-]{0,64}[0-9]|[a-z_\\-]{0,64}[A-Z]|[a-z]{20})(?>[A-Za-z0-9_-]|\\_){16,}+"
+    + r"|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza(?>[A-Za-z0-9_-]|\\_){30,}+|(?a:SG\.[\w-]{16,64}\.[\w-]{16,64})"
     + r"|(?a:eyJ[\w-]{8,512}+\.[\w-]{8,}+\.[\w-]{8,}+))"
     + r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*+(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?"
 )

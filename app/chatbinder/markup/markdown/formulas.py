@@ -6,12 +6,12 @@ from typing import NamedTuple
 _ENVIRONMENTS = r"(?:equation|align|alignat|aligned|gather|multline|eqnarray|cases|[pbvV]?matrix)\*?"
 # Each body stops at the next opener of its kind, so a text full of openers is still scanned once.
 _FORMULA = re.compile(
-    rf"""\\\((?P<parens>(?:[^\\]++|\\[^()])*+)\\\)
-       | \\\[(?P<brackets>(?:[^\\]++|\\[^\[\]])*+)\\\]
-       | (?<!\$)\$\$(?!\$)(?P<double>(?:[^\\$`]++|\\.|\$(?!\$))*+)\$\$
-       | (?<![0-9])\$(?P<single>(?:[^\\$`\n]++|\\[^\n])++)\$(?![0-9])
+    rf"""\\\((?P<parens>(?>[^\\]++|\\[^()])*+)\\\)
+       | \\\[(?P<brackets>(?>[^\\]++|\\[^\[\]])*+)\\\]
+       | (?<!\$)\$\$(?!\$)(?P<double>(?>[^\\$`]++|\\.|\$(?!\$))*+)\$\$
+       | (?<![0-9])\$(?P<single>(?>[^\\$`\n]++|\\[^\n])++)\$(?![0-9])
        | (?P<bare>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}
-            (?:[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}).)*+\\end\{{(?P=name)\}})""",
+            (?>[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}).)*+\\end\{{(?P=name)\}})""",
     re.VERBOSE | re.DOTALL,
 )
 _SIGN = re.compile(r"\\[a-zA-Z|{]|[\^={}<>+]|(?<!\\)_")

@@ -28,20 +28,20 @@ _PUNCTUATION = frozenset("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 _ENTITY = re.compile(ENTITY)
 _ANGLED = re.compile(
     rf"""<(?: (?P<line>br\s?/?) | (?P<slash>/?)(?P<tag>{"|".join(TAGS)})
-            | (?P<address>(?:https?://|mailto:)[^\s<>]++) | (?P<mail>[\w.+-]++@[\w-]++(?:\.[\w-]++)++)
+            | (?P<address>(?:https?://|mailto:)[^\s<>]++) | (?P<mail>[\w.+-]++@[\w-]++(?>\.[\w-]++)++)
             | img\s(?P<picture>[^<>]++) )>""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""\b(src|alt)=(?:"([^"]*)"|'([^']*)')""")
 _PLAIN = r"[^\s()\\]++|\\\S?"
 _TARGET = re.compile(
-    rf"""\(\s*+(?: <(?P<angled>(?:[^<>\n\\]|\\.)*+)>
-                 | (?P<bare>(?:{_PLAIN}|\((?:{_PLAIN}|\((?:{_PLAIN})*+\))*+\))*+) )
-         (?:\s++(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\)))?\s*+\)""",
+    rf"""\(\s*+(?: <(?P<angled>(?>[^<>\n\\]|\\.)*+)>
+                 | (?P<bare>(?>{_PLAIN}|\((?>{_PLAIN}|\((?>{_PLAIN})*+\))*+\))*+) )
+         (?:\s++(?:"(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'|\((?>[^()\\]|\\.)*+\)))?\s*+\)""",
     re.VERBOSE,
 )
-_LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
-_CITATION = re.compile(r"\[([0-9]{1,4}(?:, ?[0-9]{1,4})*+)\]")
+_LABEL = re.compile(r"\[((?>[^\[\]\\]|\\.){0,999}+)\]")
+_CITATION = re.compile(r"\[([0-9]{1,4}(?>, ?[0-9]{1,4})*+)\]")
 _SENTENCE_END = re.compile(r"[.,;][ \t]*(?=\n|$)")
 # Up to this length, "$$x$$" in the middle of a line is a symbol in a sentence, not a display.
 _LONGEST_SYMBOL = 24

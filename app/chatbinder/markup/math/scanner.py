@@ -4,7 +4,7 @@ import re
 
 _NUMBER = r"[0-9]+(?:(?:\.|\{,\})[0-9]+|,[0-9]{3}(?![0-9]))*"
 # A percent sign is kept unless it ends a line: models write "50%" far more often than a comment.
-_TOKEN = re.compile(rf"(?:\s|%\n)*+(\\[a-zA-Z]+|\\.|{_NUMBER}|:=|.|)", re.DOTALL)
+_TOKEN = re.compile(rf"(?>\s|%\n)*+(\\[a-zA-Z]+|\\.|{_NUMBER}|:=|.|)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LENGTH = re.compile(r"\s*([-+]?(?:\d{1,4}(?:\.\d*)?|\.\d+))\s*(em|ex|mu|pt|px|mm|cm|in)")
 _ROW_GAP = re.compile(rf"\*?(?:\[{_LENGTH.pattern}\s*\])?")

@@ -14,7 +14,7 @@ _ACCENTS = dict(
     zip("'`^\"~=.cvu", "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0327\u030c\u0306", strict=True)
 )
 _PIECE = re.compile(
-    r"""\$(?P<dollars>(?:\\.|[^$\\])++)\$ | \\\((?P<parens>(?:\\[^()]|[^\\])*+)\\\)
+    r"""\$(?P<dollars>(?>\\.|[^$\\])++)\$ | \\\((?P<parens>(?>\\[^()]|[^\\])*+)\\\)
       | \\(?P<accent>['`^"~=.]|[cvu](?=\{))(?:\{(?P<braced>\w)\}|(?P<bare>\w))
       | \\(?P<command>[a-zA-Z]+|.)(?:(?<=[a-zA-Z])\s+)? | [^\\${}]+ | .""",
     re.VERBOSE | re.DOTALL,

@@ -7,11 +7,11 @@ from chatbinder.markup.prose import code_spans, fence_spans, finditer_prose
 from chatbinder.readers.shared.web import escaped, markdown_link, web_source
 
 _WRITING_FENCE = re.compile(r"^[ \t]*+:::(?:(writing)(\{.*)?)?[ \t\r]*+$\n?", re.MULTILINE)
-_ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)=\{?"((?:[^"\\]|\\.)*+)"')
+_ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)=\{?"((?>[^"\\]|\\.)*+)"')
 
-_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
+_BRACES = r"\{(?>[^{}]|\{(?>[^{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _TAG = re.compile(
-    rf'<(/?)([A-Za-z][\w-]*+)((?:\s(?:"[^"\n]{{0,2000}}+"|{_BRACES}|[^<>"{{}}]++){{0,100}}+)?/?)>'
+    rf'<(/?)([A-Za-z][\w-]*+)((?:\s(?>"[^"\n]{{0,2000}}+"|{_BRACES}|[^<>"{{}}]++){{0,100}}+)?/?)>'
     rf"|(?=\{{[@#:/](?:body|const|each|if|else)\b){_BRACES}"
 )
 _SIGN = re.compile(

@@ -16,7 +16,7 @@ from chatbinder.readers.shared.web import escaped, markdown_link, web_source, wi
 _PRIVATE_MARKER = re.compile(
     r"\ue200(?:[\w-]*+(?:\ue202[^\ue200\ue201]*+)?\ue201"
     # One that was cut short ends with its last token, or with the line that its JSON is on.
-    r"|[a-z_]++(?:\ue202(?:[\[{][^\n\ue200]*+|[0-9A-Za-z-]*+))++|[a-z_]*+\Z)"
+    r"|[a-z_]++(?>\ue202(?:[\[{][^\n\ue200]*+|[0-9A-Za-z-]*+))++|[a-z_]*+\Z)"
 )
 _MARKER = re.compile(
     _PRIVATE_MARKER.pattern + r"|【[^【】†\n]*+†[^【】\n]*+】|:contentReference\[oaicite:\d++\]\{index=\d++\}"

@@ -11,13 +11,13 @@ from chatbinder.readers.shared.stitch import outside_code
 from chatbinder.readers.shared.web import web_source
 
 _UNBREAKABLE = re.compile(
-    r"\[[^\[\]\n]*+\]\((?:[^()\s]|\([^()\s]*+\))*+\)"
+    r"\[[^\[\]\n]*+\]\((?>[^()\s]|\([^()\s]*+\))*+\)"
     r"|\$\$[^$]++\$\$|\$(?=\S)[^$\n]++(?<=\S)\$(?!\d)"
-    r"|\\\((?:[^\\]|\\[^()])*+\\\)|\\\[(?:[^\\]|\\[^\[\]])*+\\\]"
+    r"|\\\((?>[^\\]|\\[^()])*+\\\)|\\\[(?>[^\\]|\\[^\[\]])*+\\\]"
 )
 # Scripts from Thai on may have no spaces, and there any place is a boundary.
 _LETTER = r"(?:(?=[\0-\u0dff\u1e00-\u1fff\uac00-\ud7a3])\w|[*~])"
-_REST_OF_WORD = re.compile(rf"(?:{_LETTER}|[-.,'’](?={_LETTER})){{0,60}}+")
+_REST_OF_WORD = re.compile(rf"(?>{_LETTER}|[-.,'’](?={_LETTER})){{0,60}}+")
 _ADDRESS = re.compile(r"https?://[^\s|]++")
 _FURTHEST_BACK = 200
 

@@ -9,9 +9,9 @@ from chatbinder.readers.shared.stitch import Piece, as_document, stitch
 from chatbinder.readers.shared.tags import attributes_of, split_at_tags
 
 RENDER = re.compile(
-    r"<grok:render\b([^<>]*+)>(?:(?<=/>)|(?:[^<]++|<(?!/?grok:render))*+</grok:render>"
+    r"<grok:render\b([^<>]*+)>(?:(?<=/>)|(?>[^<]++|<(?!/?grok:render))*+</grok:render>"
     # An element that was never closed ends with its arguments.
-    r"|(?:\s*+<argument\b[^<>]*+>[^<\n]*+(?:</argument>)?)*+)"
+    r"|(?>\s*+<argument\b[^<>]*+>[^<\n]*+(?:</argument>)?)*+)"
 )
 
 

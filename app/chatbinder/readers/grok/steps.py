@@ -10,7 +10,7 @@ from chatbinder.readers.shared.tools import tool_call
 from chatbinder.readers.shared.web import page_list
 
 _CARD = re.compile(
-    r"<xai:tool_usage_card>((?:[^<]++|<(?!/?xai:tool_usage_card>))*+)(?:</xai:tool_usage_card>)?"
+    r"<xai:tool_usage_card>((?>[^<]++|<(?!/?xai:tool_usage_card>))*+)(?:</xai:tool_usage_card>)?"
 )
 _SEARCH = "web_search"
 _NOT_REASONING = ("tool_usage_card", "raw_function_result", "final")

@@ -8,7 +8,7 @@ from typing import Any
 from chatbinder.limits import CONVERSATION_BYTES, JSON_DEPTH
 from chatbinder.model import File
 
-_NOT_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_NOT_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False)
 
 

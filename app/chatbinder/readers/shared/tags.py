@@ -27,7 +27,7 @@ def attributes_of(tag: str) -> dict[str, str]:
 
 def split_at_tags(text: str, *names: str) -> Iterator[Stretch]:
     """Prose and tagged bodies in order. A tag that the answer merely quotes as code is prose."""
-    opener = re.compile(rf'<({"|".join(names)})((?:\s++[\w-]++="[^"\n]*+"){{0,20}}+)\s*+>')
+    opener = re.compile(rf'<({"|".join(names)})((?>\s++[\w-]++="[^"\n]*+"){{0,20}}+)\s*+>')
     at = counted = fences = 0
     while tag := opener.search(text, counted):
         fences += text.count("```", counted, tag.start())

@@ -16,7 +16,7 @@ _TRACKER = re.compile(r"([?&])utm_source=(?:chatgpt\.com|openai)(?![\w%-]|\.\w)(
 _MARKDOWN_PUNCTUATION = re.compile(r"[\\`*_\[\]<>$~]")
 _UNSAFE_IN_TARGET = re.compile(r"[\s()<>\\|]")
 _SANDBOX_LINK = re.compile(
-    r"!?\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\(<?(?:sandbox|computer):((?:[^()\n]|\([^()\n]*+\))*+)\)"
+    r"!?\[((?>[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\(<?(?:sandbox|computer):((?>[^()\n]|\([^()\n]*+\))*+)\)"
 )
 _LONGEST_TITLE = 200
 

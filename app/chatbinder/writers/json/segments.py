@@ -18,8 +18,8 @@ _THINKING_LINE = f"> **{THINKING}**"
 # Without one of these a text has no code, table or quote, and need not be parsed.
 _STRUCTURE = re.compile(r"```|~~~|\||    |\t|> \*\*")
 _IMAGE = re.compile(
-    r"(?<!\\)(?:!\[(?:\\.|[^\\\[\]]|\[[^\[\]]*+\])*+\]\((?:\\.|[^\\()\n]|\([^()\n]*+\))*+\)"
-    r"""|<(?i:img|image)\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+>)"""
+    r"(?<!\\)(?:!\[(?>\\.|[^\\\[\]]|\[[^\[\]]*+\])*+\]\((?>\\.|[^\\()\n]|\([^()\n]*+\))*+\)"
+    r"""|<(?i:img|image)\s(?>"[^"<]*+"|'[^'<]*+'|[^<>])*+>)"""
 )
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 

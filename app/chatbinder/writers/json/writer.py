@@ -15,7 +15,7 @@ from chatbinder.writers.messages import pretty_json
 from chatbinder.writers.writer import Context
 
 SCHEMA = "ai-chat-extractor/conversation@2"
-_CITATIONS = re.compile(r"(?<![\\!\]])(?:\[[1-9]\d{0,3}(?:, ?[1-9]\d{0,3})*\])++(?![(\[])")
+_CITATIONS = re.compile(r"(?<![\\!\]])(?>\[[1-9]\d{0,3}(?:, ?[1-9]\d{0,3})*\])++(?![(\[])")
 
 
 class _Linker:

@@ -21,7 +21,7 @@ _HIDING_TAG = re.compile(
     re.IGNORECASE,
 )
 # A block of raw HTML can also start inside a quote or a list item.
-_NESTED_HTML = re.compile(rf"(?m)^((?:[ \t>]|{LIST_MARKER}[ \t])++)(?!{AUTOLINK})(?=<[A-Za-z!?/])")
+_NESTED_HTML = re.compile(rf"(?m)^((?>[ \t>]|{LIST_MARKER}[ \t])++)(?!{AUTOLINK})(?=<[A-Za-z!?/])")
 _ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
 
 

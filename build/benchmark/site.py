@@ -1,6 +1,7 @@
 """Three sites under one server: the product, the product with the probe, and a bare PyScript worker."""
 
 import shutil
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +9,8 @@ from functools import partial
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
-from assemble.site import build_site
 from serve import StaticHandler
-from toolchain import NODE_MODULES
+from toolchain import NODE_MODULES, ROOT, run
 
 _BARE_PAGE = """<!doctype html>
 <script type="module">
@@ -29,7 +29,7 @@ _BARE_WORKER = "from polyscript import xworker\nxworker.onmessage = lambda _: xw
 def serving_sites(folder: Path) -> Iterator[str]:
     """Yields the address below which lie product/, probed/ and bare/."""
     shutil.rmtree(folder, ignore_errors=True)
-    build_site(folder / "product", one_file_editions=False)
+    run(sys.executable, ROOT / "build" / "dist.py", "--site-only", folder / "product")
     shutil.copytree(folder / "product", folder / "probed")
     (main,) = (folder / "probed").glob("assets/*/main.py")
     main.write_text(

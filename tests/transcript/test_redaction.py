@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from chatbinder.transcript import Redactor
@@ -10,7 +12,18 @@ FOUND = [
     ("EMAIL", r"mira\_holt@example.org"),
     ("EMAIL", "mira%40example.org"),
     ("EMAIL", "şule@örnek.example"),
+    ("EMAIL", "mira&#64;example.org"),
+    ("EMAIL", "mira＠example.xn--p1ai"),
     ("PHONE", "+44 20 7946 0958"),
+    ("PHONE", "+ 44 20 7946 0958"),
+    ("PHONE", "+1-415-555-0132x12"),
+    ("PHONE", "(415) 555 - 0132"),
+    ("PHONE", "415&nbsp;555\u20090132"),
+    ("PHONE", "415\u200e-555\\-0132"),
+    ("PHONE", "０９０-１２３４-５６７８"),
+    ("PHONE", "٠٥٥٥١٢٣٤٥٦٧"),
+    ("PHONE", "(11) 91234-5678"),
+    ("PHONE", "8 (912) 345-67-89"),
     ("PHONE", "+1 (415) 555-0132"),
     ("PHONE", "(415) 555-0132"),
     ("PHONE", "415.555.0132"),
@@ -26,6 +39,13 @@ FOUND = [
     ("CARD", "4111 1111 1111 1111"),
     ("CARD", "5555-5555-5555-4444"),
     ("CARD", "378282246310005"),
+    ("CARD", "4111%201111%201111%201111"),
+    ("CARD", "4111\u20111111 - 1111  1111"),
+    ("IBAN", "DE89\u202f3704\u202f0044\u202f0532\u202f0130\u202f00"),
+    ("IP", "192.168.001.010"),
+    ("IP", r"203\.0\.113\.7"),
+    ("KEY", f"ya29.{SECRET}{SECRET}"),
+    ("KEY", f"-----BEGIN {'PRIVATE'} KEY-----\nProc-Type: 4\n\n{SECRET}\n-----END PRIVATE KEY-----"),
     ("IBAN", "DE89 3704 0044 0532 0130 00"),
     ("IBAN", "gb82west12345698765432"),
     ("IP", "203.0.113.7"),
@@ -49,6 +69,16 @@ SPARED = [
     "6711e0aa-4155-8001-5550-415555013200",
     "@decorator and user@localhost",
     "sk-learn-compatible-estimators",
+    "pk_customer_orders_2024_idx, sk_model_RandomForestClassifier",
+    "token = get_access_token_from_v2_endpoint()",
+    "2147483647, 4294967296, 9999999999, $2500000001, 500 000 000",
+    "0101 1010 1100 or 0,0123456781",
+    "250-1250 mg, 256-1024, +1.23456789",
+    "2 3 5 7 11 13 17 19 23 29 at 20240315093003",
+    "logo@2x.png",
+    "127.0.0.1, 0.0.0.0, 255.255.255.0",
+    "version 1.0.0.0, v1.2.3.4, Section 3.2.1.4",
+    "x[100::2], abc::def",
 ]
 
 
@@ -56,6 +86,26 @@ SPARED = [
 @pytest.mark.parametrize("around", ["Use {} today.", "`{}`", "请用{}吧", "[x](https://example.org/?v={})"])
 def test_a_value_becomes_a_placeholder_and_its_neighbours_stay(kind, value, around):
     assert Redactor().text(around.format(value)) == around.format(f"‹{kind}-1›")
+
+
+@pytest.mark.parametrize(("kind", "value"), [case for case in FOUND if "\\" not in case[1]])
+def test_a_value_is_found_in_the_json_of_a_tool_call(kind, value):
+    assert Redactor().text(json.dumps(f"To:\n{value}\n")) == f'"To:\\n‹{kind}-1›\\n"'
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "**API key:** `{}`",
+        "my api key is {}.",
+        r"{{\"api_key\": \"{}\"}}",
+        "https://example.org/?key={}&q=1",
+        "postgres://mira:{}@localhost/flats",
+        "https://hooks.slack.com/services/{}",
+    ],
+)
+def test_a_key_of_no_known_shape_is_found_by_what_leads_to_it(around):
+    assert Redactor().text(around.format(SECRET)) == around.format("‹KEY-1›")
 
 
 @pytest.mark.parametrize("text", SPARED)
@@ -84,6 +134,11 @@ def test_an_invisible_character_cannot_hide_a_value():
         ("Mira Holt", "MIRA  HOLT, mira_holt.pdf, Mira%20Holt", "‹WORD-1›, ‹WORD-1›.pdf, ‹WORD-1›"),
         ("Ann", "Ann is planning; ann's", "‹WORD-1› is planning; ‹WORD-1›'s"),
         ("Zoë", "Zoe\u0308 /Zo%C3%AB", "‹WORD-1› /‹WORD-1›"),
+        ("José", r"Jose, jos\u00e9", "‹WORD-1›, ‹WORD-1›"),
+        ("Sule Isik", "Şule Işık", "‹WORD-1›"),
+        ("Anne-Marie O'Neil", "Anne Marie&nbsp;O’Neil", "‹WORD-1›"),
+        ("Nora", r"C:\nora, hi\nNora, NoraCorp", r"C:\‹WORD-1›, hi\n‹WORD-1›, ‹WORD-1›Corp"),
+        ("Straße", "STRASSE", "‹WORD-1›"),
         ("田中", "私は田中です", "私は‹WORD-1›です"),
         ("email", "email a@example.org", "‹WORD-1› ‹EMAIL-1›"),
         ("a.b (c)", "a.b (c) axb c", "‹WORD-1› axb c"),

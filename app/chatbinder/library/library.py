@@ -4,11 +4,12 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 from chatbinder.intake.pool import Pool
 from chatbinder.intake.shelf import FileShelf, Shelf
-from chatbinder.library.matching import implies, needles, search_text
+from chatbinder.library.matching import implies, matcher, search_text
 from chatbinder.library.query import ORDERS, Query
 from chatbinder.library.summary import Summary, skim_of
 from chatbinder.model import Conversation, File, Notice, Problem, Progress
@@ -99,18 +100,15 @@ class Library:
         known, entries = self._searched or ((), [])
         if not known or not all(any(implies(term, old) for term in terms) for old in known):
             known, entries = (), list(self._entries.values())
-        wanted = [needles(term) for term in terms if term not in known]
+        tests = [matcher(term) for term in terms if term not in known]
         if self._quick_search:
-            for alternatives in wanted:
-                entries = _holding(entries, *alternatives)
-        elif wanted:
-            entries = [entry for entry in entries if self._holds_all(entry, wanted)]
+            for test in tests:
+                entries = [entry for entry in entries if test(entry.text)]
+        elif tests:
+            texts = (_text_of(self._skim(entry.reader, self._record(entry), entry.path)) for entry in entries)
+            entries = list(compress(entries, (all(test(text) for test in tests) for text in texts)))
         self._searched = terms, entries
         return entries
-
-    def _holds_all(self, entry: _Entry, wanted: list[tuple[bytes, ...]]) -> bool:
-        text = _text_of(self._skim(entry.reader, self._record(entry), entry.path))
-        return all(any(needle in text for needle in alternatives) for alternatives in wanted)
 
     def _record(self, entry: _Entry) -> Json:
         return decode_record(self._shelf.read(entry.offset, entry.size))
@@ -147,10 +145,6 @@ class Library:
 
 def _text_of(skim: Skim) -> bytes:
     return search_text(f"{skim.title}\n{skim.text}")
-
-
-def _holding(entries: list[_Entry], needle: bytes, other: bytes = b"") -> list[_Entry]:
-    return [entry for entry in entries if needle in entry.text or (other and other in entry.text)]
 
 
 def failure_notice(error: BaseException) -> Notice:

@@ -5,6 +5,7 @@ leave no space between words, match anywhere.
 """
 
 import re
+from collections.abc import Callable
 
 from chatbinder.library.folding import fold
 
@@ -16,10 +17,20 @@ def search_text(text: str) -> bytes:
     return fold(text).title()
 
 
-def needles(term: bytes) -> tuple[bytes, ...]:
+def _needles(term: bytes) -> tuple[bytes, ...]:
     """A search text matches if it holds any of these."""
     at_start = term.title()
     return (at_start, term[:1] + at_start[1:]) if _LONG_WORD.match(term) else (at_start,)
+
+
+def matcher(term: bytes) -> Callable[[bytes], object]:
+    """Tests a search text, in one scan for most."""
+    at_start, *within = _needles(term)
+    if within:
+        tail = at_start[1:]
+        return lambda text: tail in text and (at_start in text or within[0] in text)
+    # A capital is rare, and a pattern runs from one to the next twice as fast as `in` does.
+    return re.compile(re.escape(at_start)).search
 
 
 def pattern(term: bytes) -> bytes:
@@ -30,4 +41,4 @@ def pattern(term: bytes) -> bytes:
 
 def implies(term: bytes, other: bytes) -> bool:
     """Whether every text that matches `term` matches `other` too."""
-    return all(any(part in needle for part in needles(other)) for needle in needles(term))
+    return all(any(part in needle for part in _needles(other)) for needle in _needles(term))

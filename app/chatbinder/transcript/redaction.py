@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from chatbinder.model import File
-from chatbinder.transcript.sensitive import WordList, built_in_findings
+from chatbinder.transcript.disguises import Undisguised, without_variants
+from chatbinder.transcript.sensitive import Finding, built_in_findings
 from chatbinder.transcript.turns import Transcript
+from chatbinder.transcript.words import WordList
 
 # These brackets mean nothing to Markdown, a file system or a spreadsheet, and every text font has them.
 PLACEHOLDER = re.compile(r"‹[A-Z]+-\d+›")
@@ -31,7 +33,7 @@ class Redactor:
 
     def text(self, text: str) -> str:
         text = _INVISIBLE.sub("", text)
-        findings = [*built_in_findings(text), *self._words.findings(text)]
+        findings = self._findings(text)
         pieces = []
         at = 0
         for start, end, kind, identity in sorted(findings, key=lambda found: (found.start, -found.end)):
@@ -46,6 +48,14 @@ class Redactor:
         for turn, before in zip(copy.turns, transcript.turns, strict=True):
             turn.id = before.id
         return copy
+
+    def _findings(self, text: str) -> Iterator[Finding]:
+        plain = Undisguised(text)
+        for start, end, kind, identity in (*built_in_findings(plain.text), *self._words.findings(plain.text)):
+            yield Finding(plain.written_at(start), plain.written_at(end), kind, identity)
+        if len(plain.text) != len(text):
+            # What looked like an escape may be none: "C:\Users\nora".
+            yield from self._words.findings(without_variants(text))
 
     def _walk(self, value: Any) -> Any:
         if isinstance(value, str):

@@ -1,0 +1,68 @@
+"""Text as it reads, without the escapes and typographic variants that would hide a value from a pattern."""
+
+import html
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import cache
+from urllib.parse import unquote
+
+# Those of JSON, Markdown, addresses and HTML, and the marks of direction that phones put inside a number.
+_ESCAPE = re.compile(
+    r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])"
+    r"|%(?:[0-7][0-9A-Fa-f]|[C-Fc-f][0-9A-Fa-f](?:%[89ABab][0-9A-Fa-f]){1,3})"
+    r"|&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z]{2,8});"
+    r"|\u200e|\u200f|\u202a|\u202b|\u202c|\u202d|\u202e|\u2066|\u2067|\u2068|\u2069"
+)
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+@cache
+def _variants() -> dict[int, str]:
+    """One character for one: accented Latin letters, every script's digits, full-width forms and dashes."""
+    table = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x250)}
+    table |= {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0x1E00, 0x1F00)}
+    table |= {code: str(int(chr(code))) for code in range(0x660, 0x1100) if chr(code).isdecimal()}
+    table |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    for plain, variants in {
+        " ": "\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000",
+        "-": "\u2010\u2011\u2012\u2013\u2212",
+        "'": "\u2019\u02bc",
+        "i": "\u0131",
+    }.items():
+        table |= dict.fromkeys(map(ord, variants), plain)
+    return table
+
+
+def without_variants(text: str) -> str:
+    """Every character keeps its place."""
+    return text if text.isascii() else text.translate(_variants())
+
+
+def _unescaped(escape: str) -> str:
+    match escape[0]:
+        case "\\":
+            return chr(int(escape[2:], 16)) if escape[1] == "u" else _CONTROLS.get(escape[1], escape[1])
+        case "%":
+            return unquote(escape)
+        case "&":
+            return html.unescape(escape)
+    return ""
+
+
+class Undisguised:
+    def __init__(self, written: str) -> None:
+        # After each escape: the place in `text`, and how much further on that is in what was written.
+        self._places = [0]
+        self._shifts = [0]
+        self.text = without_variants(_ESCAPE.sub(self._resolve, written))
+
+    def _resolve(self, escape: re.Match[str]) -> str:
+        plain = _unescaped(escape[0])
+        self._shifts.append(self._shifts[-1] + len(escape[0]) - len(plain))
+        self._places.append(escape.end() - self._shifts[-1])
+        return plain
+
+    def written_at(self, place: int) -> int:
+        """Where a place in `text` is in what was written."""
+        return place + self._shifts[bisect_right(self._places, place) - 1]

@@ -1,0 +1,57 @@
+"""The manual's examples and links, against the product."""
+
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+from chatbinder.cli.arguments import build_parser
+from chatbinder.readers import records
+from chatbinder.writers.registry import FORMATS, Format
+from tests.support.chatgpt import example_zip
+from tests.support.exporting import converted
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(name):
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / name).read_text("utf-8"), re.DOTALL)
+
+
+def test_a_platform_and_a_format_are_each_one_module_and_one_line(monkeypatch):
+    reader, writer = ModuleType("parrot"), ModuleType("tally")
+    for source, module in zip(examples("architecture.md"), (reader, writer), strict=True):
+        exec(source, vars(module))
+    monkeypatch.setattr(records, "READERS", (reader.READER, *records.READERS))
+    monkeypatch.setitem(sys.modules, "chatbinder.writers.tally", writer)
+    monkeypatch.setitem(FORMATS, "tally", Format("txt", "text/plain", "tally:TallyWriter"))
+    assert (
+        converted([{"parrot_lines": [{"mine": True, "words": "Hi"}, {"words": "Hi"}]}], "tally") == b"Hi: 2\n"
+    )
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "export.zip").write_bytes(example_zip())
+    exec(*examples("python.md"), {})
+    assert (len(list(tmp_path.glob("notes/*.md"))), len(list(tmp_path.glob("documents/*.docx")))) == (3, 2)
+
+
+def test_every_flag_is_documented():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    flags = set(re.findall(r"--(?!no-)[a-z-]+", build_parser().format_help())) - {"--help"}
+    assert {flag for flag in flags if flag not in manual} == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]

@@ -6,15 +6,14 @@ from urllib.parse import unquote
 
 from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Source, Text, ToolCall
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import base_name, embedded_part
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
-from chatbinder.readers.shared.links import distinct, source_of
+from chatbinder.readers.shared.files import base_name, embedded_part
 from chatbinder.readers.shared.parts import cut_off_part, error_part, text_parts, thinking_parts, unknown_part
+from chatbinder.readers.shared.sources import distinct, source_of
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import Calls, tool_call
+from chatbinder.readers.shared.tool_calls import Calls, tool_call
 from chatbinder.readers.shared.tree import chain
-from chatbinder.readers.shared.web import web_source
 
 _DRIVE = "Google Drive"
 _GOOGLE_WRAPPER = re.compile(r"https?://(?:www\.)?google\.com/url\?(?:[^&#]*&)*?q=([^&#]+)")
@@ -127,9 +126,8 @@ def _sources(grounding: Json) -> list[Source]:
 
 def _source(entry: Json) -> Source:
     """Untitled, it is named by its host, since Google's redirects run to hundreds of characters."""
-    source = source_of(entry)
-    wrapped = _GOOGLE_WRAPPER.match(source.url)
-    return web_source(unquote(wrapped[1]) if wrapped else source.url, source.title) or source
+    wrapped = _GOOGLE_WRAPPER.match(as_str(entry.get("uri") or entry.get("url")))
+    return source_of(entry | {"url": unquote(wrapped[1])} if wrapped else entry)
 
 
 READER = Reader("aistudio", lambda value: "chunkedPrompt" in value, _read)

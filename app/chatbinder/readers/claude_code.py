@@ -8,15 +8,14 @@ from collections.abc import Iterator
 
 from chatbinder.model import Conversation, Message, Notice, Part, Text, ToolCall
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import base_name
-from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.blocks import content_parts, content_text
+from chatbinder.readers.shared.assemble import assemble, title_from_prompt
+from chatbinder.readers.shared.chat_api import content_parts, content_text
 from chatbinder.readers.shared.fields import as_dicts, as_str, dig
-from chatbinder.readers.shared.inline import blocks_outside_code
+from chatbinder.readers.shared.files import base_name
 from chatbinder.readers.shared.parts import error_part, text_parts
+from chatbinder.readers.shared.splitting import blocks_outside_code
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.titles import title_from_prompt
-from chatbinder.readers.shared.tools import Calls
+from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain
 
 # The rest, such as a second copy of each tool result, is most of a log's bulk.

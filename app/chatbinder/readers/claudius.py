@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
 
 from chatbinder.model import Attachment, Conversation, Message, Part, Source, Text
-from chatbinder.readers.reader import Json, Origin, Reader
+from chatbinder.readers.reader import Json, Origin, Reader, as_one_conversation
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import embedded_file
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str
+from chatbinder.readers.shared.files import embedded_file
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import tool_call
+from chatbinder.readers.shared.tool_calls import tool_call
 from chatbinder.readers.shared.tree import chain
 
 _WIDGET_ID = re.compile(r"msg-\d+")
@@ -30,10 +29,6 @@ def _recognises(value: Json) -> bool:
         and value["role"] not in _API_ROLES
         and _API_KEYS.isdisjoint(value)
     )
-
-
-def _group(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
-    yield {"messages": list(values)}
 
 
 def _read(record: Json, origin: Origin) -> Conversation:
@@ -87,4 +82,4 @@ def _as_text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
-READER = Reader("claudius", _recognises, _read, _group)
+READER = Reader("claudius", _recognises, _read, as_one_conversation)

@@ -8,11 +8,12 @@ from chatbinder.intake.pool import Pool
 from chatbinder.markup.prose import fenced, finditer_prose
 from chatbinder.model import Conversation, File, Image, Message, Part, Text, Thinking
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import base_name, picture_at
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str
-from chatbinder.readers.shared.inline import blocks_outside_code, split_at, unquoted
+from chatbinder.readers.shared.files import base_name, picture_at
+from chatbinder.readers.shared.markdown import unquoted
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
+from chatbinder.readers.shared.splitting import blocks_outside_code, split_at
 from chatbinder.readers.shared.tree import chain
 
 _THINKING = re.compile(r"^> \*\*Thinking\*\*(.*(?:\n>.*)*)", re.MULTILINE)

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from chatbinder.markup.prose import map_prose
 from chatbinder.model import Conversation, Image, Message, Part, Role, Text, Thinking
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import base_name, picture_at
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.blocks import content_parts, content_text
+from chatbinder.readers.shared.chat_api import content_parts, content_text, step_parts
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
+from chatbinder.readers.shared.files import base_name, picture_at
 from chatbinder.readers.shared.parts import error_part, text_parts, thinking_parts
-from chatbinder.readers.shared.responses import step_parts
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import Calls
+from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain
 
 _ENVELOPES = ("session_meta", "turn_context", "response_item", "event_msg")

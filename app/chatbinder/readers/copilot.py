@@ -11,6 +11,7 @@ from chatbinder.markup.prose import map_prose
 from chatbinder.model import Conversation, Gap, Message, Notice, Part, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.ordering import QUIET_SECONDS
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
@@ -26,7 +27,6 @@ _HISTORY = _Columns("conversation", "time", "author", "message")
 _CHAT_ACTIVITY = _Columns("chatname", "createdat", "author", "messagecontent")
 _WINDOWS_PROMPTS = _Columns("", "timestamp", "", "prompt")
 
-_QUIET_SECONDS = 30 * 60
 _NAMES_ZONE = re.compile(r"(?:Z|[+-]\d\d:?\d\d)$", re.I)
 # In-app follow-up suggestions, dead anywhere else.
 _SUGGESTION = re.compile(r"\[([^\[\]\n]*)\]\(ca://(?:[^()\s]|\([^()\s]*\))*\)")
@@ -94,7 +94,7 @@ def _in_order(rows: list[_Row]) -> list[_Row]:
 def _sittings(rows: list[_Row]) -> list[list[_Row]]:
     sittings = [rows[:1]]
     for before, row in pairwise(rows):
-        if row.from_user and before.time and row.time and row.time - before.time > _QUIET_SECONDS:
+        if row.from_user and before.time and row.time and row.time - before.time > QUIET_SECONDS:
             sittings.append([])
         sittings[-1].append(row)
     return sittings

@@ -3,16 +3,12 @@
 import re
 
 from chatbinder.intake.pool import Pool
-from chatbinder.markup.prose import finditer_prose
-from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Role, Source, Text
+from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Role, Text
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import file_at
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part, type_from_name
-from chatbinder.readers.shared.citations import Replacement, lift_markers
+from chatbinder.readers.shared.citations import Piece, stitch_prose
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
-from chatbinder.readers.shared.inline import MARKER_SPACE, has_citations, marked_parts
-from chatbinder.readers.shared.links import distinct, listed, source_of
+from chatbinder.readers.shared.files import file_at, file_part, type_from_name
 from chatbinder.readers.shared.parts import (
     answered,
     cut_off_part,
@@ -21,11 +17,12 @@ from chatbinder.readers.shared.parts import (
     thinking_parts,
     unknown_part,
 )
+from chatbinder.readers.shared.sources import distinct, page_list, source_of
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import tool_call
+from chatbinder.readers.shared.tool_calls import tool_call
 from chatbinder.readers.shared.tree import grow, top_down
 
-_MARKER = re.compile(MARKER_SPACE + r"\[(citation|reference): ?(\d+)\]")
+_MARKER = re.compile(r"\[(citation|reference): ?(\d+)\]")
 _WEB_TOOLS = {"SEARCH": "search", "TOOL_SEARCH": "search", "TOOL_OPEN": "open", "READ_LINK": "read_link"}
 _STAGE_MARKERS = ("TOOL_FIND", "TOOL_IMAGE_SEARCH", "PARTIAL_FILE_READ")
 _ANSWER_FRAGMENTS = {"RESPONSE", "TEMPLATE_RESPONSE", "THINK", *_WEB_TOOLS, *_STAGE_MARKERS}
@@ -111,17 +108,17 @@ def _fill(message: Message, body: Json, pool: Pool, notices: list[Notice]) -> No
     results = [result for fragment in fragments for result in as_dicts(fragment.get("results"))]
     by_index = {as_str(result.get("cite_index")): source_of(result) for result in results}
 
-    def resolve(marker: re.Match[str]) -> Replacement:
+    def resolve(marker: re.Match[str]) -> list[Piece]:
         # "[reference:N]" counts into a list that the export does not carry.
-        if marker[2] == "citation" and marker[3] in by_index:
-            return marker[1] or "", by_index[marker[3]]
+        if marker[1] == "citation" and marker[2] in by_index:
+            return [by_index[marker[2]]]
         notices.append(Notice("unresolved_citation"))
-        return ()
+        return []
 
     parts = [_file(entry, pool) for entry in as_dicts(body.get("files"))]
     for fragment in fragments:
         if fragment.get("type") in ("RESPONSE", "TEMPLATE_RESPONSE"):
-            parts += marked_parts(as_str(fragment.get("content")), _MARKER, resolve)
+            parts += stitch_prose(as_str(fragment.get("content")), _MARKER, resolve, message.sources)
         else:
             parts += _fragment_parts(fragment, pool)
     status = body.get("status")
@@ -133,12 +130,12 @@ def _fill(message: Message, body: Json, pool: Pool, notices: list[Notice]) -> No
     if message.role == "assistant":
         message.parts, message.model = answered(parts), as_str(body.get("model"))
     # A search returns dozens of pages. Where the answer says which it used, the rest are tool details.
-    cites = has_citations(parts)
-    message.sources = distinct(
+    cites = any(isinstance(part, Text) and part.citations for part in parts)
+    message.sources += distinct(
         source
         for fragment in fragments
         if as_str(fragment.get("type")) in _WEB_TOOLS and not (cites and fragment["type"] == "SEARCH")
-        for source in _pages(fragment)
+        for source in map(source_of, _pages(fragment))
     )
 
 
@@ -147,21 +144,21 @@ def _fragment_parts(fragment: Json, pool: Pool) -> list[Part]:
     if kind == "REQUEST":
         return text_parts(content)
     if kind == "THINK":
-        return thinking_parts(lift_markers(content, finditer_prose(_MARKER, content), lambda _: ()).text)
+        bare = stitch_prose(content, _MARKER, lambda _: [], [])
+        return thinking_parts("".join(part.text for part in bare if isinstance(part, Text)))
     if kind in ("TIP", "CONTENT_RISK"):
         return [Text("> " + content.strip().replace("\n", "\n> "))] if content.strip() else []
     if kind == "FILE":
         return [_file(entry, pool) for entry in as_dicts(fragment.get("files"))]
     if kind in _WEB_TOOLS:
         queries = "\n".join(filter(None, map(as_str, as_list(fragment.get("queries")))))
-        pages = listed(_pages(fragment))
+        pages = page_list(_pages(fragment))
         return [tool_call(_WEB_TOOLS[kind], queries, pages)] if queries or pages else []
     return [] if kind in _STAGE_MARKERS else [unknown_part(kind), *text_parts(content)]
 
 
-def _pages(fragment: Json) -> list[Source]:
-    results = [fragment] if fragment.get("url") else as_dicts(fragment.get("results"))
-    return [source_of(result) for result in results]
+def _pages(fragment: Json) -> list[Json]:
+    return [fragment] if fragment.get("url") else as_dicts(fragment.get("results"))
 
 
 def _file(entry: Json, pool: Pool) -> Part:

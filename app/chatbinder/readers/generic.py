@@ -2,23 +2,19 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
 
 from chatbinder.intake.pool import Pool
 from chatbinder.markup.prose import finditer_prose
 from chatbinder.model import Conversation, Image, Message, Part, ToolCall
-from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import base_name, file_at, picture_at
+from chatbinder.readers.reader import Json, Origin, Reader, as_one_conversation
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part
-from chatbinder.readers.shared.blocks import content_parts, content_text, described_call
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig
-from chatbinder.readers.shared.inline import split_at, split_thought
+from chatbinder.readers.shared.chat_api import content_parts, content_text, described_call, step_parts
+from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig, embedded_json
+from chatbinder.readers.shared.files import base_name, file_at, file_part, picture_at
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
-from chatbinder.readers.shared.responses import step_parts
+from chatbinder.readers.shared.splitting import split_at, split_thought
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import Calls
+from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain
 
 _SPEAKERS = {
@@ -48,10 +44,6 @@ def _is_message(value: Json) -> bool:
 
 def _items(record: Json) -> list[Json]:
     return next(filter(None, (as_dicts(record.get(key)) for key in _LISTS)), [])
-
-
-def _group(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
-    yield {"messages": list(values)}
 
 
 def _read(record: Json, origin: Origin) -> Conversation:
@@ -140,5 +132,5 @@ def _scraped(text: str) -> list[Part]:
 
 READERS = (
     Reader("generic", lambda value: any(map(_is_message, _items(value))), _read),
-    Reader("generic-messages", _is_message, _read, _group),
+    Reader("generic-messages", _is_message, _read, as_one_conversation),
 )

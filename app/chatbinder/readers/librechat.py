@@ -7,23 +7,20 @@ from functools import partial
 from chatbinder.model import Conversation, Image, Message, Notice, Part, Source
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part
-from chatbinder.readers.shared.blocks import content_parts, content_text
-from chatbinder.readers.shared.citations import Replacement
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
-from chatbinder.readers.shared.inline import MARKER_SPACE, Words, marked_parts, split_thought
-from chatbinder.readers.shared.links import source_of
+from chatbinder.readers.shared.chat_api import content_parts, content_text
+from chatbinder.readers.shared.citations import Piece, stitch_prose
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig, embedded_json
+from chatbinder.readers.shared.files import file_part
 from chatbinder.readers.shared.parts import answered, cut_off_part, error_part, text_parts
+from chatbinder.readers.shared.sources import source_of
+from chatbinder.readers.shared.splitting import Words, split_thought
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import Calls
+from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import grow
 
 _ROOT = "00000000-0000-0000-0000-000000000000"
 # Models write the marks as characters or spell them out. Those other than U+E202 only group and highlight.
-_MARKER = re.compile(
-    MARKER_SPACE + r"(?:\ue200|\\ue200)?(?:\ue202|\\ue202)(turn\d+[a-z]+\d+)|[\ue200-\ue206]|\\ue20[0-6]"
-)
+_MARKER = re.compile(r"(?:\ue200|\\ue200)?(?:\ue202|\\ue202)(turn\d+[a-z]+\d+)|[\ue200-\ue206]|\\ue20[0-6]")
 _RESULT_LISTS = {
     "search": "organic",
     "news": "topStories",
@@ -96,15 +93,19 @@ def _message(id_: str, item: Json, model: str, notices: list[Notice]) -> Message
         return Message(id_, "user", _content(item, text_parts) + files, time=time)
 
     pages = _search_results(item)
+    listed: list[Source] = []
 
-    def resolve(marker: re.Match[str]) -> Replacement:
-        if marker[2] in pages:
-            return marker[1] or "", pages[marker[2]]
-        if marker[2]:
-            notices.append(Notice("unresolved_citation"))
-        return ()
+    def resolve(marker: re.Match[str]) -> list[Piece]:
+        if not marker[1]:
+            return [""]
+        if marker[1] in pages:
+            return [pages[marker[1]]]
+        notices.append(Notice("unresolved_citation"))
+        return []
 
-    words = partial(split_thought, words=partial(marked_parts, pattern=_MARKER, resolve=resolve))
+    words = partial(
+        split_thought, words=partial(stitch_prose, pattern=_MARKER, resolve=resolve, listed=listed)
+    )
     if item.get("error") is True and not item.get("content"):
         parts: list[Part] = [error_part(_error_words(as_str(item.get("text"))))]
     else:
@@ -113,7 +114,7 @@ def _message(id_: str, item: Json, model: str, notices: list[Notice]) -> Message
             item.get("unfinished") is True or item.get("finish_reason") in ("incomplete", "length")
         ):
             parts.append(cut_off_part())
-    return Message(id_, "assistant", answered(parts), time=time, model=as_str(item.get("model")) or model)
+    return Message(id_, "assistant", answered(parts), None, time, as_str(item.get("model")) or model, listed)
 
 
 def _error_words(text: str) -> str:

@@ -21,15 +21,23 @@ from chatbinder.model import (
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_shown, as_size, as_str, dig
-from chatbinder.readers.shared.inline import split_pictures
-from chatbinder.readers.shared.links import source_of
-from chatbinder.readers.shared.order import in_time_order
+from chatbinder.readers.shared.fields import (
+    as_dict,
+    as_dicts,
+    as_list,
+    as_shown,
+    as_size,
+    as_str,
+    dig,
+    embedded_json,
+)
+from chatbinder.readers.shared.files import file_part
+from chatbinder.readers.shared.ordering import messages_by_time
 from chatbinder.readers.shared.parts import answered, text_parts, thinking_parts, unknown_part
+from chatbinder.readers.shared.sources import source_of
+from chatbinder.readers.shared.splitting import split_pictures
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import tool_call
+from chatbinder.readers.shared.tool_calls import tool_call
 from chatbinder.readers.shared.tree import chain
 
 # A canvas of any other type is a Markdown document, slides included.
@@ -64,15 +72,8 @@ def _read(record: Json, origin: Origin) -> Conversation:
     uploads = {_upload_key(file.name): file for file in origin.pool.under(f"chat-{id_}-files")}
     notices: list[Notice] = []
     messages = [_message(item, uploads, notices) for item in _latest(as_dicts(record.get("messages")))]
-    ordered = in_time_order(messages, lambda message: message.time)
-    # A prompt and its answer may share a time.
-    ordered = [
-        message
-        for time, tied in groupby(ordered, lambda message: message.time)
-        for message in sorted(tied, key=lambda message: bool(time) and message.role != "user")
-    ]
     url = id_ and f"https://chat.mistral.ai/chat/{id_}"
-    return assemble("mistral", id_, None, chain(ordered), url=url, notices=notices)
+    return assemble("mistral", id_, None, chain(messages_by_time(messages)), url=url, notices=notices)
 
 
 def _upload_key(name: str) -> str:

@@ -66,3 +66,8 @@ class Found:
     path: str
     record: Json
     raw: bytes
+
+
+def as_one_conversation(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
+    """The `group` of a file whose values are the messages of one conversation."""
+    yield {"messages": list(values)}

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from chatbinder.model import Artifact, Gap, Message, Notice, Part
 from chatbinder.readers.chatgpt.markers import resolve_markers
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
+from chatbinder.readers.shared.bounded_regex import Substituter
+from chatbinder.readers.shared.citations import as_document
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig, embedded_json
 from chatbinder.readers.shared.patches import BranchState, failed_patch, language_of
-from chatbinder.readers.shared.patterns import Substituter
-from chatbinder.readers.shared.stitch import as_document
 
 CREATE, UPDATE = "canmore.create_textdoc", "canmore.update_textdoc"
 

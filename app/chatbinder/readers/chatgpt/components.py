@@ -4,7 +4,8 @@ import re
 from textwrap import dedent
 
 from chatbinder.markup.prose import code_spans, fence_spans, finditer_prose
-from chatbinder.readers.shared.web import escaped, markdown_link, web_source
+from chatbinder.readers.shared.markdown import escaped, markdown_link
+from chatbinder.readers.shared.sources import web_source
 
 _WRITING_FENCE = re.compile(r"^[ \t]*+:::(?:(writing)(\{.*)?)?[ \t\r]*+$\n?", re.MULTILINE)
 _ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)=\{?"((?>[^"\\]|\\.)*+)"')

@@ -8,7 +8,7 @@ from chatbinder.readers.chatgpt.markers import resolve_markers, without_markers
 from chatbinder.readers.chatgpt.nodes import only_text, text_of
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
-from chatbinder.readers.shared.web import unlink_sandbox
+from chatbinder.readers.shared.markdown import unlink_sandbox
 
 WORDS = ("text", "multimodal_text", None)
 _RECORDINGS = ("audio_asset_pointer", "real_time_user_audio_video_asset_pointer")

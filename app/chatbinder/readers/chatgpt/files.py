@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from chatbinder.intake.pool import Pool
 from chatbinder.model import Attachment, File, Image
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.assets import file_part
-from chatbinder.readers.shared.embedded import file_json, file_text
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str, dig
+from chatbinder.readers.shared.files import file_json, file_part, file_text, file_with_id
 
 # What stands in a file's name when nobody named it.
 _MACHINE_NAME = re.compile(r"(?:sanitized|file[-_][0-9A-Za-z]{20,}.*?|[0-9a-f-]{36})?(\.\w{1,5})?")
@@ -59,11 +58,7 @@ class Files:
         self._library_ids = {as_str(e.get("file_name")): as_str(e["file_id"]) for e in self.in_library}
 
     def find(self, file_id: str) -> File | None:
-        if not file_id:
-            return None
-        pool = self._pool
-        found = pool.starting(f"{file_id}.") or pool.starting(f"{file_id}-") or pool.named(file_id)
-        return found[0] if found else None
+        return file_with_id(self._pool, file_id)
 
     def part(
         self, file_id: str, described: Json, unnamed: str = "file", media_type: str = "", alt: str = ""

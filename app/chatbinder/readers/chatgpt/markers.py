@@ -7,10 +7,11 @@ from chatbinder.markup.prose import code_spans, map_prose
 from chatbinder.model import Gap, Image, Notice, Part, Source, Text
 from chatbinder.readers.chatgpt.references import References, kind_of_marker, source_of, sources_of
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
-from chatbinder.readers.shared.stitch import Piece, stitch
-from chatbinder.readers.shared.web import escaped, markdown_link, web_source, without_tracker
+from chatbinder.readers.shared.addresses import without_tracker
+from chatbinder.readers.shared.citations import Piece, stitch
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig, embedded_json
+from chatbinder.readers.shared.markdown import escaped, markdown_link
+from chatbinder.readers.shared.sources import web_source
 
 # U+E200 opens a marker, U+E202 parts its arguments and U+E201 closes it.
 _PRIVATE_MARKER = re.compile(

@@ -7,7 +7,7 @@ from chatbinder.model import Source
 from chatbinder.readers.chatgpt.components import cite_markers
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str
-from chatbinder.readers.shared.web import web_source
+from chatbinder.readers.shared.sources import web_source
 
 # The kind of marker that a type of reference describes, where the names differ.
 _KINDS = {

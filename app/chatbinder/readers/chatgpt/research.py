@@ -2,8 +2,7 @@
 
 from chatbinder.readers.chatgpt.nodes import text_of
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, dig
+from chatbinder.readers.shared.fields import as_dict, dig, embedded_json
 
 STATE_IN_TEXT = "The latest state of the widget is:"
 

@@ -6,7 +6,7 @@ from chatbinder.readers.chatgpt.nodes import text_of
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.fields import as_dicts, as_str, dig
-from chatbinder.readers.shared.web import page_list
+from chatbinder.readers.shared.sources import page_list
 
 _WEB, _FILES, _PICTURES, _MEMORY = "Web search", "File search", "Image generation", "Memory"
 # By the part of a recipient before its dot. The list is open: any other tool keeps its own name.

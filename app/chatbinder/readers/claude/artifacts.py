@@ -5,8 +5,8 @@ from dataclasses import replace
 from chatbinder.model import Artifact, Citation, Gap, Message, Notice, Part
 from chatbinder.readers.claude.citations import cited_spans, settle
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.addresses import base_name
 from chatbinder.readers.shared.fields import as_str
+from chatbinder.readers.shared.files import base_name
 from chatbinder.readers.shared.patches import BranchState, failed_patch, language_of, replace_first
 
 

@@ -12,9 +12,9 @@ from chatbinder.readers.claude.frames import frame
 from chatbinder.readers.claude.uploads import uploads
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str
+from chatbinder.readers.shared.markdown import escaped, unlink_sandbox
 from chatbinder.readers.shared.patches import last_versions
-from chatbinder.readers.shared.tags import split_at_tags
-from chatbinder.readers.shared.web import escaped, unlink_sandbox
+from chatbinder.readers.shared.splitting import split_at_tags
 
 # System reminders and a snapshot of saved memories, inside a prompt that the person never saw them in.
 INJECTED = "injected_prompt_block"

@@ -6,9 +6,9 @@ from bisect import bisect_left
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Citation, Source
 from chatbinder.readers.reader import Json
+from chatbinder.readers.shared.citations import outside_code
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
-from chatbinder.readers.shared.stitch import outside_code
-from chatbinder.readers.shared.web import web_source
+from chatbinder.readers.shared.sources import web_source
 
 _UNBREAKABLE = re.compile(
     r"\[[^\[\]\n]*+\]\((?>[^()\s]|\([^()\s]*+\))*+\)"

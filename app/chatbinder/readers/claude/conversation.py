@@ -5,9 +5,9 @@ from chatbinder.model import Conversation, Message, Notice
 from chatbinder.readers.claude.blocks import INJECTED, Blocks
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.embedded import file_json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
-from chatbinder.readers.shared.shuffled import linked_or_timed
+from chatbinder.readers.shared.files import file_json
+from chatbinder.readers.shared.ordering import linked_or_timed
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import grow
 

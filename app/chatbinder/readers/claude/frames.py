@@ -3,8 +3,8 @@
 from chatbinder.intake.pool import Pool
 from chatbinder.model import Artifact, File, Gap, Notice
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.embedded import file_json, file_text
 from chatbinder.readers.shared.fields import as_dict, as_str
+from chatbinder.readers.shared.files import file_json, file_text
 
 _DOWNLOAD = "frames-000.zip"
 

@@ -6,8 +6,8 @@ from chatbinder.model import Artifact, ToolCall
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_shown, as_str
-from chatbinder.readers.shared.tools import tool_call
-from chatbinder.readers.shared.web import page_list
+from chatbinder.readers.shared.sources import page_list
+from chatbinder.readers.shared.tool_calls import tool_call
 
 SHELLS = ("bash_tool", "Bash")
 

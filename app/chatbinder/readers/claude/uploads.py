@@ -4,8 +4,8 @@ import re
 
 from chatbinder.model import Attachment, Image
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.assets import file_part, type_from_name
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
+from chatbinder.readers.shared.files import file_part, type_from_name
 
 _PASTE = re.compile(r"(?:paste(?:-\d+)?\.txt)?")
 

@@ -12,10 +12,9 @@ from collections.abc import Iterable, Iterator
 from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.gemini.verbs import prompt_finder
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.titles import short_title
+from chatbinder.readers.shared.assemble import short_title
+from chatbinder.readers.shared.ordering import QUIET_SECONDS
 
-# On real logs, thresholds from 30 to 120 minutes give much the same groups.
-_QUIET_SECONDS = 30 * 60
 _CANVAS_TITLE = re.compile(r"Created Gemini Canvas(?:\stitled\s?)?")
 _BOOKKEEPING = re.compile(
     r"(?:Used|Selected preferred draft|Gave feedback|Answered survey|Cleared previous)\b"
@@ -102,7 +101,7 @@ def _is_pause(before: Json, after: Json) -> bool:
     if not after["clock"]:
         # No date in the log could be read, but a change of day still shows in their text.
         return bool(_day(before["unread_time"]) != _day(after["unread_time"]))
-    return bool(after["clock"] - before["clock"] > _QUIET_SECONDS)
+    return bool(after["clock"] - before["clock"] > QUIET_SECONDS)
 
 
 def _day(printed: str) -> str:

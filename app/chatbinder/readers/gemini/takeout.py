@@ -21,11 +21,10 @@ from chatbinder.model import (
     Text,
 )
 from chatbinder.readers.reader import Json, Origin, Skim
-from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import embedded_file, file_part, type_from_name
-from chatbinder.readers.shared.from_html import Picture, escaped, to_blocks
+from chatbinder.readers.shared.assemble import assemble, short_title
+from chatbinder.readers.shared.files import embedded_file, file_part, type_from_name
+from chatbinder.readers.shared.from_html import Picture, escaped_around_math, to_blocks
 from chatbinder.readers.shared.html_tokens import plain_text
-from chatbinder.readers.shared.titles import short_title
 from chatbinder.readers.shared.tree import chain
 
 PLATFORM = "google-gemini"
@@ -152,7 +151,7 @@ def _answer(html: str, pool: Pool, shown: set[str]) -> list[Part]:
 def _picture(picture: Picture, pool: Pool, shown: set[str]) -> Image | Attachment | str:
     # A web picture that the app fetched for itself: the tag points to nothing.
     if not picture.source or picture.source.startswith("image_agent_tag_"):
-        return escaped(picture.alt)
+        return escaped_around_math(picture.alt)
     if picture.source.startswith("data:"):
         return file_part(picture.alt, embedded_file("picture", picture.source), "image/png", alt=picture.alt)
     stored = unquote(picture.source)

@@ -7,8 +7,8 @@ from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Ro
 from chatbinder.readers.gemini.takeout import PLATFORM
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str
+from chatbinder.readers.shared.files import file_part, file_with_id
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
@@ -75,5 +75,5 @@ def _source(citation: Json) -> Source:
 
 
 def _image(name: str, pool: Pool) -> Part:
-    files = pool.named(name) or pool.starting(name + ".")
-    return file_part(name, files[0]) if files else Image(name)
+    file = file_with_id(pool, name)
+    return file_part(name, file) if file else Image(name)

@@ -6,14 +6,13 @@ from chatbinder.readers.grok.answers import answer_parts
 from chatbinder.readers.grok.steps import steps_of, without_cards
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part, sniff
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
-from chatbinder.readers.shared.shuffled import linked_or_timed
-from chatbinder.readers.shared.stitch import Piece
+from chatbinder.readers.shared.citations import Piece
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig, embedded_json
+from chatbinder.readers.shared.files import file_part, sniff
+from chatbinder.readers.shared.ordering import linked_or_timed
+from chatbinder.readers.shared.sources import distinct, source_of, web_source
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import grow
-from chatbinder.readers.shared.web import web_source
 
 
 def post_sources(ids: object) -> list[Source]:
@@ -90,9 +89,7 @@ class _Answer:
         parts = answer_parts(node, without_cards(text), self._card)
         for url in map(as_str, as_list(response.get("generated_image_urls"))):
             parts += [] if url in self._drawn else [self._generated(url, as_str(response.get("query")))]
-        node.sources += filter(
-            None, (web_source(as_str(p.get("url")), as_str(p.get("title"))) for p in self._cited)
-        )
+        node.sources += distinct(map(source_of, self._cited))
         node.sources += post_sources(response.get("xpost_ids"))
         if not parts and not response.get("file_attachments"):
             parts = [Gap(Notice("platform_error" if response.get("error") else "no_answer"))]

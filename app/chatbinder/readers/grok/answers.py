@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from chatbinder.model import Artifact, Gap, Message, Notice, Part
+from chatbinder.readers.shared.citations import Piece, as_document, stitch
 from chatbinder.readers.shared.patches import language_of
-from chatbinder.readers.shared.stitch import Piece, as_document, stitch
-from chatbinder.readers.shared.tags import attributes_of, split_at_tags
+from chatbinder.readers.shared.splitting import attributes_of, split_at_tags
 
 RENDER = re.compile(
     r"<grok:render\b([^<>]*+)>(?:(?<=/>)|(?>[^<]++|<(?!/?grok:render))*+</grok:render>"

@@ -6,8 +6,8 @@ from chatbinder.model import Part, Thinking, ToolCall
 from chatbinder.readers.grok.answers import RENDER
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str
-from chatbinder.readers.shared.tools import tool_call
-from chatbinder.readers.shared.web import page_list
+from chatbinder.readers.shared.sources import page_list
+from chatbinder.readers.shared.tool_calls import tool_call
 
 _CARD = re.compile(
     r"<xai:tool_usage_card>((?>[^<]++|<(?!/?xai:tool_usage_card>))*+)(?:</xai:tool_usage_card>)?"

@@ -10,10 +10,10 @@ from chatbinder.readers.grok.answers import answer_parts
 from chatbinder.readers.grok.steps import without_cards
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import file_part
+from chatbinder.readers.shared.citations import Piece
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
-from chatbinder.readers.shared.shuffled import linked_or_timed
-from chatbinder.readers.shared.stitch import Piece
+from chatbinder.readers.shared.files import file_part, file_with_id
+from chatbinder.readers.shared.ordering import linked_or_timed
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
@@ -57,10 +57,9 @@ def _bare_node(item: Json) -> Message:
 
 def _media(pool: Pool, entry: Json) -> Image | Attachment:
     """The file is named from the id, and may have another ending than the one that was uploaded."""
-    id_ = as_str(entry.get("mediaId"))
-    found = (pool.starting(f"{id_}.") or pool.starting(f"{id_}-") or pool.named(id_)) if id_ else []
+    file = file_with_id(pool, as_str(entry.get("mediaId")))
     name = as_str(entry.get("fileName")) or "file"
-    return file_part(name, found[0] if found else None, as_str(entry.get("mimeType")))
+    return file_part(name, file, as_str(entry.get("mimeType")))
 
 
 X_ARCHIVE = Reader("grok-x", lambda value: "grokChatItem" in value, _read, group=_group)

@@ -7,21 +7,20 @@ from functools import partial
 from chatbinder.model import Part, Source, Text, ToolCall
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import is_public
-from chatbinder.readers.shared.blocks import content_parts, content_text
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_shown, as_str
-from chatbinder.readers.shared.inline import (
+from chatbinder.readers.shared.chat_api import content_parts, content_text, step_parts
+from chatbinder.readers.shared.citations import cite_by_number
+from chatbinder.readers.shared.fields import as_dict, as_dicts, as_shown, as_str, embedded_json
+from chatbinder.readers.shared.markdown import unquoted
+from chatbinder.readers.shared.parts import thinking_parts, unknown_part
+from chatbinder.readers.shared.splitting import (
     Words,
+    attributes_of,
     blocks_outside_code,
-    cite_by_number,
     split_at,
     split_pictures,
     split_thought,
-    unquoted,
 )
-from chatbinder.readers.shared.parts import thinking_parts, unknown_part
-from chatbinder.readers.shared.responses import step_parts
-from chatbinder.readers.shared.tools import Calls, tool_call
+from chatbinder.readers.shared.tool_calls import Calls, tool_call
 
 # A quoted line of reasoning may itself hold "</details>". A stopped answer leaves the block open.
 _DETAILS = re.compile(
@@ -29,7 +28,6 @@ _DETAILS = re.compile(
     r"\s*(?:<summary>[^<]*</summary>)?"
     r"((?:\n>.*(?=\n(?:>|</details>))|[^<\n]+|\n|<(?!/details>))*)(?:</details>|\Z)"
 )
-_ATTRIBUTE = re.compile(r'\s([\w-]+)="([^"]*)"')
 _FENCED = re.compile(r"```(\S*)\n(.*)\n```(.*)", re.DOTALL)
 
 
@@ -85,7 +83,7 @@ def _details_parts(block: re.Match[str]) -> list[Part]:
     if kind == "reasoning":
         # Later versions escape the reasoning, quote marks and all.
         return thinking_parts(unquoted(html.unescape(body) if body.startswith("&gt;") else body))
-    fields = {name: _attribute(html.unescape(value)) for name, value in _ATTRIBUTE.findall(block[2])}
+    fields = {name: _attribute(value) for name, value in attributes_of(block[2]).items()}
     if kind == "tool_calls":
         result = fields.get("result", fields.get("results", html.unescape(body)))
         return [tool_call(fields.get("name"), fields.get("arguments"), result)]

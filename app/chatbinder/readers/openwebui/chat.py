@@ -4,15 +4,14 @@ from chatbinder.model import Attachment, Conversation, Image, Message, Notice, P
 from chatbinder.readers.openwebui.answers import answer_parts, cited_sources
 from chatbinder.readers.openwebui.qwen import phase_parts, search_results
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.addresses import picture_at
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.assets import type_from_name
-from chatbinder.readers.shared.blocks import content_parts, content_text
+from chatbinder.readers.shared.chat_api import content_parts, content_text
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
-from chatbinder.readers.shared.links import distinct
+from chatbinder.readers.shared.files import picture_at, type_from_name
 from chatbinder.readers.shared.parts import answered, cut_off_part, error_part, thinking_parts
+from chatbinder.readers.shared.sources import distinct
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tools import Calls
+from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain, grow
 
 _QWEN_KEYS = {"content_list", "chat_type", "feature_config"}

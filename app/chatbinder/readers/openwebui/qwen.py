@@ -7,14 +7,14 @@ from itertools import chain, zip_longest
 from chatbinder.model import Image, Notice, Part, Source
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import without_signed
-from chatbinder.readers.shared.citations import Replacement
+from chatbinder.readers.shared.citations import Piece, stitch_prose
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig
-from chatbinder.readers.shared.inline import MARKER_SPACE, marked_parts, split_pictures
-from chatbinder.readers.shared.links import source_of
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
-from chatbinder.readers.shared.tools import tool_call
+from chatbinder.readers.shared.sources import source_of
+from chatbinder.readers.shared.splitting import split_pictures
+from chatbinder.readers.shared.tool_calls import tool_call
 
-_MARKER = re.compile(MARKER_SPACE + r"\[\[([1-9]\d{0,3})\]\](?!\()")
+_MARKER = re.compile(r"\[\[([1-9]\d{0,3})\]\](?!\()")
 
 
 def search_results(item: Json) -> list[Source]:
@@ -32,19 +32,21 @@ def phase_parts(item: Json, sources: list[Source], notices: list[Notice]) -> lis
         phase.get("phase") == "web_search" for phase in phases
     )
 
-    def resolve(marker: re.Match[str]) -> Replacement:
-        if int(marker[2]) <= len(sources):
-            return marker[1] or "", sources[int(marker[2]) - 1]
+    def resolve(marker: re.Match[str]) -> list[Piece]:
+        if int(marker[1]) <= len(sources):
+            return [sources[int(marker[1]) - 1]]
         if not searched:
             return [marker[0]]
         notices.append(Notice("unresolved_citation"))
-        return ()
+        return []
 
     parts: list[Part] = []
     for phase in phases:
         content = as_str(phase.get("content"))
         if phase.get("phase") in ("answer", None):
-            parts += split_pictures(content, partial(marked_parts, pattern=_MARKER, resolve=resolve))
+            parts += split_pictures(
+                content, partial(stitch_prose, pattern=_MARKER, resolve=resolve, listed=[])
+            )
         else:
             parts += _step_parts(phase, content)
     return parts

@@ -1,10 +1,16 @@
-"""Typed access to JSON in which any key may be absent, null or of another type."""
+"""Typed access to JSON in which any key may be absent, null or of another type, or hold more JSON."""
 
 import json
 import math
+import re
+from itertools import accumulate
 from typing import Any
 
+from chatbinder.limits import JSON_DEPTH
 from chatbinder.readers.reader import Json
+
+_NOT_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def as_dict(value: object) -> Json:
@@ -49,3 +55,17 @@ def as_shown(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False, indent=2, sort_keys=True)
+
+
+def embedded_json(value: object) -> Any:
+    """The value that a string starts with, or None. Anything but a string is already decoded."""
+    if not isinstance(value, str):
+        return value
+    if value.count("[") + value.count("{") > JSON_DEPTH:
+        steps = (1 if bracket in "[{" else -1 for bracket in _NOT_BRACKET.sub("", value))
+        if max(accumulate(steps), default=0) > JSON_DEPTH:
+            return None
+    try:
+        return _DECODER.raw_decode(value.lstrip())[0]
+    except (ValueError, RecursionError):
+        return None

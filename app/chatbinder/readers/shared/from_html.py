@@ -61,7 +61,9 @@ class _Element:
 
 def to_markdown(source: str) -> str:
     """Pictures that are not on the web leave their alt text."""
-    pieces = (piece if isinstance(piece, str) else escaped(piece.alt) for piece in to_blocks(source))
+    pieces = (
+        piece if isinstance(piece, str) else escaped_around_math(piece.alt) for piece in to_blocks(source)
+    )
     return "\n\n".join(filter(None, pieces))
 
 
@@ -118,7 +120,7 @@ class _Converter:
     def _image(self, tag: Tag) -> None:
         source, alt = tag.get("src"), tag.get("alt")
         if source.startswith(_WEB):
-            self._add(f"![{_label(escaped(alt))}]({_address(source)})")
+            self._add(f"![{_label(escaped_around_math(alt))}]({_address(source)})")
         else:
             self._pictures.append(Picture(source, alt))
 
@@ -149,11 +151,13 @@ class _Converter:
 def _flush(element: _Element) -> None:
     if element.text:
         text = "".join(element.text).replace(_BREAK, "\n")
-        element.parts.append(escaped(_BLANKS.sub(lambda blank: "\n" if "\n" in blank[0] else " ", text)))
+        element.parts.append(
+            escaped_around_math(_BLANKS.sub(lambda blank: "\n" if "\n" in blank[0] else " ", text))
+        )
         element.text.clear()
 
 
-def escaped(text: str) -> str:
+def escaped_around_math(text: str) -> str:
     return _SYNTAX.sub(_escape, text)
 
 

@@ -1,5 +1,6 @@
-"""Ordering a list of messages that may be shuffled, and that has parent links only in some exports."""
+"""Putting messages in order where the export has them shuffled."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from chatbinder.model import Message, Notice
@@ -7,12 +8,22 @@ from chatbinder.readers.shared.tree import top_down
 
 T = TypeVar("T")
 
+# In a log that names no conversations, a pause this long starts a new one. On real logs, thresholds from
+# 30 to 120 minutes give much the same groups.
+QUIET_SECONDS = 30 * 60
+
+
+def in_time_order(items: list[T], time_of: Callable[[T], float | None]) -> list[T]:
+    """A stable sort, in which an item with no time stays behind the one that it followed."""
+    last = 0.0
+    times = [last := time_of(item) or last for item in items]
+    return [item for _, item in sorted(zip(times, items, strict=True), key=lambda pair: pair[0])]
+
 
 def linked_or_timed(pairs: list[tuple[Message, T]]) -> tuple[list[tuple[Message, T]], list[Notice]]:
     """Nodes from the root down, each still beside its raw form. Absent or repeated ids are replaced.
 
-    Where no link leads anywhere, the nodes become one branch in the order of their times. A prompt and its
-    answer often share a time, so the prompt goes first.
+    Where no link leads anywhere, the nodes become one branch in the order of their times.
     """
     raw: dict[str, T] = {}
     for position, (node, original) in enumerate(pairs, 1):
@@ -23,15 +34,15 @@ def linked_or_timed(pairs: list[tuple[Message, T]]) -> tuple[list[tuple[Message,
         ordered, had_cycle = top_down(node for node, _ in pairs)
         return [(node, raw[node.id]) for node in ordered], [Notice("broken_tree")] if had_cycle else []
     parent = None
-    ordered = _by_time([node for node, _ in pairs])
+    ordered = messages_by_time([node for node, _ in pairs])
     for node in ordered:
         node.parent, parent = parent, node.id
     return [(node, raw[node.id]) for node in ordered], []
 
 
-def _by_time(nodes: list[Message]) -> list[Message]:
-    """Where several exchanges share one time, prompts and answers take turns."""
-    keys = {}
+def messages_by_time(nodes: list[Message]) -> list[Message]:
+    """A prompt goes before an answer of the same time. Where several share one, they take turns."""
+    keys = []
     earlier: dict[tuple[float, str], int] = {}
     last = (0.0, 0, False)
     for node in nodes:
@@ -39,5 +50,5 @@ def _by_time(nodes: list[Message]) -> list[Message]:
         if node.time is not None:
             turn = earlier[node.time, node.role] = earlier.get((node.time, node.role), 0) + 1
             last = (node.time, turn, node.role != "user")
-        keys[node.id] = last
-    return sorted(nodes, key=lambda node: keys[node.id])
+        keys.append(last)
+    return [nodes[index] for index in sorted(range(len(nodes)), key=keys.__getitem__)]

@@ -6,7 +6,7 @@ from chatbinder.model import Part, ToolCall
 from chatbinder.readers.shared.fields import as_shown, as_str
 
 # Stands for a tool that the export does not name.
-UNNAMED = "tool"
+_UNNAMED = "tool"
 
 
 def tool_call(
@@ -15,7 +15,7 @@ def tool_call(
     """A call whose arguments are an object, a string of JSON or plain text."""
     shown = "" if arguments in ({}, "{}") else as_shown(arguments)
     language = "json" if shown.startswith(("{", "[")) else ""
-    return ToolCall(as_str(name) or UNNAMED, shown, as_shown(result), language, failed)
+    return ToolCall(as_str(name) or _UNNAMED, shown, as_shown(result), language, failed)
 
 
 class Calls:

@@ -2,13 +2,11 @@
 
 from chatbinder.model import File, Image, Part, ToolCall
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.addresses import base_name, embedded_part, picture_at
-from chatbinder.readers.shared.assets import file_part
-from chatbinder.readers.shared.embedded import embedded_json
-from chatbinder.readers.shared.fields import as_dict, as_shown, as_str, dig
-from chatbinder.readers.shared.inline import Words
+from chatbinder.readers.shared.fields import as_dict, as_shown, as_str, dig, embedded_json
+from chatbinder.readers.shared.files import base_name, embedded_part, file_part, picture_at
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
-from chatbinder.readers.shared.tools import Calls, tool_call
+from chatbinder.readers.shared.splitting import Words
+from chatbinder.readers.shared.tool_calls import Calls, tool_call
 
 _TEXT = ("text", "input_text", "output_text", "summary_text", "reasoning_text", "refusal")
 _PICTURES = ("image", "image_url", "input_image", "local_image")
@@ -41,6 +39,34 @@ def described_call(description: object) -> ToolCall:
         return tool_call(None, description)
     name = call.get("name") or call.get("type")
     return tool_call(name, call.get("arguments", call.get("args")), call.get("output"))
+
+
+def step_parts(item: Json, calls: Calls) -> list[Part] | None:
+    """The parts of reasoning, a tool's call or its result. None for any other item."""
+    kind = as_str(item.get("type"))
+    if kind == "reasoning":
+        return thinking_parts(
+            content_text(item.get("summary"), "\n\n") or content_text(item.get("content"), "\n\n")
+        )
+    if kind == "image_generation_call":
+        return [
+            tool_call("image_generation", item.get("revised_prompt")),
+            embedded_part(item.get("result"), "image/png"),
+        ]
+    if kind.endswith("_call"):
+        name = item.get("name") or kind.removesuffix("_call")
+        call = tool_call(name, item.get("arguments") or item.get("input") or item.get("action"))
+        # A tool that the server runs has no id, and no result follows it.
+        return [calls.start(item["call_id"], call) if "call_id" in item else call]
+    if kind.endswith("_output") and "call_id" in item:
+        output = item.get("output", item.get("tools"))
+        # Codex's shell wraps what a command printed in JSON, beside its exit code.
+        report = embedded_json(output) if as_str(output).startswith('{"output"') else output
+        failed = bool(dig(report, "metadata", "exit_code"))
+        return calls.finish(
+            item["call_id"], content_text(report if dig(report, "metadata") else output), failed
+        )
+    return None
 
 
 def _block_parts(block: Json, calls: Calls, words: Words) -> list[Part]:

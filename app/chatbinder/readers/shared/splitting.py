@@ -1,31 +1,24 @@
-"""Parts and citations that platforms write inside an answer's Markdown."""
+"""Cutting an answer's text at what it holds inline: reasoning, pictures and tagged documents."""
 
+import html
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from chatbinder.markup.prose import code_spans, finditer_prose
-from chatbinder.model import Part, Source, Text
-from chatbinder.readers.shared.addresses import is_public, picture_at
-from chatbinder.readers.shared.citations import Replacement, lift_markers
+from chatbinder.model import Part
+from chatbinder.readers.shared.addresses import is_public
+from chatbinder.readers.shared.files import picture_at
 from chatbinder.readers.shared.parts import text_parts, thinking_parts
 
 # Makes the parts of a stretch of text.
 Words = Callable[[str], list[Part]]
 
-# The space before a marker, as group 1: it goes with a dropped marker, so that none precedes a full stop.
-MARKER_SPACE = r"((?<=\S) )?"
-
 _LEADING_THOUGHT = re.compile(r"\s*(?:<(think|thinking)>(.*?)(?:</\1>|\Z)|:::thinking\s(.*?):::)", re.DOTALL)
 _PICTURE = re.compile(r"!\[([^\[\]\n]*)\]\(([^\s()\[\]]+)\)")
 _PARAGRAPH_BREAK = re.compile(r"(?:\r?\n){1,2}")
-_QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
-# Formulas, links and link definitions match first, so that brackets inside them are passed over.
-_NUMBERS = re.compile(
-    r"\$\$[^$]{1,2000}\$\$|\$[^\s$\d][^$\n]{0,200}(?<!\s)\$(?!\d)|\\[(\[](?:[^\\]|\\[^()\[\]]){1,2000}\\[)\]]"
-    r"|\[[^\[\]\n]*\]\([^\s()\[\]]*\)|^\[\d+\]:"
-    r"|\[([1-9]\d{0,3}(?:, ?[1-9]\d{0,3})*)\]",
-    re.MULTILINE,
-)
+
+_ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)="([^"]*+)"')
 
 
 def blocks_outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
@@ -60,10 +53,6 @@ def split_at(
     return parts + words(text[at:])
 
 
-def unquoted(quote: str) -> str:
-    return _QUOTE_MARK.sub("", quote)
-
-
 def split_thought(text: str, words: Words = text_parts) -> list[Part]:
     """An answer that may open with its reasoning in tags, as open models write it."""
     thought = _LEADING_THOUGHT.match(text)
@@ -81,30 +70,36 @@ def split_pictures(text: str, words: Words = text_parts) -> list[Part]:
     return split_at(text, finditer_prose(_PICTURE, text), lift, words)
 
 
-def numbered_markers(text: str) -> Iterator[re.Match[str]]:
-    """Each "[1]" or "[1, 3]" outside code, formulas and links, with its numbers as group 1."""
-    return (marker for marker in finditer_prose(_NUMBERS, text) if marker[1])
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """A tag's body or, where `tag` is empty, the prose between two tags."""
+
+    tag: str
+    attributes: dict[str, str]
+    text: str
+    # Where it starts in the whole answer.
+    start: int
+    # An interrupted answer can end inside a tag.
+    closed: bool = True
 
 
-def cite_by_number(text: str, sources: Sequence[Source]) -> list[Part]:
-    """Text whose "[1]" counts into `sources`. A number past their end is no citation, and stays."""
-
-    def resolve(marker: re.Match[str]) -> Replacement:
-        numbers = [int(number) for number in marker[1].split(",")]
-        return [sources[number - 1] for number in numbers] if max(numbers) <= len(sources) else [marker[0]]
-
-    if not sources or not text.strip():
-        return text_parts(text)
-    return [lift_markers(text, numbered_markers(text), resolve)]
+def attributes_of(tag: str) -> dict[str, str]:
+    return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
 
 
-def marked_parts(
-    text: str, pattern: re.Pattern[str], resolve: Callable[[re.Match[str]], Replacement]
-) -> list[Part]:
-    """Text with the markers outside its code resolved."""
-    lifted = lift_markers(text, finditer_prose(pattern, text), resolve)
-    return [lifted] if lifted.text.strip() or lifted.citations else []
-
-
-def has_citations(parts: list[Part]) -> bool:
-    return any(isinstance(part, Text) and part.citations for part in parts)
+def split_at_tags(text: str, *names: str) -> Iterator[Stretch]:
+    """Prose and tagged bodies in order. A tag that the answer merely quotes as code is prose."""
+    opener = re.compile(rf'<({"|".join(names)})((?>\s++[\w-]++="[^"\n]*+"){{0,20}}+)\s*+>')
+    at = counted = fences = 0
+    while tag := opener.search(text, counted):
+        fences += text.count("```", counted, tag.start())
+        counted = tag.end()
+        if fences % 2 or text.endswith("`", at, tag.start()):
+            continue
+        yield Stretch("", {}, text[at : tag.start()], at)
+        closer = f"</{tag[1]}>"
+        end = text.find(closer, tag.end())
+        body = text[tag.end() : end if end >= 0 else None].strip("\r\n")
+        yield Stretch(tag[1], attributes_of(tag[2]), body, tag.end(), end >= 0)
+        at = counted = end + len(closer) if end >= 0 else len(text)
+    yield Stretch("", {}, text[at:], at)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatbinder.readers.shared.patterns import Substituter
+from chatbinder.readers.shared.bounded_regex import Substituter
 
 DOCUMENT = "".join(f"## Part {n}\n\n{'Rope and tent. ' * 40}\n'a' price: ${n}\n\n" for n in range(100))
 

@@ -1,0 +1,46 @@
+"""Small pieces of Markdown: writing literal words and links, and removing quote marks and dead links."""
+
+import re
+from urllib.parse import quote, unquote
+
+from chatbinder.markup.prose import map_prose
+from chatbinder.model import Source
+
+_MARKDOWN_PUNCTUATION = re.compile(r"[\\`*_\[\]<>$~]")
+_UNSAFE_IN_TARGET = re.compile(r"[\s()<>\\|]")
+_SANDBOX_LINK = re.compile(
+    r"!?\[((?>[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\(<?(?:sandbox|computer):((?>[^()\n]|\([^()\n]*+\))*+)\)"
+)
+_QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
+
+
+def escaped(words: str) -> str:
+    """Plain words as Markdown."""
+    return _MARKDOWN_PUNCTUATION.sub(_escape, " ".join(words.split()))
+
+
+def _escape(found: re.Match[str]) -> str:
+    # Behind a backslash, a bracket would open a formula.
+    return {"[": "(", "]": ")"}.get(found[0], "\\" + found[0])
+
+
+def markdown_link(source: Source) -> str:
+    target = _UNSAFE_IN_TARGET.sub(lambda found: quote(found[0]), source.url)
+    return f"[{escaped(source.title)}]({target})" if target else escaped(source.title)
+
+
+def unlink_sandbox(text: str) -> tuple[str, list[str]]:
+    """`text` with links to the assistant's own files reduced to their labels, and those files' paths."""
+    if "]" not in text or ("sandbox:" not in text and "computer:" not in text):
+        return text, []
+    paths: dict[str, None] = {}
+
+    def label(link: re.Match[str]) -> str:
+        paths["/" + unquote(link[2].strip("/> "))] = None
+        return link[1]
+
+    return map_prose(text, lambda prose: _SANDBOX_LINK.sub(label, prose)), list(paths)
+
+
+def unquoted(quote: str) -> str:
+    return _QUOTE_MARK.sub("", quote)

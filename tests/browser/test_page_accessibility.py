@@ -5,7 +5,19 @@ from playwright.sync_api import expect
 
 from tests.support import showcase
 from tests.support.chatgpt import chat, upload
-from tests.support.page import DESKTOP, PHONE, afresh, counted, example, export, give, read, row, turn
+from tests.support.page import (
+    DESKTOP,
+    PHONE,
+    afresh,
+    counted,
+    example,
+    export,
+    give,
+    limit_blobs,
+    read,
+    row,
+    turn,
+)
 from toolchain import NODE_MODULES
 
 AUDIT = """async () => {
@@ -76,6 +88,21 @@ def report(page):
     page.get_by_text("What was skipped, missing or guessed").click()
 
 
+def signed_addresses(page):
+    attachment = {"name": "bill.pdf", "key": "k/1"}
+    give(page, {"chat.json": [{"id": "msg-1", "role": "user", "content": "Hi", "attachments": [attachment]}]})
+    page.select_option("#format", "messages")
+    expect(page.locator("#signed-notice")).to_be_visible()
+
+
+def batches(page):
+    example(page).select_option("#format", "md")
+    limit_blobs(page, 100)
+    page.click("#export")
+    expect(page.locator("#next-batch")).to_be_visible()
+    limit_blobs(page, 1e12)
+
+
 def exporting(page):
     example(page).route("**/typst.whl", lambda route: None)
     page.select_option("#format", "pdf")
@@ -94,6 +121,8 @@ STATES = [
     message_menu,
     options,
     report,
+    signed_addresses,
+    batches,
     exporting,
 ]
 

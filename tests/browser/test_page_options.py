@@ -78,6 +78,17 @@ def test_the_name_pattern_is_used_and_a_wrong_one_is_explained(desk):
     expect(desk.get_by_role("alert")).to_contain_text("use only {date}")
 
 
+def test_times_are_right_on_the_night_the_clocks_change(shared_page, site):
+    # 00:30 and 01:30 UTC on 30 March 2025.
+    chats = [chat("Hi", "Hello", id=str(start), start=start) for start in (1_743_294_600, 1_743_298_200)]
+    page = afresh(shared_page, site, {"night.json": chats})
+    page.click("#toggle-options")
+    page.select_option("[name=time_zone]", "Europe/Berlin")
+    page.fill("[name=name_pattern]", "{time}")
+    names = documents(*export(page, "md"), ".md")
+    assert sorted("".join(filter(str.isdigit, name))[:4] for name in names) == ["0130", "0330"]
+
+
 def test_the_preview_shows_what_redaction_takes_and_the_export_lacks_it(desk):
     read(desk, "Letter to Ines")
     expect(desk.locator("#redaction")).to_be_hidden()

@@ -3,9 +3,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import download
+from tests.support.browser import PATIENCE_MS, download
 from tests.support.chatgpt import chat
-from tests.support.page import afresh, counted, documents, give, listed, markdown, read, row, turn
+from tests.support.page import (
+    afresh,
+    counted,
+    documents,
+    give,
+    limit_blobs,
+    listed,
+    markdown,
+    read,
+    row,
+    turn,
+)
 
 # Stands in for running out of memory: once `diesAfter` is in a message from the worker, the page gets the
 # word that a dying interpreter sends. test_transport.py kills a real one.
@@ -22,14 +33,6 @@ Object.defineProperty(MessagePort.prototype, "onmessage", {
   },
 });
 """
-# As in a full private window, a Blob past the limit is made without complaint but cannot be read.
-LIMIT_BLOBS = """limit => {
-  const slice = (self.realSlice ??= Blob.prototype.slice);
-  Blob.prototype.slice = function (...range) {
-    if (this.size > limit && !(this instanceof File)) throw new DOMException("", "NotReadableError");
-    return slice.apply(this, range);
-  };
-}"""
 CHATS = [
     chat(f"Question {n}", f"Answer {n}", title=f"Chat {n}", id=f"c{n}", start=1.7e9 - n) for n in range(8)
 ]
@@ -70,7 +73,7 @@ def test_an_export_that_the_browser_cannot_hold_comes_in_batches(shared_page, si
     page = afresh(shared_page, site, {"chats.json": CHATS})
     page.select_option("#format", "docx")
     _, whole = download(page, "#export")
-    page.workers[-1].evaluate(LIMIT_BLOBS, len(whole) * 0.75)
+    limit_blobs(page, len(whole) * 0.75)
     page.click("#export")
     expect(page.get_by_role("alert")).to_contain_text("in batches")
     names, titles = [], []
@@ -82,11 +85,11 @@ def test_an_export_that_the_browser_cannot_hold_comes_in_batches(shared_page, si
     assert len(set(names)) == len(names) > 1
     expect(page.locator("#next-batch")).to_have_count(0)
 
-    page.workers[-1].evaluate(LIMIT_BLOBS, 100)
+    limit_blobs(page, 100)
     page.fill("#search", '"chat 3"')
     page.click("#export")
     expect(page.get_by_role("alert")).to_contain_text("too large for the browser")
-    page.workers[-1].evaluate(LIMIT_BLOBS, 1e12)
+    limit_blobs(page, 1e12)
 
 
 def test_a_browser_without_webassembly_is_told_so(page, site):
@@ -98,3 +101,13 @@ def test_a_browser_without_webassembly_is_told_so(page, site):
     give(page, {"chats.json": CHATS})
     expect(page.locator("#drop-zone")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(1)
+
+
+def test_a_failed_start_is_explained_and_the_next_drop_tries_again(page, site):
+    page.context.route("**/engine.zip", lambda route: route.fulfill(status=503))
+    page.goto(site)
+    expect(page.get_by_role("alert")).to_contain_text("could not start", timeout=PATIENCE_MS)
+    page.context.unroute("**/engine.zip")
+    give(page, {"chats.json": CHATS})
+    counted(page, "8 conversations")
+    expect(page.get_by_role("alert")).to_have_count(0)

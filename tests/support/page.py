@@ -116,3 +116,18 @@ def documents(name, data, extension):
         for n, content in files.items()
         if n.endswith(extension) and not n.startswith(("assets/", "chatbinder-"))
     }
+
+
+def limit_blobs(page, size):
+    """As in a full private window, a larger Blob is made without complaint but cannot be read."""
+    page.workers[-1].evaluate(
+        """size => {
+            const slice = (self.realSlice ??= Blob.prototype.slice);
+            Blob.prototype.slice = function (...range) {
+                const isLost = this.size > size && !(this instanceof File);
+                if (isLost) throw new DOMException("", "NotReadableError");
+                return slice.apply(this, range);
+            };
+        }""",
+        size,
+    )

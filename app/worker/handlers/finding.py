@@ -1,6 +1,7 @@
 """Searching the library. The page gets the rows that it shows, never the whole list."""
 
 import asyncio
+from collections import Counter
 from itertools import pairwise
 
 from chatbinder.library import Query, Summary
@@ -12,6 +13,7 @@ from worker.calls import Call
 from worker.handlers.desk import desk
 from worker.handlers.protocol import Listing, Overview, Row, Tally, clock_of, query_of
 
+_COUNTED_AT_ONCE = 1000
 _MOST_TITLE = 300
 _MOST_OPENING = 160
 # Rebuilding a conversation holds up the next keystroke, so one with more text than this has no snippet.
@@ -45,18 +47,29 @@ async def snippets(call: Call) -> None:
         except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
             pieces = []
         call.emit({"key": key, "snippet": pieces})
-        # Sooner than `breathe` would, since the next keystroke may be waiting.
-        await asyncio.sleep(0)
+        await _give_way()
 
 
 async def overview(call: Call) -> Overview:
-    def tallies(counts: dict[str, int], names: dict[str, str]) -> list[Tally]:
-        return [Tally(value, names.get(value, value), count) for value, count in counts.items()]
+    def tallies(counts: Counter[str], names: dict[str, str]) -> list[Tally]:
+        return [Tally(value, names.get(value, value), count) for value, count in counts.most_common()]
 
     found = desk.library.find(Query(text=call.params["text"]))
-    totals = overview_of(found, clock_of(call.params["locale"]))
-    platforms = tallies(totals.platforms, PLATFORM_NAMES)
-    return Overview(totals.months, platforms, tallies(totals.models, {}), tallies(totals.projects, {}))
+    months, platforms, models, projects = (Counter[str]() for _ in range(4))
+    for start in range(0, len(found), _COUNTED_AT_ONCE):
+        await _give_way()
+        part = overview_of(found[start : start + _COUNTED_AT_ONCE], clock_of(call.params["locale"]))
+        months.update(part.months)
+        platforms.update(part.platforms)
+        models.update(part.models)
+        projects.update(part.projects)
+    named = tallies(platforms, PLATFORM_NAMES)
+    return Overview(dict(sorted(months.items())), named, tallies(models, {}), tallies(projects, {}))
+
+
+async def _give_way() -> None:
+    """Sooner than `Call.breathe` would, since the next keystroke may be waiting."""
+    await asyncio.sleep(0)
 
 
 def _row(summary: Summary, terms: tuple[bytes, ...]) -> Row:

@@ -279,3 +279,13 @@ def test_workspace_history():
         Source("https://example.org/b", "Agenda"),
         Source("https://example.org/a"),
     ]
+
+
+def test_a_picture_between_two_paragraphs_stays_between_them():
+    chat = read_one([activity(answer=f'<p>Before</p><img alt="Rope" src="{DRAWN}"><p>After</p>')])
+    assert parts(chat)[1] == [Text("Before"), Image(DRAWN, "Rope"), Text("After")]
+
+
+def test_a_prompt_that_is_the_verb_alone_still_parts_two_answers():
+    chat = read_one([activity("", at(1), "<p>Two</p>"), activity("Hi", at(0), "<p>One</p>")])
+    assert parts(chat) == [[Text("Hi")], [Text("One")], [Gap(Notice("missing_file"))], [Text("Two")]]

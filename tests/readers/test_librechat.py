@@ -1,7 +1,10 @@
+import json
+from itertools import pairwise
+
 import pytest
 
 from chatbinder.model import Attachment, Image, Source, Text, Thinking, ToolCall
-from tests.support.reading import read_one
+from tests.support.reading import read, read_one
 from tests.support.turns import dialogue, gap, last_parts, notice_codes, turns
 
 ROOT = "00000000-0000-0000-0000-000000000000"
@@ -123,3 +126,30 @@ def test_the_csv_is_one_conversation_titled_by_its_first_prompt(separator, yes, 
     chat = read_one("\r\n".join(map(separator.join, rows)), "canoes.csv")
     assert [turn.parts for turn in turns(chat)] == [[Text("How long,\nreally?")], [gap("no_answer")]]
     assert (chat.platform, chat.title, chat.created) == ("librechat", "How long, really?", 1777957200)
+
+
+def nested_chain(length, innermost=""):
+    """As text, since the json module cannot write it either."""
+    ids = [ROOT, *(f"{'ua'[number % 2]}{number}" for number in range(length))]
+    items = [message(id_, parent, f'{id_} "children":[', tags=[[]]) for parent, id_ in pairwise(ids)]
+    chain = "".join(json.dumps(item)[:-1] + ', "children": [\n' for item in items) + innermost + "]}" * length
+    return json.dumps(export(messagesTree="@")).replace('"@"', f"[{chain}]"), items
+
+
+@pytest.mark.parametrize("length", [440, 449, 450, 5000])
+def test_a_nested_chat_of_any_length_reads_like_the_flat_one(length):
+    nested, items = nested_chain(length)
+    chat = read_one(nested)
+    assert len(chat.branch()) == length
+    assert chat == read_one(export(messages=items))
+
+
+def test_a_long_nested_chat_keeps_its_branches():
+    versions = [message(id_, "u600", id_, minute, children=[]) for minute, id_ in enumerate(["old", "new"])]
+    chat = read_one(nested_chain(601, json.dumps(versions)[1:-1])[0])
+    assert (chat.current, chat.messages["old"].parent, len(chat.messages)) == ("new", "u600", 603)
+
+
+def test_other_nesting_still_counts_towards_the_limit():
+    assert read(nested_chain(600, "[" * 2000 + "]" * 2000)[0]).codes == ["too_deep"]
+    assert read(nested_chain(600)[0].replace("parentMessageId", "other")).codes == ["too_deep"]

@@ -54,6 +54,8 @@ WRONG = [
     ("saved page", CHAT_HTML, "chat_html", ""),
     ("manifest-1.json", MANIFEST, "claude_manifest", ""),
     ("projects-000.zip", zipped({f"projects/{UUID}.json": {"uuid": "p"}}), "claude_part", "projects"),
+    ("garden.json", {"uuid": "p", "prompt_template": "", "docs": []}, "claude_part", "projects"),
+    ("mine.json", {"conversations_memory": "Likes tea."}, "claude_part", "memories"),
     ("renamed.zip", zipped({"users.json": [], "login_history.json": []}), "claude_part", "light_metadata"),
     ("takeout.zip", zipped({"Takeout/Gemini/gemini_gems_data.html": "<div></div>"}), "takeout_gems", ""),
     ("takeout.zip", zipped({"Takeout/archive_browser.html": "<html></html>"}), "takeout_index", ""),
@@ -134,6 +136,23 @@ def test_chats_of_an_unknown_kind_in_an_export_are_named():
     unknown = {"codex.json": [{"turns": ["Fix it"] * 20}], "group_chats.json": {"chats": []}}
     reading = read_zip(unknown | {"conversations.json": chats("A")})
     assert (reading.titles, reading.problems) == (["A"], [Problem("unknown_chats", "export.zip/codex.json")])
+
+
+DESIGN = {"messages": [{"role": "user", "content": {"contentBlocks": [{"text": "A round logo. " * 9}]}}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "folder"),
+    [("design_chats-000.zip", "a"), ("claude_code_cloud-001.zip", "a/b"), ("renamed.zip", "design_chats")],
+)
+def test_a_claude_part_with_chats_of_another_kind_is_named_once_beside_the_ordinary_ones(name, folder):
+    parts = {
+        name: zipped({f"{folder}/{number}.json": DESIGN for number in range(3)}),
+        "conversations-000.zip": zipped({"conversations.json": [CLAUDE]}),
+    }
+    for reading in (read_files(parts), read_zip(parts)):
+        assert (reading.titles, reading.codes) == (["Tea"], ["unknown_chats"])
+        assert name in reading.problems[0].file
 
 
 def test_a_message_list_in_a_folder_of_exports_is_read():

@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from chatbinder import limits
+from chatbinder.intake.json_replies import REPLIES_KEY, flatten_replies, names_parents
 
 _STRING = rb'"[^"\\]*+(?>\\.?[^"\\]*+)*+"?'
 _TO_BRACKET = re.compile(rb"(?>[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
@@ -25,6 +26,7 @@ _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _PAIR_PASSES = 3
 _LOOK_AHEAD = 256
+_LONGEST_KEY = 32
 _SEARCH_OVERLAP = 4096
 
 _skip = msgspec.json.Decoder(msgspec.Raw).decode
@@ -48,6 +50,8 @@ class Cursor:
         self.holds_start = True
         self.met_bad_bytes = False
         self._shallow: bool | None = None
+        # Whether the value last measured is past the depth limit by its nested replies alone.
+        self._deep_replies = False
 
     def peek(self, blank: re.Pattern[bytes] = _BLANK) -> bytes:
         """The next byte after any blanks; nothing at the end."""
@@ -75,6 +79,10 @@ class Cursor:
         """The value here, and the same as strict JSON. On BrokenError the cursor is still at its start."""
         length = self.measure()
         raw = self.buffer[self.at : self.at + length].rstrip()
+        if self._deep_replies:
+            if not names_parents(raw):
+                raise BrokenError("too_deep", length)
+            raw = flatten_replies(raw)
         try:
             try:
                 value = decode(raw)
@@ -90,6 +98,7 @@ class Cursor:
 
     def measure(self) -> int:
         """The length of the value here, all of which is then in the buffer."""
+        self._deep_replies = False
         nested = self.buffer[self.at : self.at + 1] in (b"[", b"{")
         while True:
             length = self._nested_length() if nested else self._scalar_length()
@@ -143,6 +152,8 @@ class Cursor:
     def _walked_length(self) -> int | None:
         buffer, at = self.buffer, self.at
         closers: list[int] = []
+        # The depths at which the open lists of replies began. Each takes two levels that need not count.
+        replies: list[int] = []
         before = at
         while at < len(buffer):
             byte = buffer[at]
@@ -150,13 +161,18 @@ class Cursor:
                 # Only a colon leads to a value in an object. Anything else means that a brace was lost.
                 if closers and closers[-1] == ord("}") and not buffer[before:at].rstrip().endswith(b":"):
                     raise BrokenError("damaged", before - self.at)
+                if byte == ord("[") and REPLIES_KEY.search(buffer, max(before, at - _LONGEST_KEY), at):
+                    replies.append(len(closers))
                 closers.append(byte + 2)
-                if len(closers) > limits.JSON_DEPTH:
+                if len(closers) - 2 * len(replies) > limits.JSON_DEPTH:
                     raise BrokenError("too_deep", at - self.at)
+                self._deep_replies |= len(closers) > limits.JSON_DEPTH
             elif byte != closers.pop():
                 raise BrokenError("damaged", at - self.at)
             elif not closers:
                 return at + 1 - self.at
+            elif replies and replies[-1] == len(closers):
+                replies.pop()
             before = at + 1
             at = _end_of(_TO_BRACKET, buffer, before)
         return None

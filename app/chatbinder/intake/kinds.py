@@ -39,9 +39,8 @@ _MEDIA = re.compile(
 # These are ZIPs too, but never an export.
 _DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
 _CHAT_LIST = re.compile(r"conversations(?:-\d+)?\.json", re.I)
-_CHAT_PLACE = re.compile(
-    r"(?:^|/)(?:conversations(?:-\d+)?|codex|group_chats|(?:design_chats|chat_sessions)[^/]*/[^/]*)\.json$"
-)
+_CHAT_PLACE = re.compile(r"(?:^|/)(?:conversations(?:-\d+)?|codex|group_chats|chat_sessions/[^/]*)\.json$")
+_UNREAD_PART = re.compile(r"(?:^|/)(?:design_chats|claude_code_cloud)\b[^/]*")
 _UPLOAD = re.compile(
     r"""(?:^|/)(?:
         file[-_](?:(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{20,}[^/]*|[^/]*\.dat)$  # ChatGPT
@@ -106,6 +105,12 @@ def is_chat_list(name: str) -> bool:
 def is_meant_for_chats(path: str) -> bool:
     """Where exports keep conversations, including kinds that no reader knows."""
     return bool(_CHAT_PLACE.search(path))
+
+
+def unread_part(path: str) -> str:
+    """The path of the part of a Claude export that holds this file, if it is one of chats with no reader."""
+    part = _UNREAD_PART.search(path)
+    return path[: part.end()] if part else ""
 
 
 def is_upload(path: str) -> bool:

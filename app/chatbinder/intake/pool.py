@@ -28,7 +28,7 @@ class Pool:
     def add(self, file: File) -> None:
         *folders, name = _key(file.path).split("/")
         self._by_name[name].append(file)
-        for folder in set(folders):
+        for folder in set(folders) - {""}:
             self._by_folder[folder].append(file)
         self._derived.clear()
 

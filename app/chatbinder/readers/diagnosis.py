@@ -21,7 +21,12 @@ _CLAUDE_MEMBERS = {
     "frames": re.compile(r"/artifacts/[^/]+/artifact\.json$"),
     "light_metadata": re.compile(r"/login_history\.json$"),
     "feedback": re.compile(r"/reflections/[0-9a-f-]{36}\.json$"),
+    "design_chats": re.compile(r"/design_chats/"),
+    "claude_code_cloud": re.compile(r"/claude_code_cloud/"),
 }
+# One file of such a part, by a key that only it has.
+_CLAUDE_KEYS = {"prompt_template": "projects", "conversations_memory": "memories"}
+_PARTS_WITH_CHATS = ("design_chats", "claude_code_cloud")
 _GEMS = re.compile(r"gemini_(?:gems|scheduled_actions)_data\.html$", re.I)
 _CHAT_HTML = re.compile(rb"ChatGPT Data Export|var jsonData\s*=")
 _BYTES_OF_AN_EMPTY_SHELL = 100
@@ -36,6 +41,8 @@ def diagnose(drop: Drop, readings: list[Reading], pool: Pool) -> list[Problem]:
         code, detail = "side_file", ""
     else:
         code, detail = _cause(drop, readings)
+    if code == "claude_part" and detail in _PARTS_WITH_CHATS and pool.readers:
+        return [Problem("unknown_chats", drop.name)]
     belongs = code in _COMPANIONS and pool.readers
     if belongs or (code == "chat_html" and "chatgpt" in pool.readers):
         return []
@@ -43,13 +50,11 @@ def diagnose(drop: Drop, readings: list[Reading], pool: Pool) -> list[Problem]:
 
 
 def unread_chats(readings: list[Reading]) -> list[Problem]:
-    """The files of an export that are named for conversations, and hold something that no reader knows."""
+    """The files and parts of an export that are named for conversations, and that no reader knows."""
     files = [reading.candidate.file for reading in readings if reading.sketch and not reading.is_empty_list]
-    return [
-        Problem("unknown_chats", file.path)
-        for file in files
-        if kinds.is_meant_for_chats(file.path) and file.size > _BYTES_OF_AN_EMPTY_SHELL
-    ]
+    paths = [file.path for file in files if file.size > _BYTES_OF_AN_EMPTY_SHELL]
+    places = (kinds.unread_part(path) or (path if kinds.is_meant_for_chats(path) else "") for path in paths)
+    return [Problem("unknown_chats", place) for place in dict.fromkeys(places) if place]
 
 
 def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
@@ -97,6 +102,8 @@ def _wrong_file(reading: Reading) -> tuple[str, str] | None:
     sketch, file = reading.sketch, reading.candidate.file
     if "data_files" in sketch:
         return "claude_manifest", ""
+    if keys := sorted(sketch.keys() & _CLAUDE_KEYS):
+        return "claude_part", _CLAUDE_KEYS[keys[0]]
     if sketch.get("header") and ("card" in sketch or "time" in sketch):
         return "other_activity", sketch["header"]
     if sketch.keys() >= {"session_id", "ts", "text"} or sketch.get("type") == "thread.started":

@@ -56,6 +56,8 @@ class Reader:
     syntax: Literal["json", "csv", "html"] = "json"
     # A faster way to what the library would otherwise take from `read`; it returns None to decline a record.
     skim: Callable[[Json], Skim | None] | None = None
+    # Whether the export's other files add to a record, so that `skim`, which cannot see them, is not used.
+    has_more_in_files: Callable[[Json, Pool], bool] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """One file's values, its reader, and the records that come of the two."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import msgspec
@@ -92,7 +93,10 @@ class Reading:
                     self.trail.faults["too_large"] += 1
                     continue
                 self.count += 1
-                yield Found(reader if reader.group else self._reader_of(record, reader), path, record, raw)
+                own = reader if reader.group else self._reader_of(record, reader)
+                if own.has_more_in_files and own.has_more_in_files(record, self._pool):
+                    own = replace(own, skim=None)
+                yield Found(own, path, record, raw)
         except Exception as error:  # A reader's fault costs the rest of this file, and no other.
             self.trail.faults["reader_failed"] += 1
             self.trail.quotes["reader_failed"] = type(error).__name__

@@ -1,7 +1,8 @@
 import pytest
 
 from chatbinder.model import Attachment, Image
-from tests.support.chatgpt import START, assistant, chat, png, pointer, tool, upload, user
+from tests.support.chatgpt import START, assistant, chat, export_zip, png, pointer, tool, upload, user
+from tests.support.exporting import library_of
 from tests.support.reading import read_files, read_zip, zipped
 from tests.support.shown import parts_of, texts_of
 
@@ -126,3 +127,12 @@ def test_a_sandbox_link_keeps_its_label_and_finds_its_file_in_the_library_once()
     conversation = in_library(chat("Make it", assistant("[Get it](sandbox:/mnt/data/made.png)")))
     assert texts_of(conversation)[-1] == "Get it"
     assert [picture.file.read() for picture in parts_of(conversation, Image)] == [png()]
+
+
+def test_a_chat_whose_only_picture_is_in_the_library_is_listed_with_pictures():
+    entry = {"file_id": "file_9", "origination_thread_id": "c1", "image_gen_generation_id": "g"}
+    export = export_zip(
+        [chat("Draw"), chat("Talk", id="c2")], {"library_files.json": [entry], "file_9.dat": png()}
+    )
+    listed = {summary.id: (summary.has_pictures, summary.turns) for summary in library_of(export).find()}
+    assert listed == {"c1": (True, 2), "c2": (False, 1)}

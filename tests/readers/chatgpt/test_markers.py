@@ -210,3 +210,7 @@ def test_scripted_components_are_never_run():
 )
 def test_an_answer_about_markup_is_not_taken_for_components(text):
     assert texts_of(answer(text)) == [text]
+
+
+def test_an_entitys_name_is_not_taken_for_markdown():
+    assert texts_of(answer(marker("entity", '["tv_show","M*A*S*H"]'))) == [r"M\*A\*S\*H"]

@@ -150,3 +150,9 @@ def test_a_frame_names_the_download_that_is_missing():
 )
 def test_a_call_that_is_the_answer_stays_as_a_labelled_block(call, expected):
     assert shown(read_one(chat("Hi", said(call)))) == [expected]
+
+
+def test_a_frame_with_no_result_takes_no_other_file_for_its_text():
+    record = chat("Hi", said(use("Artifact", {"title": "Plan"})))
+    (conversation,) = read_files({"/all/conversations.json": [record], "/all/page.md": "Other"}).conversations
+    assert parts_of(conversation)[-1] == Gap(Notice("missing_file", "Plan (frames-000.zip)"))

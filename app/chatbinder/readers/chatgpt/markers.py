@@ -100,9 +100,8 @@ def _pieces(kind: str, arguments: list[str], reference: Json) -> list[Piece]:
     payload = embedded_json(arguments[0]) if arguments and arguments[0][:1] in ("[", "{") else None
     if kind in ("entity", "product_entity"):
         name = as_str(payload[1]) if isinstance(payload, list) and len(payload) > 1 else ""
-        return [
-            name or as_str(reference.get("name") or dig(reference, "product", "title")) or _alt(reference)
-        ]
+        name = name or as_str(reference.get("name") or dig(reference, "product", "title"))
+        return [escaped(name) or _alt(reference)]
     if kind in ("url", "link", "video") and arguments:
         return [_link(arguments, reference)]
     if kind == "navlist":

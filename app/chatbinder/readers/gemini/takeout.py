@@ -117,6 +117,9 @@ def _exchange(number: int, turn: Json, pool: Pool) -> list[Message]:
         if stored not in shown
     ]
     (answered if turn["answers"] else asked).extend(rest)
+    if turn["answers"] and not asked:
+        # A prompt with no words was a file or a recording. Without it, two answers would read as one.
+        asked.append(Gap(Notice("missing_file")))
     answered += [_canvas(title, text) for title, text in turn["canvases"]]
     sources = [
         Source(address, text)

@@ -112,6 +112,9 @@ class _Converter:
     def _begin(self, tag: Tag) -> None:
         while tag.name in _ENDED_BY.get(self._open[-1].tag.name, ()):
             self._close()
+        if self._pictures and len(self._open) == 1 and tag.name in _BLOCKS:
+            # A picture that stands between two blocks stays there.
+            self._add(_Block())
         if len(self._open) < 2 * limits.MARKDOWN_DEPTH:
             self._open.append(_Element(tag))
         else:

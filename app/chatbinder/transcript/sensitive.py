@@ -35,7 +35,7 @@ _EMAIL = re.compile(
 _PHONE = re.compile(
     _NUMBER_BEFORE
     + r"(?<![$€£¥₹₺])(?<!\b0,)"
-    + rf"(?P<number>(?:\+ ?|00)(?:1{_NEXT_DIGIT}{{10}}|[2-9]{_NEXT_DIGIT}{{7,14}})"  # international
+    + rf"(?P<number>(?:\+ ?|00)(?![0-9]\.[0-9]{{7,9}}\b)[1-9]{_NEXT_DIGIT}{{7,14}}"  # international
     + rf"|(?:1{_GAP}?)?(?:\([2-9][0-9]{{2}}\)|[2-9][0-9]{{2}})"  # North America
     + rf"{_GAP}?[0-9]{{3}}{_GAP}?[0-9]{{4}}"
     + rf"|\(?0(?: \(?|\()?[1-9](?:\)?{_GAP}?[0-9]){{7,10}}"  # with a trunk zero
@@ -46,10 +46,12 @@ _PHONE = re.compile(
     + rf"(?:{_EXTENSION})?{_AFTER}(?![.-][0-9])"
 )
 _DATE = re.compile(r"[0-9]{2}([./-])[0-9]{2}\1[0-9]{2,4}\b(?![./-])")
+_AMOUNT_OR_RANGE = re.compile(r"[1-9][0-9]*(?:-[0-9]+|(?: [0-9]{3})*)")
 _UNIT = re.compile(r" ?(?:[€£₺%]|(?:[mk]g|ml|[kcn]m|ms|px|[kKMG]i?B|[kM]?Hz|kcal|rpm|bytes|tokens|words)\b)")
-_BITS_OR_ROUND = re.compile(r"[01 ]+|[1-9][0-9]{0,2} ?000 ?000 ?0{0,3}|9+|0123456789")
+_BITS_OR_ROUND = re.compile(r"[01 ]+|[1-9][0-9]{0,2} ?000 ?000 ?0{0,3}|9+")
 _CARD_START = re.compile(
-    _NUMBER_BEFORE + r"(?=((?:2[2-7]|[3-6][0-9])[0-9]{2}(?:(?: - |  |[ .-])?[0-9]){9,15})(?![0-9]))"
+    _NUMBER_BEFORE
+    + r"(?=((?:2[2-7]|[3-6][0-9])[0-9]{2}(?:(?:(?: - |  |[ -])?[0-9]){9,15}|(?:\.[0-9]{4}){3}))(?![0-9]))"
 )
 _IBAN = re.compile(rf"(?:{_BEFORE}|(?<=IBAN))(?=([A-Za-z]{{2}}[0-9]{{2}}(?:[ -]?[A-Za-z0-9]){{11,30}}))")
 _IPV4 = re.compile(r"(?<![0-9])(?<![0-9]\.)(?:[0-9]{1,3}\.){3}[0-9]{1,3}(?![0-9])(?!\.[0-9])")
@@ -136,7 +138,8 @@ def _is_quantity(number: str) -> bool:
 def _phones(text: str) -> Iterator[Finding]:
     for match in _PHONE.finditer(text):
         number = match["number"]
-        if not (_DATE.match(number) or _is_quantity(number) or _UNIT.match(text, match.end())):
+        is_measure = _AMOUNT_OR_RANGE.fullmatch(number) and _UNIT.match(text, match.end())
+        if not (is_measure or _DATE.match(number) or _is_quantity(number)):
             # The last nine digits are the same with and without a country code.
             yield Finding(*match.span(), "PHONE", _letters_and_digits(number)[-9:])
 

@@ -14,6 +14,7 @@ from chatbinder.markup.math import elements as make
 from chatbinder.markup.math import vocabulary as known
 from chatbinder.markup.math.chemistry import chemistry_as_latex
 from chatbinder.markup.math.elements import branch, fenced, operator, single
+from chatbinder.markup.math.macros import DEFINERS, Macros
 from chatbinder.markup.math.rows import structured
 from chatbinder.markup.math.scanner import Scanner, UnreadableError
 from chatbinder.markup.math.tables import Grid
@@ -24,13 +25,13 @@ Items = list[Element]
 _CELL_ENDS = frozenset(("", "}", "&", "\\\\", "\\cr", "\\newline", "\\right", "\\end"))
 _LINES = frozenset(("\\hline", "\\hdashline", "\\toprule", "\\midrule", "\\bottomrule"))
 _STYLES = {"displaystyle": True, "textstyle": False, "scriptstyle": False, "scriptscriptstyle": False}
-_INFIX = ("over", "atop", "choose")
+_INFIX = {"over": "", "atop": "", "choose": "()", "brace": "{}", "brack": "[]"}
 _SWITCHES = frozenset(f"\\{name}" for name in (*_STYLES, *_INFIX, *known.FONT_SWITCHES, "color"))
 _SCRIPT_STARTS = frozenset(("^", "_", "'", "\\limits", "\\nolimits"))
 _SIDE_TAGS = {"_": "msub", "^": "msup", "_^": "msubsup"}
 _LIMIT_TAGS = {"_": "munder", "^": "mover", "_^": "munderover"}
+_WITH_COLUMNS = ("array", "subarray", "tabular", "alignat", "alignedat")
 _PRIMES = {2: "″", 3: "‴"}
-_PARAMETER = re.compile(r"#(\d)")
 
 
 def read_latex(tex: str, display: bool) -> Items:
@@ -44,6 +45,7 @@ class _Reader:
         self.display = display
         self.font = ""
         self.depth = 0
+        self.macros = Macros()
         # The operators that take their limits above and below in display style.
         self.with_limits: set[Element] = set()
 
@@ -64,9 +66,9 @@ class _Reader:
             while scanner.token in _LINES:
                 scanner.take()
                 grid.ruled.add(len(grid.rows))
-            row = [self._cell(closer)]
+            row = self._cells(closer)
             while scanner.skip("&"):
-                row.append(self._cell(closer))
+                row += self._cells(closer)
             more = scanner.skip_row_end()
             if any(row) or not (more or grid.rows):
                 grid.rows.append(row)
@@ -74,8 +76,14 @@ class _Reader:
                 scanner.expect(closer)
                 return grid
 
-    def _cell(self, closer: str) -> Items:
-        return structured(self._items(closer))
+    def _cells(self, closer: str) -> list[Items]:
+        """One cell. Word's equations cannot span columns, so one that does is followed by empty ones."""
+        span = "1"
+        if self.scanner.skip("\\multicolumn"):
+            span, _ = self.scanner.source().strip(), self.scanner.source()
+            if not re.fullmatch("[0-9]{1,2}", span):
+                raise UnreadableError
+        return [structured(self._items(closer)), *([] for _ in range(1, int(span)))]
 
     def _items(self, closer: str = "") -> Items:
         scanner = self.scanner
@@ -103,7 +111,7 @@ class _Reader:
             fraction = branch("mfrac", [single(structured(before)), single(structured(after))])
             if name != "over":
                 fraction.set("linethickness", "0")
-            return [fenced("(", [fraction], ")") if name == "choose" else fraction]
+            return [fenced(pair[0], [fraction], pair[1]) if (pair := _INFIX[name]) else fraction]
         if name in _STYLES:
             after = [branch("mstyle", structured(after), displaystyle=str(_STYLES[name]).lower())]
         elif colour:
@@ -112,7 +120,8 @@ class _Reader:
 
     def _colour(self) -> str:
         """Black, white and unknown colours are left to the page."""
-        name = self.scanner.source().strip()
+        is_html = self.scanner.option() == "HTML"
+        name = "#" * is_html + self.scanner.source().strip()
         return name.upper() if re.fullmatch("#[0-9a-fA-F]{6}", name) else known.COLOURS.get(name.lower(), "")
 
     def _descend(self) -> None:
@@ -186,17 +195,22 @@ class _Reader:
         return element
 
     def _command(self, name: str) -> Items:
+        if name in self.macros.defined:
+            return self.macro(name)
         if read := _COMMANDS.get(name):
             return read(self, name)
         return [self._character(known.symbol(name))]
 
     def macro(self, name: str) -> Items:
-        template = known.MACROS[name]
-        if name == "tag":
-            self.scanner.skip("*")
-        count = max(map(int, _PARAMETER.findall(template)), default=0)
-        arguments = [self.scanner.source() for _ in range(count)]
-        return self._within(_PARAMETER.sub(lambda found: arguments[int(found[1]) - 1], template), self._items)
+        return self._within(self.macros.expand(name, self.scanner), self._items)
+
+    def definition(self, name: str) -> Items:
+        self.macros.define(name, self.scanner)
+        return []
+
+    def verbatim(self, _: str) -> Items:
+        self.scanner.skip("*")
+        return [make.leaf("mtext", text, "monospace")] if (text := self.scanner.verbatim()) else []
 
     def chemistry(self, _: str) -> Items:
         return self._within(chemistry_as_latex(self.scanner.source()), self._items)
@@ -301,7 +315,7 @@ class _Reader:
             raise UnreadableError
         kind, opener, closer = known.ENVIRONMENTS[name]
         scanner.skip_placement()
-        columns = scanner.source() if name in ("array", "subarray", "alignat", "alignedat") else ""
+        columns = scanner.source() if name in _WITH_COLUMNS else ""
         outer = self.display
         self.display = kind == "aligned" or name == "dcases"
         grid = self._grid("\\end")
@@ -326,6 +340,8 @@ _COMMANDS: dict[str, Callable[[_Reader, str], Items]] = {
     name: read
     for read, names in {
         _Reader.macro: known.MACROS,
+        _Reader.definition: DEFINERS,
+        _Reader.verbatim: ["verb"],
         _Reader.chemistry: ["ce"],
         _Reader.ignored: known.IGNORED | known.IGNORED_WITH_ARGUMENT,
         _Reader.space: [*known.SPACES, "hspace", "kern", "mkern", "hskip", "mskip", "mspace"],

@@ -77,6 +77,21 @@ class Scanner:
         self._move(end + 1)
         return self._tex[start:end]
 
+    def option(self) -> str | None:
+        """The source of an argument in square brackets, if one is next."""
+        return self._enclosed("]") if self.token == "[" else None
+
+    def verbatim(self) -> str:
+        """What stands between the next character and its repeat, as after "\\verb"."""
+        return self._enclosed(self.token)
+
+    def _enclosed(self, closer: str) -> str:
+        start, end = self._end, self._tex.find(closer, self._end)
+        if len(closer) != 1 or end < 0:
+            raise UnreadableError
+        self._move(end + 1)
+        return self._tex[start:end]
+
     def length(self) -> float:
         """A length, bare or in braces, in em."""
         self.skip("*")

@@ -24,7 +24,7 @@ SPACES: dict[str, float] = _TABLES["spaces"]
 SIZES: dict[str, str] = _TABLES["sizes"]
 IGNORED = frozenset(_TABLES["ignored"])
 IGNORED_WITH_ARGUMENT = frozenset(_TABLES["ignored_with_argument"])
-# No macro repeats an argument, so expansion cannot grow exponentially.
+# None of these repeats an argument, so expansion cannot grow exponentially.
 MACROS: dict[str, str] = _TABLES["macros"]
 # The table's class and its brackets.
 ENVIRONMENTS: dict[str, list[str]] = _TABLES["environments"]

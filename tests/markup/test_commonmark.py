@@ -12,6 +12,7 @@ NOT_COMPARED = re.compile(r"<[a-zA-Z/!?]|\]:|!\[")
 DEPARTURES = {
     "what follows a fence's language is shown": [24, 34, 143, 144, 146],
     "an empty heading is left out": [79],
+    "a list nests under a number by two spaces": [297],
     "a list may interrupt with any number": [304],
     "a product of numbers is not emphasis": [356],
     "a style inside itself adds nothing": [

@@ -32,6 +32,7 @@ TRANSCRIPT_ALONE = {
     "not in code": ("`\\(a\\)` \\(b\\)\n\n    \\(c\\)", "`\\(a\\)` $b$\n\n    \\(c\\)"),
     "but in a list item's own lines": ("- a\n\n    \\(c\\)", "- a\n\n    $c$"),
     "escaped brackets are not math": ("see \\[1\\] \\(x\\)", "see \\[1\\] $x$"),
+    "nor is a group in a pattern for sed": (r"s/\(a\)/\1/ \(x\)", r"s/\(a\)/\1/ $x$"),
     "tags that take in the page": (
         "a <textarea> `<script>` \\<style>",
         "a \\<textarea> `<script>` \\<style>",
@@ -146,3 +147,8 @@ def test_a_combined_file_links_to_each_conversation():
     text = write("md", talk("a", title="One"), talk("b", title="Two"), combine=True)[0].decode()
     assert "1. [One](#conversation-1)\n2. [Two](#conversation-2)" in text
     assert '<a id="conversation-2"></a>\n\n# Two\n\n## User\n\nb\n' in text
+
+
+def test_a_title_in_the_contents_is_not_markup():
+    text = write("md", talk("a", title="__init__ `[*args*] &lt;"), combine=True)[0].decode()
+    assert '<a href="#conversation-1">__init__ `[*args*] &amp;lt;</a>' in MarkdownIt().render(text)

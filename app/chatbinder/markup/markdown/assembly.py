@@ -11,6 +11,7 @@ from chatbinder.markup.markdown.blocks import read_blocks
 from chatbinder.markup.markdown.inlines import read_inlines
 from chatbinder.markup.markdown.nesting import DisplayMath
 from chatbinder.markup.markdown.references import References, label_key, unescaped
+from chatbinder.markup.markdown.tags import Folds, with_lists_as_lines
 from chatbinder.markup.tree import (
     Block,
     Break,
@@ -51,6 +52,7 @@ class _Assembler:
         tokens = read_blocks(text)
         self.tokens = iter(tokens)
         self.references = References(sources)
+        self.folds = Folds()
         # Empty unless some of the text reads right to left.
         self.lines = text.split("\n") if has_rtl(text) else []
         # The definition that counts for each label is the first.
@@ -89,7 +91,7 @@ class _Assembler:
             if token.nesting < 0:
                 break
             if kind == "paragraph":
-                text = token.content
+                text = self.folds.unfolded(token.content)
                 if item and not blocks and (task := _TASK.match(text)):
                     item.checked, text = task[1] != " ", text[task.end() :]
                 self._paragraphs(text, rtl, blocks)
@@ -118,7 +120,10 @@ class _Assembler:
                 rtl = self._is_rtl(token)
                 return Quote(self._blocks(rtl), rtl)
             case "table":
-                rows = [[read_inlines(cell, self.references) for cell in row] for row in token.meta["rows"]]
+                rows = [
+                    [read_inlines(with_lists_as_lines(cell), self.references) for cell in row]
+                    for row in token.meta["rows"]
+                ]
                 return Table(token.meta["aligns"], rows[0], rows[1:], self._is_rtl(token))
         return Rule()
 

@@ -58,6 +58,8 @@ class _State(StateBlock):
             for index, line in enumerate(lines):
                 self.sCount[index] = len(line[: self.tShift[index]].expandtabs(4))
         self.depth = 0
+        # For the container open at each depth: if it is a numbered item, the least indent of its content.
+        self.least_indents: dict[int, int] = {}
         self.has_pipes = "|" in text
         self.has_displays = "$$" in text or "\\[" in text or "\\begin{" in text
 
@@ -86,7 +88,7 @@ def _parser() -> MarkdownIt:
     # The first always matches. The others only end quotes and lists, and "code" makes indentation count.
     ruler.before("table", "block", _block)
     ruler.push("interruption", _interrupts, {"alt": ["blockquote"]})
-    ruler.push("rule", rules_block.hr, {"alt": ["list"]})
+    ruler.push("rule", _rule, {"alt": ["list"]})
     ruler.enable("code")
     return parser
 
@@ -96,6 +98,8 @@ def _block(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
     assert isinstance(state, _State)
     if state.depth > MARKDOWN_DEPTH:
         raise TooDeepError
+    if state.depth and state.tokens[-1].nesting > 0:
+        state.least_indents[state.depth] = _least_indent(state, line)
     if state.sCount[line] - state.blkIndent >= 4:
         return rules_block.code(state, line, end, False)
     state.depth += 1
@@ -106,7 +110,32 @@ def _block(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
         if not (state.has_pipes and _table(state, line, end, False)):
             _paragraph(state, line, end)
     state.depth -= 1
+    if least := state.least_indents.get(state.depth):
+        _admit_shallow_content(state, least, end)
     return True
+
+
+def _least_indent(state: _State, line: int) -> int:
+    """Two columns past the number of the item that has just opened, or 0 for any other container."""
+    if state.tokens[-1].type != "list_item_open" or not (number := state.tokens[-1].info):
+        return 0
+    lead = state.src[state.bMarks[line] : state.bMarks[line] + state.tShift[line]]
+    return state.blkIndent - (len(lead) - len(lead.rstrip(" "))) - len(number) + 1
+
+
+def _admit_shallow_content(state: _State, least: int, end: int) -> None:
+    """Models indent by two under "1." and by three under "10.", where CommonMark would end the list."""
+    line = state.skipEmptyLines(state.line)
+    if line < end and least <= state.sCount[line] < state.blkIndent:
+        text = state.text_of(line)
+        if not text[0].isdigit() or text.startswith(("1.", "1)")):
+            state.blkIndent = state.sCount[line]
+
+
+def _rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Spares the library's loop over every character, which each level of a nested list would repeat."""
+    assert isinstance(state, _State)
+    return not state.text_of(line).strip("-*_ \t") and rules_block.hr(state, line, end, silent)
 
 
 def _interrupts(state: StateBlock, line: int, end: int, _silent: bool = True) -> bool:
@@ -231,9 +260,9 @@ def _heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 _OPENERS: dict[str, tuple[Rule, ...]] = {
     **dict.fromkeys("`~", (rules_block.fence,)),
-    **dict.fromkeys("*-", (rules_block.hr, _list)),
+    **dict.fromkeys("*-", (_rule, _list)),
     **dict.fromkeys("+0123456789", (_list,)),
-    "_": (rules_block.hr,),
+    "_": (_rule,),
     ">": (_quote,),
     "#": (_heading,),
     "[": (footnote_def, _definition),

@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple
 
 _ENVIRONMENTS = r"(?:equation|align|alignat|aligned|gather|multline|eqnarray|cases|[pbvV]?matrix)\*?"
+# What follows a group in a pattern for sed.
+_BACKREFERENCE = r"\S{0,40}?(?<!\\)\\[1-9]"
 # Each body stops at the next opener of its kind, so a text full of openers is still scanned once.
 _FORMULA = re.compile(
-    rf"""\\\((?P<parens>(?>[^\\]++|\\[^()])*+)\\\)
+    rf"""\\\((?P<parens>(?>[^\\]++|\\[^()])*+)\\\)(?!{_BACKREFERENCE})
        | \\\[(?P<brackets>(?>[^\\]++|\\[^\[\]])*+)\\\]
        | (?<!\$)\$\$(?!\$)(?P<double>(?>[^\\$`]++|\\.|\$(?!\$))*+)\$\$
        | (?<![0-9])\$(?P<single>(?>[^\\$`\n]++|\\[^\n])++)\$(?![0-9])
@@ -17,6 +19,9 @@ _FORMULA = re.compile(
 _SIGN = re.compile(r"\\[a-zA-Z|{]|[\^={}<>+]|(?<!\\)_")
 _STRONG_SIGN = re.compile(r"\\[a-zA-Z]|[\^=]|(?<![a-zA-Z]{2})_")
 _PROSE = re.compile(r"(?<![a-z])[a-z]{3,}+[:,.]?\s|\s[a-z]{3}|[\u0400-\u1dff\u3000-\ud7ff\uff00-\uffef]")
+_FUNCTION = re.compile(r"\b(?:log|exp|sin|cos|tan|mod|gcd|det)\b")
+_COMMAND = re.compile(r"(?<![\w:])\\[a-zA-Z]{2}")
+_EXPRESSION = re.compile(r"[a-zA-Z]\(|[0-9][a-z]\b| - ")
 _MARKDOWN = re.compile(r"(?<![\^{])\*\*|\]\(http")
 _VARIABLE_FOLLOWS = re.compile(r"[-/,.:;=+(\[\"'>_}]\$[A-Za-z_{(]")
 _SUBSTANCE = re.compile(r"[^\s\-–,./|()]")
@@ -43,8 +48,10 @@ def formula_at(text: str, start: int) -> Formula | None:
     if kind == "brackets":
         # "\[1\]" and "\[sic\]" are escaped brackets.
         is_math = bool(_SIGN.search(tex)) or (body[0].isspace() and body[-1].isspace())
+        is_math = is_math or (bool(_EXPRESSION.search(tex)) and _reads_as_math(tex))
     elif kind == "double":
-        is_math = _reads_as_math(tex)
+        # "$$ to $$$" is a restaurant's prices.
+        is_math = tex not in ("to", "or", "and") and _reads_as_math(tex)
     elif kind == "single":
         is_math = _is_spaced_as_math(body) and _reads_as_math(tex)
         is_math = is_math and not _VARIABLE_FOLLOWS.match(text, found.end() - 2)
@@ -56,7 +63,10 @@ def formula_at(text: str, start: int) -> Formula | None:
 def _is_spaced_as_math(body: str) -> bool:
     if body[0].isspace() and body[-1].isspace():
         return bool(_STRONG_SIGN.search(body)) or (len(body) == 3 and body[1].isalpha())
-    return not (body[0].isspace() or body[-1].isspace())
+    if body[0].isspace() or body[-1].isspace():
+        # Not after a price or a variable, whose dollar has nothing to do with the next.
+        return not (body[0].isdigit() or body[:2].isalpha()) and bool(_COMMAND.search(body))
+    return True
 
 
 def _reads_as_math(tex: str) -> bool:
@@ -64,4 +74,4 @@ def _reads_as_math(tex: str) -> bool:
         return True
     if _MARKDOWN.search(tex) or not _SUBSTANCE.search(tex):
         return False
-    return bool(_SIGN.search(tex)) or not _PROSE.search(tex)
+    return bool(_SIGN.search(tex)) or not _PROSE.search(_FUNCTION.sub("f", tex))

@@ -29,6 +29,7 @@ _ENTITY = re.compile(ENTITY)
 _ANGLED = re.compile(
     rf"""<(?: (?P<line>br\s?/?) | (?P<slash>/?)(?P<tag>{"|".join(TAGS)})
             | (?P<address>(?:https?://|mailto:)[^\s<>]++) | (?P<mail>[\w.+-]++@[\w-]++(?>\.[\w-]++)++)
+            | (?P<mono>kbd|code)>(?P<code>[^<>\n]++)</(?P=mono)
             | img\s(?P<picture>[^<>]++) )>""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -42,6 +43,10 @@ _TARGET = re.compile(
 )
 _LABEL = re.compile(r"\[((?>[^\[\]\\]|\\.){0,999}+)\]")
 _CITATION = re.compile(r"\[([0-9]{1,4}(?>, ?[0-9]{1,4})*+)\]")
+_NAME_END = re.compile("[A-Za-z0-9]")
+_PYTHON_NAME = re.compile(
+    r"__(?:init|main|name|file|str|repr|pycache|future|dict|[a-z]++(?=__(?:\(|\.py)))__"
+)
 _SENTENCE_END = re.compile(r"[.,;][ \t]*(?=\n|$)")
 # Up to this length, "$$x$$" in the middle of a line is a symbol in a sentence, not a display.
 _LONGEST_SYMBOL = 24
@@ -176,6 +181,8 @@ class _Reader:
         return closers[index] + end - start
 
     def emphasis(self, start: int) -> int:
+        if name := _PYTHON_NAME.match(self.text, start):
+            return self._literal(start, name.end())
         end = self._end_of(_RUN, start)
         if not (mark := run_mark(self.text, start, end)):
             return self._literal(start, end)
@@ -200,6 +207,8 @@ class _Reader:
             mark = Mark(found["tag"].lower(), found[0], not found["slash"], bool(found["slash"]))
             self.pieces.append(mark)
             self.marks.append(mark)
+        elif found["code"]:
+            self.pieces.append(Code(_ENTITY.sub(lambda entity: entity_text(entity[0]), found["code"])))
         elif found["picture"]:
             values = {name: unescaped(one or other) for name, one, other in _ATTRIBUTE.findall(found[0])}
             if not linkable(values.get("src", "")):
@@ -243,6 +252,9 @@ class _Reader:
         address = unescaped(target["angled"] or target["bare"] or "")
         # "handlers[name](event)" is not a link, and must not lose its argument.
         if address and not any(character in address for character in ":/.#"):
+            return 0
+        follows_name = bracket.start and _NAME_END.match(self.text, bracket.start - 1)
+        if follows_name and ":" not in address:
             return 0
         self._enclose(bracket, start, address)
         return target.end()

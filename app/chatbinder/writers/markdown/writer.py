@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from chatbinder.locales.clock import utc_stamp
 from chatbinder.transcript.turns import Transcript, Turn
-from chatbinder.writers.markdown.blocks import Blocks, link_text, literal
+from chatbinder.writers.markdown.blocks import Blocks, literal
 from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.shared.wording import export_line, title_of
 from chatbinder.writers.writer import Context
+
+_LINK_MARKUP = re.compile(r"[\\\[\]<`*_~$&]")
 
 
 def turn_heading(turn: Turn, context: Context) -> str:
@@ -47,7 +49,8 @@ class MarkdownWriter:
 
     def _contents(self) -> str:
         labels = self._context.labels
-        entries = (f"{n}. [{link_text(title)}](#conversation-{n})" for n, title in enumerate(self._titles, 1))
+        texts = (_LINK_MARKUP.sub(r"\\\g<0>", title) for title in self._titles)
+        entries = (f"{n}. [{text}](#conversation-{n})" for n, text in enumerate(texts, 1))
         head = [f"# {labels('combined_title')}", export_line(self._context), f"**{labels('contents')}**"]
         return "\n\n".join([*head, "\n".join(entries)])
 

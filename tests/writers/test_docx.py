@@ -1,5 +1,6 @@
 """What is particular to Word. tests/writers/shared/test_office.py has the rest."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -200,3 +201,8 @@ def test_every_kind_of_equation_is_valid():
         r"\bigcup_i\xrightarrow{f}",
     ]
     assert faults("docx", answer("\n\n".join(f"$${tex}$$" for tex in [*EQUATIONS, *more]))) == []
+
+
+def test_an_underscore_in_a_formulas_styled_text_is_no_subscript():
+    data, _ = write("docx", talk("q", r"$\texttt{a\_b}$"))
+    assert re.search("<m:nor/>(?:(?!</m:r>).)*𝚊_𝚋", members(data)["word/document.xml"].decode())

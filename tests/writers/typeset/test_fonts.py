@@ -96,6 +96,13 @@ def test_a_machine_with_no_fonts_still_makes_a_document():
     assert context.notices == [Notice("missing_glyph", "凧")]
 
 
+def test_letters_that_only_the_math_font_has_are_reported():
+    context = context_for()
+    context.system_fonts = False
+    write_files("pdf", [talk("q", "कमल")], context)
+    assert context.notices == [Notice("missing_glyph", "क म ल")]
+
+
 def test_an_edition_without_typst_says_so(monkeypatch):
     compiler_for.cache_clear()
     monkeypatch.setitem(sys.modules, "typst", None)

@@ -41,6 +41,7 @@ def test_constructs_are_stacked(tex, upper, lower):
     [
         (r"\mathbb{R}", "ℝ"),
         (r"\mathbf{v}", "𝐯"),
+        (r"1\mathtt{v}2", "1𝚟2"),
         ("pi", "𝑝𝑖"),
         ("1/2", "1/2"),
         (r'\text{say "\#x" \$}', '"#x" $'),

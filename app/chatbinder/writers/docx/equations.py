@@ -86,7 +86,11 @@ class _Omml:
         text, variant = node.text or "", node.get("mathvariant", "")
         if variant and variant not in ("normal", "italic"):
             # Unicode's own letters, which every reader shows; LibreOffice ignores m:scr and m:sty.
-            return self._run(styled_letters(text, variant), _set(sty=_WEIGHTS.get(variant, "p")))
+            letters = styled_letters(text, variant)
+            # Outside normal text, LibreOffice reads these as the syntax of its own formulas.
+            if node.tag == "mtext" and not set(text).isdisjoint("_^{}#&%"):
+                return self._text(letters)
+            return self._run(letters, _set(sty=_WEIGHTS.get(variant, "p")))
         if node.tag == "mtext" or text in _LOOSE_BRACKETS or (node.tag == "mo" and text.isalpha()):
             return self._text(f" {text} " if node.tag == "mo" and text.isalpha() else text)
         upright = variant == "normal" or (node.tag == "mi" and len(text) > 1 and not variant)

@@ -43,6 +43,9 @@ _EMBEDDED_SYMBOLS = [
     f'(name: "{name}", covers: regex("[^\\\\p{{L}}\\\\p{{M}}]"))'
     for name in ("New Computer Modern Math", "DejaVu Sans Mono")
 ]
+# The math font has Devanagari's letters but cannot join them, and Typst would fall back on it with no word.
+_DEVANAGARI = re.compile("[\u0900-\u097f]")
+_SHAPES_DEVANAGARI = re.compile("Devanagari|^(?:Noto Sans|Nirmala UI|Mangal|FreeSerif|Arial Unicode MS)$")
 # Emoji fonts also have arrows and plain shapes, as coloured buttons that would be out of place in prose.
 _EMOJI_ONLY = literal(r"[^ \u{2190}-\u{21ff}\u{25a0}-\u{25fc}\u{2934}\u{2935}\u{3030}\u{303d}]")
 # What the embedded fonts are sure to have.
@@ -141,11 +144,16 @@ class Fonts:
         for family in _script_families(characters):
             entry = "(name: {}, covers: regex({}))" if family.scripts == "Emoji" else "{}"
             first += [entry.format(literal(name), _EMOJI_ONLY) for name in present([family])]
+        if _DEVANAGARI.search(characters):
+            first += map(literal, self._devanagari())
         last = [*_EMBEDDED_SYMBOLS, *map(literal, present(_symbol_families()))]
         han = {code: present(_han_families(code)) if CJK.search(characters) else [] for code in REGIONS}
         lists = (f"{code}: {array([*first, *map(literal, names), *last])}" for code, names in han.items())
         has_bold = compiler.bold_families.issuperset(han["SC"])
         return f"#let fonts = {array(lists)}\n#let han-has-bold = {str(has_bold).lower()}\n"
+
+    def _devanagari(self) -> list[str]:
+        return sorted(filter(_SHAPES_DEVANAGARI.search, self.compiler.families))
 
     def _fetched(self) -> frozenset[str]:
         for folder in self._context.font_folders[:1]:
@@ -173,4 +181,6 @@ class Fonts:
             except TypesetError as error:
                 lacking = set(map(int, _UNDISPLAYED.findall(str(error))))
             compiler.coverage |= {character: n not in lacking for n, character in enumerate(unknown, 1)}
+            if not self._devanagari():
+                compiler.coverage |= dict.fromkeys(_DEVANAGARI.findall(characters), False)
         return "".join(character for character in characters if not compiler.coverage[character])

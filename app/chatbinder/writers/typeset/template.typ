@@ -1,6 +1,6 @@
 // The design of writers/shared/design.py. Before this come `design`, `fonts`, `han-has-bold` and `language`.
 
-#let mono = "DejaVu Sans Mono"
+#let code-font = "DejaVu Sans Mono"
 #let hairline = 0.6pt + design.hairline
 #let quiet = text.with(size: design.quiet-size, fill: design.quiet)
 
@@ -33,7 +33,7 @@
 #let with-fonts(region, body) = {
   let list = fonts.at(region)
   set text(font: list)
-  show raw: set text(font: (mono, ..list))
+  show raw: set text(font: (code-font, ..list))
   show math.equation: set text(font: ("New Computer Modern Math", ..list))
   body
 }
@@ -133,7 +133,7 @@
   body
 })
 
-#let task(mark) = text(font: mono, size: 1.25em, top-edge: 0.69em, fill: design.quiet, mark)
+#let task(mark) = text(font: code-font, size: 1.25em, top-edge: 0.69em, fill: design.quiet, mark)
 
 #let rule = block(spacing: 13pt, line(length: 100%, stroke: hairline))
 

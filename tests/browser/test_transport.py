@@ -141,8 +141,11 @@ def test_every_shipped_module_finds_what_it_imports(probe):
     assert {"chatbinder.readers.chatgpt", "chatbinder.writers.pdf", "pygments.lexers.rust"} <= set(names)
 
 
-def test_a_dead_interpreter_is_reported_and_can_be_restarted(probe):
+def test_a_dead_interpreter_is_reported_and_can_be_restarted(probe, guards):
     assert call(probe, "crash") == "EngineDied"
     assert probe.evaluate("deaths") == ["EngineDied"]
     assert call(probe, "history") == "EngineDied"
     assert probe.evaluate("engine.restart(), engine.call('history')") == []
+    # The dying interpreter throws too, if it gets that far before its worker is ended.
+    for guard in guards:
+        guard.faults = [fault for fault in guard.faults if "pyodide.asm.mjs" not in fault]

@@ -2,16 +2,15 @@
 
 import asyncio
 import importlib
+import io
 import zipfile
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 
-from chatbinder.model import File
-
 FONT_FOLDER = Path("/fonts")
 
 # Gets one of the build's assets by name, or None where this edition lacks it.
-Loader = Callable[[str], Awaitable[File | None]]
+Loader = Callable[[str], Awaitable[bytes | None]]
 
 _settled: set[str] = set()
 
@@ -24,18 +23,18 @@ async def provide(names: Iterable[str], load: Loader) -> None:
 
 
 async def _install(name: str, load: Loader) -> None:
-    file = await load("typst.whl" if name == "typst" else f"fonts/{name}")
-    if file is not None and name not in _settled:
+    data = await load("typst.whl" if name == "typst" else f"fonts/{name}")
+    if data is not None and name not in _settled:
         if name == "typst":
-            _install_typst(file)
+            _install_typst(data)
         else:
             FONT_FOLDER.mkdir(exist_ok=True)
-            (FONT_FOLDER / name).write_bytes(file.read())
+            (FONT_FOLDER / name).write_bytes(data)
     _settled.add(name)
 
 
-def _install_typst(wheel: File) -> None:
-    with zipfile.ZipFile(wheel.open()) as archive:
+def _install_typst(wheel: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
         archive.extractall()
     importlib.invalidate_caches()
     importlib.import_module("typst")

@@ -10,9 +10,8 @@ from itertools import count
 from typing import Any
 
 import js
-from pyodide.ffi import create_proxy, to_js
+from pyodide.ffi import JsBuffer, create_proxy, to_js
 
-from chatbinder.model import File
 from chatbinder.writers.writer import Need
 from worker.assets import provide
 from worker.blobs import Blob, on_crowded
@@ -80,7 +79,7 @@ class Dispatcher:
         text = json.dumps(body, default=encode, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
         self._port.postMessage(to_js([kind, number, text, blobs]))
 
-    async def load(self, number: int, name: str) -> File | None:
+    async def load(self, number: int, name: str) -> bytes | None:
         """Asks the page's loader for an asset, on behalf of a call."""
         ticket = next(self._tickets)
         self._loads[ticket] = asyncio.get_running_loop().create_future()
@@ -91,14 +90,17 @@ class Dispatcher:
             del self._loads[ticket]
         if "error" in answer:
             raise DownloadError(answer["error"])
-        file: File | None = answer["file"]
-        return file
+        data: bytes | None = answer["data"]
+        return data
 
     def _receive(self, event: Any) -> None:
         kind, number, text, blobs = event.data
 
         def revive(entry: dict[str, Any]) -> object:
-            return Blob(blobs[entry["$blob"]]).as_file() if "$blob" in entry else entry
+            if "$blob" not in entry:
+                return entry
+            handle = blobs[entry["$blob"]]
+            return handle.to_bytes() if isinstance(handle, JsBuffer) else Blob(handle).as_file()
 
         body = json.loads(text, object_hook=revive if len(blobs) else None)
         if kind == "call":

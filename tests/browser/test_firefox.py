@@ -12,9 +12,10 @@ from tests.support.pdfs import Pdf
 STATUS = "document.querySelector('#status').textContent"
 
 
-@pytest.fixture(scope="module")
-def tab(tmp_path_factory):
-    with firefox(tmp_path_factory.mktemp("firefox")) as running:
+# A private window keeps Blobs in memory, where an ordinary one uses temporary files.
+@pytest.fixture(scope="module", params=["ordinary", "private"])
+def tab(tmp_path_factory, request):
+    with firefox(tmp_path_factory.mktemp("firefox"), private=request.param == "private") as running:
         yield running
 
 
@@ -33,6 +34,8 @@ def export(tab, format_name):
     select = f"Object.assign(document.querySelector('#format'), {{ value: '{format_name}' }})"
     tab.evaluate(f"{select}.dispatchEvent(new Event('change', {{ bubbles: true }}))")
     tab.click("#export")
+    tab.wait_for("document.querySelector('#notice-export, #notice-failure')")
+    assert tab.evaluate("document.querySelector('.notice.trouble')?.textContent") is None
     return tab.take_download(f".{format_name}")
 
 

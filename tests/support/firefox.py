@@ -90,7 +90,7 @@ class Firefox:
 
 
 @contextmanager
-def firefox(folder):
+def firefox(folder, private=False):
     program = find_browser("firefox")
     assert program, "Firefox was not found. build/check.py installs it; CHATBINDER_FIREFOX names it."
     (profile := folder / "profile").mkdir()
@@ -99,6 +99,7 @@ def firefox(folder):
         "browser.download.dir": str(downloads),
         "browser.download.folderList": 2,
         "browser.download.alwaysOpenPanel": False,
+        "browser.privatebrowsing.autostart": private,
         "pdfjs.disabled": True,
     }
     (profile / "user.js").write_text(

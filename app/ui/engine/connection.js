@@ -2,6 +2,7 @@
  * The page's end of the message protocol; app/worker/calls.py is the worker's.
  *
  * A message is [kind, number, JSON text, Blobs], and {"$blob": n} in the text stands for the nth Blob.
+ * Towards the worker, an ArrayBuffer may take a Blob's place.
  * To the worker: "call", "cancel", and "loaded" (an asset). From it: "ready", "event", "result", "error",
  * "load" (asks for an asset), and the bare strings "died" and "crowded" (Blob storage is full).
  */
@@ -109,12 +110,13 @@ class Life {
    * @param {unknown} body
    */
   send(kind, number, body) {
-    /** @type {Blob[]} */
+    /** @type {(Blob | ArrayBuffer)[]} */
     const blobs = [];
     const text = JSON.stringify(body, (_, value) =>
-      value instanceof Blob ? { $blob: blobs.push(value) - 1 } : value,
+      value instanceof Blob || value instanceof ArrayBuffer ? { $blob: blobs.push(value) - 1 } : value,
     );
-    this.port.postMessage([kind, number, text, blobs]);
+    const transfer = blobs.filter((blob) => blob instanceof ArrayBuffer);
+    this.port.postMessage([kind, number, text, blobs], transfer);
   }
 
   /** @param {"died" | "crowded" | [string, number, string, Blob[]]} message */
@@ -139,6 +141,8 @@ class Life {
   }
 
   /**
+   * Sends bytes, because Firefox cannot be trusted with a large fetched Blob that goes through a port. The
+   * copy becomes unreadable once the original is collected, and in a private window reading a slice hangs.
    * @param {number} number
    * @param {{ticket: number, name: string}} request
    */
@@ -148,7 +152,8 @@ class Life {
     const report = (done, total) =>
       this.pending.get(number)?.onEvent?.({ type: "download", name, done, total });
     try {
-      this.send("loaded", ticket, { file: loader.has(name) ? await loader.load(name, report) : null });
+      const blob = loader.has(name) ? await loader.load(name, report) : null;
+      this.send("loaded", ticket, { data: blob && (await blob.arrayBuffer()) });
     } catch (error) {
       this.send("loaded", ticket, { error: `${name} could not be downloaded (${error})` });
     }

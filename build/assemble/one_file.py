@@ -17,7 +17,7 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml",
 _RELATIVE_IMPORT = re.compile(r'(\bfrom |\bimport\(?\s*)"(\.\.?/[^"]+)"')
 # No source names a scheme that leaves the machine, nor file:. Under 'wasm-unsafe-eval' alone, Typst aborts.
 _POLICY = (
-    "default-src 'none'; connect-src 'none'; script-src data: 'unsafe-eval' '{import_map}'; "
+    "default-src 'none'; connect-src 'none'; script-src data: blob: 'unsafe-eval' '{import_map}'; "
     "worker-src data: blob:; style-src data:; style-src-attr 'unsafe-inline'; img-src data: blob:; "
     "base-uri 'none'; form-action 'none'"
 )

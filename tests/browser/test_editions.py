@@ -63,6 +63,12 @@ def test_the_small_file_says_what_it_lacks_and_can_reach_no_network(open_from_di
     guards[-1].faults.clear()
 
 
+def test_the_one_file_also_runs_from_a_web_server(page, site):
+    start(page, site + "chatbinder-offline-small.html")
+    open_export(page, EXPORT, 1)
+    assert "雲雀結び" in export_as(page, "md").decode()
+
+
 def test_the_site_links_to_both_files_with_their_checksums(page, site, dist):
     page.goto(site)
     for name in ("chatbinder-offline.html", "chatbinder-offline-small.html"):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder.markup.tree import Run, Table
-from chatbinder.writers.shared.columns import fit_table
+from chatbinder.writers.shared.columns import CELL_PADDING, fit_table
 
 
 def table(*rows):
@@ -29,6 +29,13 @@ def test_type_shrinks_before_a_table_is_cut():
     assert 7 <= fit.size < 10
 
 
+def test_padding_shrinks_only_where_it_saves_a_table_from_being_cut():
+    (tight,) = fit_table(table(["Heading"] * 12), 460, 10)
+    assert tight.padding < CELL_PADDING
+    for count in (10, 30):
+        assert {fit.padding for fit in fit_table(table(["Heading"] * count), 460, 10)} == {CELL_PADDING}
+
+
 def test_each_part_of_a_cut_table_repeats_the_first_column():
     names = [f"Heading{number}" for number in range(30)]
     headers = [[cell[0].text for cell in fit.table.header] for fit in fit_table(table(names), 460, 10)]
@@ -41,6 +48,6 @@ def test_each_part_of_a_cut_table_repeats_the_first_column():
 def test_any_table_fits(cells, room):
     for fit in fit_table(table(cells), room, 10):
         assert sum(fit.widths) <= room + 0.01
-        assert min(fit.widths) > 10
+        assert min(fit.widths) > 2 * fit.padding
         # Word's limit.
         assert len(fit.widths) <= 63

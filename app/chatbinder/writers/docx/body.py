@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from chatbinder.writers.docx.equations import equation
 from chatbinder.writers.docx.formatting import paragraph_properties, run_properties, twips
 from chatbinder.writers.docx.numbering import Numbering
+from chatbinder.writers.shared.columns import CELL_PADDING
 from chatbinder.writers.shared.office.elements import Figure, Flow, Formula, Grid, NoteMark, Para, Span
 from chatbinder.writers.shared.office.package import attribute, escape
 
@@ -141,11 +142,14 @@ class Body:
 
     def _table(self, grid: Grid) -> str:
         widths = [twips(width) for width in grid.widths]
+        side = f'w:w="{twips(grid.padding)}" w:type="dxa"'
+        margins = f"<w:tblCellMar><w:left {side}/><w:right {side}/></w:tblCellMar>"
         xml = [
             f'<w:tbl><w:tblPr><w:tblStyle w:val="ChatTable"/>{"<w:bidiVisual/>" * grid.rtl}'
             f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblInd w:w="{twips(grid.indent)}" w:type="dxa"/>'
+            f'<w:tblLayout w:type="fixed"/>{margins * (grid.padding != CELL_PADDING)}'
             # 0620: a header row and no banding.
-            '<w:tblLayout w:type="fixed"/><w:tblLook w:val="0620"/></w:tblPr><w:tblGrid>',
+            '<w:tblLook w:val="0620"/></w:tblPr><w:tblGrid>',
             *(f'<w:gridCol w:w="{width}"/>' for width in widths),
             "</w:tblGrid>",
         ]

@@ -156,7 +156,8 @@ class Body:
         xml += (f'<table:table-column table:style-name="{styles.column(width)}"/>' for width in grid.widths)
         for row in grid.rows:
             header = row is grid.rows[0]
-            cell = f'<table:table-cell table:style-name="{styles.cell(header)}" office:value-type="string">'
+            style = styles.cell(header, grid.padding)
+            cell = f'<table:table-cell table:style-name="{style}" office:value-type="string">'
             cells = "".join(f"{cell}{self.paragraph(para)}</table:table-cell>" for para in row)
             drawn = (
                 f'<table:table-row table:style-name="{styles.row(grid.is_short(row))}">{cells}'

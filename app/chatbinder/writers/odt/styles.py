@@ -3,7 +3,6 @@
 from functools import cache
 
 from chatbinder.writers.shared import design
-from chatbinder.writers.shared.columns import CELL_PADDING
 from chatbinder.writers.shared.office import styles as house
 from chatbinder.writers.shared.office.elements import LIST_LEVELS, LIST_STEP, Grid, Look, Para, Series
 
@@ -230,8 +229,8 @@ class AutomaticStyles:
     def row(self, whole: bool) -> str:
         return self._of("table-row", f' fo:keep-together="{"always" if whole else "auto"}"')
 
-    def cell(self, header: bool) -> str:
-        side = length(CELL_PADDING)
+    def cell(self, header: bool, padding: float) -> str:
+        side = length(padding)
         return self._of(
             "table-cell",
             f' fo:border="0.5pt solid #{design.HAIRLINE}" fo:padding-top="3pt" fo:padding-bottom="3pt"'

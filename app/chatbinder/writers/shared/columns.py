@@ -1,6 +1,7 @@
-"""Fits a table to a page: column widths, smaller type if need be, and at last several narrower tables.
+"""Fits a table to a page: column widths, smaller type and padding if need be, and at last several tables.
 
-Text is not measured, since the reader's fonts are unknown. Widths are estimated from classes of characters.
+Text is not measured, since the reader's fonts are unknown. Widths are estimated from classes of characters,
+for a font as wide as Noto Sans, which a word processor may use in place of one that it lacks.
 """
 
 import re
@@ -12,6 +13,7 @@ from chatbinder.markup.tree import Break, Code, Inline, Link, Math, Run, Styled,
 
 # In points, on either side of a cell's text.
 CELL_PADDING = 5.0
+_TIGHTEST_PADDING = 2.5
 _SMALLEST_TYPE = 7.0
 # The rest are in ems. A longer word is broken rather than given the room.
 _LONGEST_WORD = 11.0
@@ -25,26 +27,29 @@ _TEX_RELATION = re.compile(r"[=+<>-]")
 
 @dataclass(slots=True)
 class Fit:
-    """A table with its type size and column widths in points. Widths include the padding."""
+    """A table with its type size, cell padding and column widths in points. Widths include the padding."""
 
     table: Table
     size: float
+    padding: float
     widths: list[float]
 
 
-def fit_table(table: Table, room: float, size: float, breadth: float = 1.0) -> list[Fit]:
+def fit_table(table: Table, room: float, size: float) -> list[Fit]:
     """Fits a table, whose type is at most `size`, into `room` points.
-
-    `breadth` is the width of the font's Latin letters, as a share of Noto Sans's.
 
     There are several results only if its columns cannot stand side by side in the smallest type. Each then
     repeats the first column, so that rows can still be told apart.
     """
-    least, most = _measure(table, breadth)
+    least, most = _measure(table)
+    # Padding is given up only where that keeps the table in one piece.
+    padding = int((room - sum(least) * _SMALLEST_TYPE) / len(least)) / 2
+    if not _TIGHTEST_PADDING <= padding < CELL_PADDING:
+        padding = CELL_PADDING
     bands = [[0]]
-    used = first = least[0] * _SMALLEST_TYPE + 2 * CELL_PADDING
+    used = first = least[0] * _SMALLEST_TYPE + 2 * padding
     for column in range(1, len(least)):
-        width = least[column] * _SMALLEST_TYPE + 2 * CELL_PADDING
+        width = least[column] * _SMALLEST_TYPE + 2 * padding
         if used + width > room and len(bands[-1]) > 1:
             bands.append([0])
             used = first
@@ -52,13 +57,13 @@ def fit_table(table: Table, room: float, size: float, breadth: float = 1.0) -> l
         used += width
 
     fits = []
-    spare = [room - 2 * CELL_PADDING * len(band) for band in bands]
+    spare = [room - 2 * padding * len(band) for band in bands]
     largest = min(left / sum(least[n] for n in band) for band, left in zip(bands, spare, strict=True))
     size = min(size, max(_SMALLEST_TYPE, int(largest * 2 + 0.001) / 2))
     for band, left in zip(bands, spare, strict=True):
         ems = _share([least[n] for n in band], [most[n] for n in band], max(left / size, 1))
         part = table if len(bands) == 1 else _only(table, band)
-        fits.append(Fit(part, size, [em * size + 2 * CELL_PADDING for em in ems]))
+        fits.append(Fit(part, size, padding, [em * size + 2 * padding for em in ems]))
     return fits
 
 
@@ -87,7 +92,7 @@ def _share(least: list[float], most: list[float], room: float) -> list[float]:
     return widths
 
 
-def _measure(table: Table, breadth: float) -> tuple[list[float], list[float]]:
+def _measure(table: Table) -> tuple[list[float], list[float]]:
     """Per column, the width of its longest word and of its longest line."""
     least = [_NARROWEST] * len(table.aligns)
     most = list(least)
@@ -95,26 +100,25 @@ def _measure(table: Table, breadth: float) -> tuple[list[float], list[float]]:
         weight = _BOLD if row is table.header else 1.0
         for column, cell in enumerate(row):
             lines = [0.0]
-            word = _extend(cell, weight, breadth, lines)
+            word = _extend(cell, weight, lines)
             least[column] = max(least[column], word)
             most[column] = max(most[column], word, *lines)
     return least, most
 
 
-def _extend(inlines: list[Inline], weight: float, breadth: float, lines: list[float]) -> float:
+def _extend(inlines: list[Inline], weight: float, lines: list[float]) -> float:
     """Adds to the widths of a cell's lines, and returns the width of what cannot be broken."""
     longest = 0.0
     for node in inlines:
         word = 0.0
         if isinstance(node, Run):
-            scale = weight * breadth if node.text.isascii() else weight
-            lines[-1] += sum(map(advance, node.text)) * scale
-            word = min(_LONGEST_WORD, max(map(_unbroken, node.text.split()), default=0) * scale)
+            lines[-1] += sum(map(advance, node.text)) * weight
+            word = min(_LONGEST_WORD, max(map(_unbroken, node.text.split()), default=0) * weight)
         elif isinstance(node, Code):
             lines[-1] += len(node.text) * _MONOSPACE
             word = min(_LONGEST_WORD * 1.5, max(map(len, node.text.split()), default=0) * _MONOSPACE)
         elif isinstance(node, Styled | Link):
-            word = _extend(node.children, _BOLD, breadth, lines)
+            word = _extend(node.children, _BOLD, lines)
         elif isinstance(node, Math):
             signs = _TEX_SYNTAX.sub("", _TEX_COMMAND.sub("x", node.tex))
             word = min(_LONGEST_WORD * 2, 0.6 * (len(signs) + len(_TEX_RELATION.findall(signs)) + 1))

@@ -23,7 +23,7 @@ from chatbinder.markup.tree import (
 )
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
-from chatbinder.writers.shared.columns import CELL_PADDING, Fit, fit_table
+from chatbinder.writers.shared.columns import Fit, fit_table
 from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.typeset.code import code_block
 from chatbinder.writers.typeset.formulas import (
@@ -154,7 +154,7 @@ class BlockWriter:
 
     def _table(self, fit: Fit) -> str:
         table = fit.table
-        rooms = [width - 2 * CELL_PADDING for width in fit.widths]
+        rooms = [width - 2 * fit.padding for width in fit.widths]
 
         def cells(row: list[list[Inline]], bold: bool = False) -> str:
             return ",".join(
@@ -165,7 +165,8 @@ class BlockWriter:
         # The colons of a right-to-left table stand at the start and the end of its reading order.
         aligns = array({"center": "center", "right": "end"}.get(side or "", "start") for side in table.aligns)
         header = cells(table.header, bold=True)
-        return f"sheet({fit.size}pt,{widths},{aligns},({header},),{array(map(cells, table.rows))})"
+        rows = array(map(cells, table.rows))
+        return f"sheet({fit.size}pt,{fit.padding}pt,{widths},{aligns},({header},),{rows})"
 
     def _formula(self, tex: str, place: Place) -> str:
         tree = settable(tex, True)

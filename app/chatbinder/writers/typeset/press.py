@@ -10,7 +10,6 @@ from chatbinder.markup.tree import Picture
 from chatbinder.model import Notice
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared import design
-from chatbinder.writers.shared.columns import CELL_PADDING
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.typeset.blocks import BlockWriter
 from chatbinder.writers.typeset.compiler import TypesetError
@@ -153,6 +152,5 @@ def _template() -> str:
     values = {name: f'rgb("{getattr(design, name)}")' for name in _COLOURS.split()}
     values |= {name: f"{getattr(design, name)}pt" for name in _SIZES.split()}
     values["HEADING_SIZES"] = array(f"{size}pt" for size in design.HEADING_SIZES)
-    values["CELL_PADDING"] = f"{CELL_PADDING}pt"
     entries = array(f"{name.lower().replace('_', '-')}: {value}" for name, value in values.items())
     return f"#let design = {entries}\n" + Path(__file__).with_name("template.typ").read_text("utf-8")

@@ -144,10 +144,10 @@
   raw(block: true, "")
 })
 
-#let sheet(size, widths, aligns, header, cells) = block(width: 100%, spacing: 11pt, text(size: size, table(
+#let sheet(size, padding, widths, aligns, header, cells) = block(width: 100%, spacing: 11pt, text(size: size, table(
   columns: widths,
   align: aligns,
-  inset: (x: design.cell-padding, y: 4.5pt),
+  inset: (x: padding, y: 4.5pt),
   stroke: hairline,
   fill: (_, row) => if row == 0 { design.table-header-ground },
   table.header(..header.map(cell => text(weight: 700, [#cell]))),

@@ -117,6 +117,8 @@ class Grid:
 
     rows: list[list[Para]]
     widths: list[float]
+    # On either side of a cell's text.
+    padding: float
     # From the leading margin.
     indent: float
     rtl: bool

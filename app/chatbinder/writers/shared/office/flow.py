@@ -15,7 +15,6 @@ from chatbinder.writers.shared.office.styles import (
     GAP,
     INSET,
     TABLE_SIZE,
-    TEXT_BREADTH,
     Edge,
     paragraph_styles,
 )
@@ -242,7 +241,7 @@ class Flattener:
         self._add("Figure", [self.figures[-1]], False, place)
 
     def _table(self, table: tree.Table, place: _Place) -> None:
-        for fit in fit_table(table, self._room(place), TABLE_SIZE, TEXT_BREADTH):
+        for fit in fit_table(table, self._room(place), TABLE_SIZE):
             size = 0 if fit.size == TABLE_SIZE else fit.size
             rows: list[list[el.Para]] = []
             for cells in (fit.table.header, *fit.table.rows):
@@ -270,6 +269,7 @@ class Flattener:
                 el.Grid(
                     rows,
                     [width * stretch for width in fit.widths],
+                    fit.padding,
                     place.right if table.rtl else place.left,
                     table.rtl,
                 )

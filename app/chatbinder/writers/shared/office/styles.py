@@ -10,8 +10,6 @@ from chatbinder.writers.shared import design
 TEXT_FONT = "Calibri"
 CODE_FONT = "Consolas"
 COMPLEX_FONT = "Arial"
-# See `fit_table`.
-TEXT_BREADTH = 0.87
 
 BAR_WIDTH = 2.25
 # From a bar, or from the side of a ground, to the text.

@@ -48,6 +48,6 @@ def test_each_part_of_a_cut_table_repeats_the_first_column():
 def test_any_table_fits(cells, room):
     for fit in fit_table(table(cells), room, 10):
         assert sum(fit.widths) <= room + 0.01
-        assert min(fit.widths) > 2 * fit.padding
+        assert min(fit.widths) > 10
         # Word's limit.
         assert len(fit.widths) <= 63

@@ -9,8 +9,9 @@ const INDEX = "https://chatbinder.invalid/";
  */
 function importBlob(blob, name) {
   const script = new Blob([blob, `\n//# sourceURL=${name}`], { type: "text/javascript" });
-  // A worker of a file:// page has no origin, and so cannot load its own blob: addresses.
-  return import(origin === "null" ? new FileReaderSync().readAsDataURL(script) : URL.createObjectURL(script));
+  // From file://, Chromium refuses a worker its own blob: addresses. A data: address is the last resort, because
+  // Firefox links Typst several times more slowly from a script whose address is that long.
+  return import(URL.createObjectURL(script)).catch(() => import(new FileReaderSync().readAsDataURL(script)));
 }
 
 /** @param {{assets: Record<string, Blob>, files: Record<string, string>}} message */

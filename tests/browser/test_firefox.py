@@ -56,5 +56,6 @@ def test_an_export_is_searched_and_saved_as_word_and_pdf(tab, site, tmp_path):
 
 
 def test_the_one_file_edition_opens_from_disk(tab, dist, tmp_path):
-    find_the_harbour(tab, (dist / "chatbinder-offline-small.html").as_uri(), tmp_path)
+    find_the_harbour(tab, (dist / "chatbinder-offline.html").as_uri(), tmp_path)
     check_word(export(tab, "docx"))
+    assert "Here is the harbour." in Pdf(export(tab, "pdf")).text

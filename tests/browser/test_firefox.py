@@ -39,16 +39,20 @@ def export(tab, format_name):
     return tab.take_download(f".{format_name}")
 
 
-def check_word(data):
-    document = docx.Document(io.BytesIO(data))
+def check_word(tab):
+    document = docx.Document(io.BytesIO(export(tab, "docx")))
     assert "Here is the harbour." in [paragraph.text for paragraph in document.paragraphs]
     assert len(document.inline_shapes) == 2
 
 
+def check_pdf(tab):
+    assert "Here is the harbour." in Pdf(export(tab, "pdf")).text
+
+
 def test_an_export_is_searched_and_saved_as_word_and_pdf(tab, site, tmp_path):
     find_the_harbour(tab, site, tmp_path)
-    check_word(export(tab, "docx"))
-    assert "Here is the harbour." in Pdf(export(tab, "pdf")).text
+    check_word(tab)
+    check_pdf(tab)
     requests = [event["request"]["url"] for event in tab.events if "request" in event]
     assert site in requests
     assert [url for url in requests if not url.startswith((site, "blob:", "data:"))] == []
@@ -57,5 +61,10 @@ def test_an_export_is_searched_and_saved_as_word_and_pdf(tab, site, tmp_path):
 
 def test_the_one_file_edition_opens_from_disk(tab, dist, tmp_path):
     find_the_harbour(tab, (dist / "chatbinder-offline.html").as_uri(), tmp_path)
-    check_word(export(tab, "docx"))
-    assert "Here is the harbour." in Pdf(export(tab, "pdf")).text
+    check_word(tab)
+    check_pdf(tab)
+
+
+def test_the_small_edition_opens_from_disk(tab, dist, tmp_path):
+    find_the_harbour(tab, (dist / "chatbinder-offline-small.html").as_uri(), tmp_path)
+    check_word(tab)

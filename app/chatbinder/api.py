@@ -10,9 +10,10 @@ from typing import IO, Self
 from chatbinder.bundle import Export, Report
 from chatbinder.bundle.folder import FolderSink
 from chatbinder.bundle.store import OutputError
+from chatbinder.files import File
 from chatbinder.library import Library, Query, Summary
 from chatbinder.locales import Labels, regional_clock
-from chatbinder.model import File, Problem, Progress
+from chatbinder.model import Problem, Progress
 from chatbinder.options import Options
 from chatbinder.writers.writer import Context
 

@@ -1,96 +1,61 @@
 """The conversation model: readers build it, and everything after them consumes it.
 
-Times are Unix seconds. No text here holds a platform's private markup.
+It is plain data, and is what a library stores. Fields are stored by position, so a new one goes last
+and has a default. Times are Unix seconds. No text here holds a platform's private markup.
 """
 
-import io
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import IO, Any, Literal
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from msgspec import Struct, field
 
 Role = Literal["user", "assistant"]
 
-# Each code has a sentence in locales/*/notices.json; the detail follows it after a colon.
-NoticeCode = Literal[
-    "missing_file",
-    "damaged_file",
-    "unknown_content",
-    "unsupported_content",
-    "cut_off",
-    "patch_failed",
-    "reconstructed",
-    "unresolved_citation",
-    "no_sources",
-    "no_answer",
-    "platform_error",
-    "deleted_turn",
-    "alternative",
-    "guessed_branch",
-    "guessed_grouping",
-    "guessed_zone",
-    "unread_time",
-    "broken_tree",
-    "skipped_lines",
-    "skipped_content",
-    "too_deep",
-    "bad_formula",
-    "bad_picture",
-    "missing_glyph",
-    "plain_fallback",
-    "renamed",
-    "empty",
-    "failed",
-]
+
+class _Stored(Struct, array_like=True, omit_defaults=True, gc=False):
+    pass
+
+
+class _Part(_Stored, tag=True):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
     """A named warning: something was lost, missing or guessed. The detail is a name, never a sentence."""
 
-    code: NoticeCode
+    # Each has a sentence in locales/*/notices.json, which the detail follows after a colon.
+    code: str
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class File:
-    """A dropped file or a member of an archive. Its bytes are read only when someone opens it."""
+class FileRef(Struct, array_like=True, omit_defaults=True, gc=False, frozen=True):
+    """Names a file of the export, which a `FileIndex` opens. One that the chat embeds has its bytes here."""
 
     path: str
     size: int
-    open: Callable[[], IO[bytes]]
+    data: bytes | None = None
 
     @classmethod
-    def of(cls, path: str, data: bytes) -> "File":
-        return cls(path, len(data), lambda: io.BytesIO(data))
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition("/")[2]
-
-    def read(self, size: int = -1) -> bytes:
-        """Raises OSError when the bytes are damaged, encrypted or past a limit."""
-        with self.open() as stream:
-            return stream.read(size)
+    def of(cls, path: str, data: bytes) -> "FileRef":
+        return cls(path, len(data), data)
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, array_like=True, omit_defaults=True, gc=False, frozen=True):
     """Something an answer cites. An uploaded file has a title and no address."""
 
     url: str
     title: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
+class Citation(Struct, array_like=True, omit_defaults=True, gc=False, frozen=True):
     """A source cited at an offset, in code points, of the text that holds it."""
 
     at: int
     source: Source
 
 
-@dataclass(slots=True)
-class Text:
+class Text(_Part):
     """Markdown from the assistant, or exactly what the person typed."""
 
     text: str
@@ -99,32 +64,29 @@ class Text:
     continues: bool = False
 
 
-@dataclass(slots=True)
-class Thinking:
+class Thinking(_Part):
     """The model's reasoning, as Markdown."""
 
     text: str
 
 
-@dataclass(slots=True)
-class Image:
+class Image(_Part):
     """A picture. With neither `file` nor `url` it is missing from the export, and is shown by name."""
 
     name: str = ""
     alt: str = ""
-    file: File | None = None
+    file: FileRef | None = None
     # A public web address: shown as a link, never fetched. Signed addresses do not belong here.
     url: str = ""
 
 
-@dataclass(slots=True)
-class Attachment:
+class Attachment(_Part):
     """An uploaded or generated file that is not shown as a picture."""
 
     name: str
     media_type: str = ""
     size: int | None = None
-    file: File | None = None
+    file: FileRef | None = None
     # The file's text, where the platform extracted it.
     text: str = ""
     # A long paste that the platform stored as a file: it is the prompt, and is printed in place.
@@ -133,8 +95,7 @@ class Attachment:
     absent: bool = False
 
 
-@dataclass(slots=True)
-class Artifact:
+class Artifact(_Part):
     """A canvas or artifact, whole, as it stood after this message."""
 
     title: str
@@ -146,8 +107,7 @@ class Artifact:
     citations: tuple[Citation, ...] = ()
 
 
-@dataclass(slots=True)
-class ToolCall:
+class ToolCall(_Part):
     """A tool's call together with its result. `language` is that of the input."""
 
     name: str
@@ -157,8 +117,7 @@ class ToolCall:
     is_error: bool = False
 
 
-@dataclass(slots=True)
-class Gap:
+class Gap(_Part):
     """A placeholder where content is missing or unknown. It is also reported as a warning."""
 
     notice: Notice
@@ -167,8 +126,7 @@ class Gap:
 Part = Text | Thinking | Image | Attachment | Artifact | ToolCall | Gap
 
 
-@dataclass(slots=True)
-class Message:
+class Message(_Stored):
     """One node of the tree. Neighbours of one role are later merged into a turn."""
 
     id: str
@@ -185,8 +143,7 @@ class Message:
     original: dict[str, Any] | None = None
 
 
-@dataclass(slots=True)
-class Conversation:
+class Conversation(_Stored):
     """A conversation with every branch.
 
     `messages` holds parents before their children and siblings oldest first; every parent is in it and no
@@ -209,6 +166,8 @@ class Conversation:
     # Custom instructions or the system prompt.
     instructions: str = ""
     notices: list[Notice] = field(default_factory=list)
+    # The title is only the first prompt's opening words, so an export derives its own from what it holds.
+    derived_title: bool = False
 
     def branch(self, leaf: str | None = None) -> list[Message]:
         """The messages from the root to `leaf`, by default the branch that the person saw."""

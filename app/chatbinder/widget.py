@@ -1,6 +1,6 @@
 """What the embeddable menu makes of a host's messages: the widget's own transcript, with no additions."""
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.locales import Clock, Labels
 from chatbinder.model import Conversation
 from chatbinder.options import Options
@@ -16,7 +16,7 @@ from chatbinder.writers.writer import Context
 
 
 def _conversation(messages: list[object]) -> Conversation:
-    return READER.read({"messages": messages}, Origin("", Pool()))
+    return READER.read({"messages": messages}, Origin("", FileIndex()))
 
 
 def widget_markdown(messages: list[object], labels: Labels, clock: Clock, now: float) -> str:

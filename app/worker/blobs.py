@@ -13,7 +13,7 @@ from typing import Any
 import js
 from pyodide.ffi import JsException, to_js
 
-from chatbinder.model import File
+from chatbinder.files import File
 
 _PART_SIZE = 8 << 20
 # Each read is a round trip to the browser's main process, which costs about as much as copying this much.

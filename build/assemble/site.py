@@ -20,6 +20,7 @@ from assemble.notices import notices
 from assemble.one_file import one_file
 from assemble.page import site_page
 from assemble.wheels import page_wheels
+from chatbinder.locales.labels import LANGUAGES, catalogue
 from chatbinder.version import __version__
 from toolchain import NODE_MODULES, ROOT
 
@@ -49,6 +50,7 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
         sys.exit(f"{folder} holds something other than a built site. Name an empty or a new folder.")
     site = _Site()
     ui = read_folder(ROOT / "app" / "ui", "ui/")
+    ui |= {f"ui/locales/{code}.json": json.dumps(catalogue(code, "page")).encode() for code in LANGUAGES}
     runtime, engine = python.runtime(), python.engine()
     typst, typefaces = {"typst.whl": page_wheels()["typst"]}, fonts()
     python_assets = site.place(runtime, engine)

@@ -10,7 +10,7 @@ import pytest
 import chatbinder
 from chatbinder.bundle.folder import FolderSink
 from chatbinder.cli import main
-from chatbinder.model import File
+from chatbinder.files import File
 from tests.support.chatgpt import assistant, chat, example_chats, example_zip, png, upload
 from tests.support.samples import sample_params
 

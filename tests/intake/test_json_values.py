@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder import limits
+from chatbinder.files import File
 from chatbinder.intake import json_cursor, streams
 from chatbinder.intake.json_values import json_values
-from chatbinder.model import File
 from tests.support.exports import MESSAGE_LIST, chat, chats
 from tests.support.reading import json_lines, read
 

@@ -12,9 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder import limits
-from chatbinder.intake.pool import Pool
+from chatbinder.files import File, FileIndex
 from chatbinder.intake.streams import Window
-from chatbinder.model import File
 from chatbinder.readers.reader import Found
 from chatbinder.readers.scan import scan
 from tests.support.exports import PNG, chat, chats
@@ -84,10 +83,10 @@ PACKINGS = {
 
 @pytest.mark.parametrize("packing", PACKINGS)
 def test_every_packing_gives_the_same_chats_and_files(packing):
-    pool = Pool()
-    reading = read_files({"download": PACKINGS[packing](EXPORT)}, pool)
+    index = FileIndex()
+    reading = read_files({"download": PACKINGS[packing](EXPORT)}, index)
     assert (reading.titles, reading.problems) == (["A", "B", "C"], [])
-    assert [file.read() for file in pool.named("KITE.png")] == [PNG]
+    assert [file.read() for file in index.named("KITE.png")] == [PNG]
 
 
 def test_a_gzipped_file_and_a_folder_are_read():
@@ -97,23 +96,23 @@ def test_a_gzipped_file_and_a_folder_are_read():
 
 def test_a_stored_zip_in_a_zip_is_read_in_place():
     shelf = MemoryShelf()
-    events = list(scan([File.of("a.zip", PACKINGS["stored in a zip"](EXPORT))], Pool(), shelf))
+    events = list(scan([File.of("a.zip", PACKINGS["stored in a zip"](EXPORT))], FileIndex(), shelf))
     assert (sum(isinstance(event, Found) for event in events), shelf.data) == (3, b"")
 
 
 @pytest.mark.parametrize(("raw", "name"), [("é.png".encode(), "é.png"), (b"\x82\x82.png", "éé.png")])
 def test_names_without_the_utf8_flag_are_decoded(raw, name):
-    pool = Pool()
-    read_files({"a.zip": zipped({"XX.png": PNG}).replace(b"XX.png", raw)}, pool)
-    assert pool.named(name)
+    index = FileIndex()
+    read_files({"a.zip": zipped({"XX.png": PNG}).replace(b"XX.png", raw)}, index)
+    assert index.named(name)
 
 
 def test_the_unicode_name_in_an_extra_field_wins():
     info, name = zipfile.ZipInfo("__.png"), "日本.png".encode()
     info.extra = struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(b"__.png")) + name
-    pool = Pool()
-    read_files({"a.zip": zipped({info: PNG})}, pool)
-    assert pool.named("日本.png")
+    index = FileIndex()
+    read_files({"a.zip": zipped({info: PNG})}, index)
+    assert index.named("日本.png")
 
 
 def test_offsets_that_wrapped_at_4_gib_are_found():
@@ -129,7 +128,7 @@ def test_offsets_that_wrapped_at_4_gib_are_found():
     events = list(
         scan(
             [File("a.zip", size, lambda: io.BufferedReader(Window(read_at, size, bool)))],
-            Pool(),
+            FileIndex(),
             MemoryShelf(),
         )
     )
@@ -176,13 +175,13 @@ def test_a_damaged_member_keeps_its_start_and_the_other_members():
 
 
 def test_a_file_with_a_wrong_checksum_raises_oserror():
-    pool = Pool()
+    index = FileIndex()
     read_files(
         {"a.zip": zipped({"file-a.dat": b"picture"}, zipfile.ZIP_STORED).replace(b"picture", b"pictura")},
-        pool,
+        index,
     )
     with pytest.raises(OSError, match="damaged"):
-        pool.named("file-a.dat")[0].read()
+        index.named("file-a.dat")[0].read()
 
 
 def test_an_encrypted_zip_is_explained_once():
@@ -228,7 +227,11 @@ def test_many_media_members_are_not_opened():
     data = zipped({f"photos/{number}.jpg": PNG for number in range(500)} | {"a.json": chats("A")})
     opened = []
     list(
-        scan([File("a.zip", len(data), lambda: opened.append(1) or io.BytesIO(data))], Pool(), MemoryShelf())
+        scan(
+            [File("a.zip", len(data), lambda: opened.append(1) or io.BytesIO(data))],
+            FileIndex(),
+            MemoryShelf(),
+        )
     )
     assert len(opened) < 10
 
@@ -238,7 +241,11 @@ def test_a_file_that_cannot_be_opened_spares_the_others():
         raise PermissionError
 
     events = list(
-        scan([File("gone", 9, refuse), File.of("a", json.dumps(chats("A")).encode())], Pool(), MemoryShelf())
+        scan(
+            [File("gone", 9, refuse), File.of("a", json.dumps(chats("A")).encode())],
+            FileIndex(),
+            MemoryShelf(),
+        )
     )
     assert [event.code for event in events if hasattr(event, "code")] == ["unreadable"]
     assert sum(isinstance(event, Found) for event in events) == 1
@@ -256,10 +263,10 @@ def test_any_damage_gives_conversations_or_a_problem(packing, edits, kept):
     data = bytearray(PACKED[packing])
     for where, byte in edits:
         data[int(where * (len(data) - 1))] = byte
-    pool = Pool()
-    reading = read_files({"export": bytes(data[: int(len(data) * kept)])}, pool)
+    index = FileIndex()
+    reading = read_files({"export": bytes(data[: int(len(data) * kept)])}, index)
     assert len(reading.titles) == 3 or reading.problems or "tar" in packing
-    for file in pool.named("kite.png"):
+    for file in index.named("kite.png"):
         try:
             assert file.read() == PNG or "tar" in packing or reading.problems
         except OSError:

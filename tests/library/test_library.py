@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chatbinder.files import File
 from chatbinder.library import Query
 from chatbinder.library import library as library_module
 from chatbinder.library.folding import fold, fold_character
 from chatbinder.library.hits import hit_spans, snippet_of
 from chatbinder.library.overview import overview_of, start_of_day
 from chatbinder.locales import regional_clock
-from chatbinder.model import File
 from chatbinder.readers.reader import Found
 from tests.support.chatgpt import START, chat, example_zip, fork, upload
 from tests.support.exporting import library_of
@@ -98,7 +98,7 @@ def test_a_reader_that_raises_loses_one_conversation(monkeypatch):
     def faulty(*arguments):
         for event in scan(*arguments):
             bad = isinstance(event, Found) and event.record["title"] == "Rent"
-            yield replace(event, reader=replace(event.reader, skim=lambda _: 1 / 0)) if bad else event
+            yield replace(event, reader=replace(event.reader, read=lambda *_: 1 / 0)) if bad else event
 
     monkeypatch.setattr(library_module, "scan", faulty)
     library = library_of(CHATS)

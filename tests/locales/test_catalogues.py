@@ -1,15 +1,13 @@
 import re
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from chatbinder import locales
 from chatbinder.locales import LANGUAGES, regional_clock
 from chatbinder.locales.labels import catalogue
-from chatbinder.model import NoticeCode
 
-NAMES = [path.stem for path in (Path(locales.__file__).parent / "en").glob("*.json")]
+NAMES = [path.stem for path in (Path(locales.__file__).parent / "en").glob("*.json") if "." not in path.stem]
 
 
 def fields_by_key(language, name):
@@ -23,7 +21,8 @@ def test_no_catalogue_lacks_a_key_or_a_field(language, name):
 
 
 def test_every_notice_has_a_sentence():
-    assert set(catalogue("en", "notices")) == set(get_args(NoticeCode))
+    source = "".join(path.read_text("utf-8") for path in Path(locales.__file__).parents[2].rglob("*.py"))
+    assert set(re.findall(r'Notice\(\s*"(\w+)"', source)) == set(catalogue("en", "notices"))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from chatbinder.model import Image, Source, Text, Thinking, ToolCall
-from tests.support.reading import read_one, read_zip
+from tests.support.reading import bytes_of, read_one, read_zip
 from tests.support.turns import DOT, DOT_BASE64, dialogue, gap, last_parts, turns
 
 CODE = {"executableCode": {"language": "PYTHON", "code": "print(6)"}}
@@ -63,7 +63,7 @@ def test_each_kind_of_chunk_is_shown_once(chunks, parts):
 def test_an_embedded_picture_is_decoded_once():
     data = {"mimeType": "image/png", "data": DOT_BASE64}
     (picture,) = last_parts(answer({"inlineImage": data, "parts": [{"inlineData": data}]}))
-    assert (picture.name, picture.file.read()) == ("image.png", DOT)
+    assert (picture.name, bytes_of(picture.file)) == ("image.png", DOT)
 
 
 def test_sources_are_unwrapped_and_listed_after_the_answer():

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from chatbinder.model import Notice, Text, Thinking, ToolCall
-from tests.support.reading import json_lines, read, read_one
+from tests.support.reading import bytes_of, json_lines, read, read_one
 from tests.support.turns import DOT, DOT_BASE64, dialogue, gap, last_parts
 
 
@@ -95,7 +95,7 @@ def test_only_what_the_person_typed_is_a_prompt(text, typed):
 
 def test_a_pasted_picture_is_decoded():
     picture = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": DOT_BASE64}}
-    assert last_parts(log(line("u", "user", [picture])))[0].file.read() == DOT
+    assert bytes_of(last_parts(log(line("u", "user", [picture])))[0].file) == DOT
 
 
 @pytest.mark.parametrize("later", [[], [line("u2", "user", "Faster")]])

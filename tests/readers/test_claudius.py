@@ -1,7 +1,7 @@
 import pytest
 
 from chatbinder.model import Attachment, Source, Text, ToolCall
-from tests.support.reading import read_one
+from tests.support.reading import bytes_of, read_one
 from tests.support.turns import DOT, DOT_BASE64, dialogue, turns
 
 
@@ -58,7 +58,7 @@ def test_inline_bytes_become_the_file_and_leave_the_original():
     (turn,) = turns(
         read_one([message(1, "user", "", attachments=[{"name": "a.png", "data": DOT_BASE64}, 3])])
     )
-    assert turn.parts[0].file.read() == DOT
+    assert bytes_of(turn.parts[0].file) == DOT
     assert turn.original["attachments"] == [{"name": "a.png"}, 3]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from chatbinder.model import Image, Text, Thinking
-from tests.support.reading import read_one, read_zip
+from tests.support.reading import bytes_of, read_one, read_zip
 from tests.support.turns import DOT, dialogue, gap, last_parts
 
 
@@ -55,7 +55,7 @@ def test_a_picture_saved_beside_the_file_is_a_picture_again():
     }
     before, picture, after = last_parts(read_zip(members).conversations[0])
     assert (before, after) == (Text("Look:"), Text("Small."))
-    assert (picture.name, picture.alt, picture.file.read()) == ("my dot.png", "a [dot]", DOT)
+    assert (picture.name, picture.alt, bytes_of(picture.file)) == ("my dot.png", "a [dot]", DOT)
 
 
 def test_segments_stand_in_for_lost_content():

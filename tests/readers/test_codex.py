@@ -3,7 +3,7 @@ import json
 import pytest
 
 from chatbinder.model import Image, Text, Thinking, ToolCall
-from tests.support.reading import json_lines, read, read_one
+from tests.support.reading import bytes_of, json_lines, read, read_one
 from tests.support.turns import DOT, DOT_ADDRESS, dialogue, gap, last_parts, turns
 
 
@@ -110,7 +110,7 @@ def test_pictures_come_from_either_copy_of_a_prompt():
         message("user", "Two"),
         local,
     ).branch()
-    assert (first.parts[0].file.read(), first.parts[1:]) == (DOT, [Text("One")])
+    assert (bytes_of(first.parts[0].file), first.parts[1:]) == (DOT, [Text("One")])
     assert second.parts == [Text("Two"), Image("two.png")]
 
 

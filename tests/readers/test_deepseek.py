@@ -1,7 +1,7 @@
 import pytest
 
 from chatbinder.model import Attachment, Image, Source, Text, Thinking, ToolCall
-from tests.support.reading import read_one, read_zip
+from tests.support.reading import bytes_of, read_one, read_zip
 from tests.support.turns import DOT, dialogue, gap, last_parts, notice_codes, turns
 
 WHEN = "2025-10-03T20:00:00.250000+08:00"
@@ -154,7 +154,7 @@ def test_pictures_are_found_whatever_the_unicode_form_and_account_files_are_not_
     )
     (chat,) = reading.conversations
     found, missing = last_parts(chat)
-    assert (found.name, found.file.read(), missing, reading.problems) == (
+    assert (found.name, bytes_of(found.file), missing, reading.problems) == (
         "Blüte.png",
         DOT,
         Image("gone.jpg"),

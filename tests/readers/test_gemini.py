@@ -1,12 +1,9 @@
-from dataclasses import replace
-
 import pytest
 
 from chatbinder.intake import streams
-from chatbinder.library.summary import skim_of
 from chatbinder.model import Artifact, Attachment, Gap, Image, Notice, Source, Text, Thinking
 from tests.support.exports import PNG, activity, activity_page, card
-from tests.support.reading import read, read_one, read_zip
+from tests.support.reading import bytes_of, read, read_one, read_zip
 
 STORED = "my rope-0123456789abcdef.png"
 DRAWN = "77-fedcba9876543210.png"
@@ -143,7 +140,7 @@ def test_uploads_and_generated_pictures_are_found(form, ending):
     reading = read_zip({f"Takeout/Gemini-Apps/{name}": content for name, content in members.items()})
     (prompt, upload, missing), (before, drawn, after) = parts(*reading.conversations)
     assert (prompt, before, after) == (Text("Why is the sea salty?"), Text("Here:"), Text("A reef knot"))
-    assert (upload.name, upload.file.read(), drawn.file.read()) == ("my rope.png", PNG, PNG)
+    assert (upload.name, bytes_of(upload.file), bytes_of(drawn.file)) == ("my rope.png", PNG, PNG)
     assert missing == Attachment("plan.pdf", "application/pdf")
 
 
@@ -232,13 +229,6 @@ def test_a_page_cut_short_keeps_its_complete_cards():
     page = activity_page(card("Whole", link="a1"), card("Cut", link="b2"))
     reading = read(page[: page.rindex("Rivers")])
     assert (reading.titles, reading.codes) == (["Whole"], ["truncated"])
-
-
-def test_the_quick_summary_agrees_with_the_full_one():
-    reading = read([*WITH_FILES["json"], activity("Code?", at(20), "<pre><code>a &lt; b</code></pre>")])
-    quick, full = reading.found[0].reader.skim(reading.found[0].record), skim_of(reading.conversations[0])
-    assert replace(quick, text="") == replace(full, text="")
-    assert all(words in quick.text for words in ("Code?", "a < b", "plan.pdf"))
 
 
 def test_workspace_history():

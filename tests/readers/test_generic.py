@@ -1,7 +1,7 @@
 import pytest
 
 from chatbinder.model import Image, Text, Thinking, ToolCall
-from tests.support.reading import json_lines, read, read_one, read_zip
+from tests.support.reading import bytes_of, json_lines, read, read_one, read_zip
 from tests.support.turns import DOT, DOT_ADDRESS, dialogue, gap, last_parts
 
 OPENAI = [
@@ -113,7 +113,7 @@ def test_a_picture_is_embedded_linked_or_named_but_never_signed():
     addresses = [DOT_ADDRESS, "https://sky.test/moon.png", "https://sky.test/moon.png?X-Amz-Signature=1"]
     content = [{"type": "image_url", "image_url": {"url": address}} for address in addresses]
     embedded, *rest = last_parts(read_one([{"role": "user", "content": content}]))
-    assert (embedded.file.read(), rest) == (DOT, [Image(url=addresses[1]), Image()])
+    assert (bytes_of(embedded.file), rest) == (DOT, [Image(url=addresses[1]), Image()])
 
 
 def test_placeholders_pair_with_the_listed_pictures():
@@ -123,4 +123,4 @@ def test_placeholders_pair_with_the_listed_pictures():
     }
     (chat,) = read_zip({"set.json": [record], "sea/1.png": b"other", "sky/1.png": DOT}).conversations
     found, *rest = last_parts(chat)
-    assert (found.file.read(), rest) == (DOT, [Text("or"), Image("2.png"), Text("and <image>")])
+    assert (bytes_of(found.file), rest) == (DOT, [Text("or"), Image("2.png"), Text("and <image>")])

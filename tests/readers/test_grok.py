@@ -5,7 +5,7 @@ import pytest
 from chatbinder.model import Artifact, Gap, Image, Notice, Text, Thinking, ToolCall
 from tests.support.chatgpt import png
 from tests.support.grok import cards, chat, render
-from tests.support.reading import read_one, read_zip
+from tests.support.reading import bytes_of, read_one, read_zip
 from tests.support.shown import listed_titles, parts_of, texts_of
 
 PAGE = {"url": "https://example.org/tides", "title": "Tides", "preview": "Scraped"}
@@ -126,7 +126,7 @@ def test_assets_are_found_by_their_folder_and_known_by_their_bytes():
     }
     (conversation,) = read_zip(members).conversations
     _, picture, missing = parts_of(conversation)
-    assert (picture.name, picture.file.read(), missing) == (
+    assert (picture.name, bytes_of(picture.file), missing) == (
         "upload.png",
         png(),
         Gap(Notice("missing_file", "upload")),
@@ -157,4 +157,4 @@ def test_an_x_archive_is_grouped_by_chat_and_titled_by_its_first_prompt():
         [Notice("no_sources")],
         ["x.com/i/status/12"],
     )
-    assert parts_of(first, Image)[0].file.read() == png()
+    assert bytes_of(parts_of(first, Image)[0].file) == png()

@@ -2,14 +2,12 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatbinder.intake.pool import Pool
-from chatbinder.library.summary import skim_of
+from chatbinder.files import FileIndex
 from chatbinder.readers import chatgpt as chatgpt_reader
 from chatbinder.readers import claude as claude_reader
 from chatbinder.readers.grok import ACCOUNT
@@ -115,23 +113,17 @@ RECORDS = [*ORDINARY, *UNUSUAL, (ACCOUNT, GROK)]
 
 
 def conversation_of(reader, record):
-    return reader.read(record, Origin("export.json", Pool()))
-
-
-def in_any_order(skim):
-    return replace(skim, text=sorted(skim.text.split()), models=sorted(skim.models))
+    return reader.read(record, Origin("export.json", FileIndex()))
 
 
 def assert_consistent(reader, record):
     conversation = conversation_of(reader, record)
     assert conversation_of(reader, json.loads(json.dumps(record, sort_keys=True))) == conversation
-    if skim := reader.skim and reader.skim(record):
-        assert in_any_order(skim) == in_any_order(skim_of(conversation))
     return conversation
 
 
 @pytest.mark.parametrize("path", SAMPLES)
-def test_a_sample_reads_with_no_private_markup_and_agrees_with_its_skim(path):
+def test_a_sample_reads_with_no_private_markup(path):
     reading = read(path)
     assert not reading.problems
     assert any(conversation.messages for conversation in reading.conversations)
@@ -141,15 +133,9 @@ def test_a_sample_reads_with_no_private_markup_and_agrees_with_its_skim(path):
         assert not PRIVATE_MARKUP.findall(repr(conversation))
 
 
-@pytest.mark.parametrize(("reader", "record"), ORDINARY)
-def test_an_ordinary_record_is_skimmed_to_what_reading_gives(reader, record):
-    assert "Hidden" not in reader.skim(record).text
+@pytest.mark.parametrize(("reader", "record"), RECORDS)
+def test_the_order_of_keys_does_not_matter(reader, record):
     assert_consistent(reader, record)
-
-
-@pytest.mark.parametrize(("reader", "record"), UNUSUAL)
-def test_a_record_with_documents_to_replay_is_not_skimmed(reader, record):
-    assert reader.skim(record) is None
 
 
 def places(value):
@@ -177,8 +163,6 @@ def test_keys_deleted_nulled_or_retyped_still_give_a_conversation(reader, record
     conversation = conversation_of(reader, record)
     assert all(message.parts or message.sources for message in conversation.messages.values())
     assert bool(conversation.branch()) == bool(conversation.messages)
-    if skim := reader.skim and reader.skim(record):
-        assert skim.turns == skim_of(conversation).turns
 
 
 @pytest.mark.parametrize(

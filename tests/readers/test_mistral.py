@@ -3,7 +3,7 @@ import json
 import pytest
 
 from chatbinder.model import Artifact, Attachment, Image, Source, Text, Thinking
-from tests.support.reading import read_one, read_zip
+from tests.support.reading import bytes_of, read_one, read_zip
 from tests.support.turns import DOT, dialogue, gap, last_parts, notice_codes, turns
 
 SIGNED = "https://store.test/cat.jpg?se=2026&sig=SECRET"
@@ -106,7 +106,7 @@ def test_uploads_come_from_the_chats_own_folder():
     }
     reading = read_zip(members)
     sock, hat = last_parts(reading.conversations[0])
-    assert (sock.file.read(), hat, reading.titles, reading.problems) == (
+    assert (bytes_of(sock.file), hat, reading.titles, reading.problems) == (
         DOT,
         Image("hat.png"),
         ["sock.png"],

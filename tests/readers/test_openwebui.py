@@ -4,7 +4,7 @@ import json
 import pytest
 
 from chatbinder.model import Attachment, Image, Source, Text, Thinking, ToolCall
-from tests.support.reading import read_one
+from tests.support.reading import bytes_of, read_one
 from tests.support.turns import DOT, DOT_ADDRESS, DOT_BASE64, dialogue, gap, last_parts, notice_codes, turns
 
 REASONING = '<details type="reasoning" done="true" duration="3">\n<summary>Thought for 3 seconds</summary>\n'
@@ -137,7 +137,7 @@ def test_content_is_used_when_output_has_no_text():
     ],
 )
 def test_embedded_pictures_are_decoded(fields):
-    assert last_parts(answer(**fields))[-1].file.read() == DOT
+    assert bytes_of(last_parts(answer(**fields))[-1].file) == DOT
 
 
 def test_files_on_the_server_are_named():

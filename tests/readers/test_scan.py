@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import chatbinder
-from chatbinder.intake.pool import Pool
+from chatbinder.files import File, FileIndex
 from chatbinder.locales import LANGUAGES, Labels
 from chatbinder.locales.labels import catalogue
-from chatbinder.model import File, Problem, Progress
+from chatbinder.model import Problem, Progress
 from chatbinder.readers import records
 from chatbinder.readers.scan import scan
 from tests.support.exports import MESSAGE_LIST, PNG, activity, activity_page, card, chat, chats
@@ -87,10 +87,10 @@ def test_the_rest_of_an_export_is_no_problem_beside_its_chats_or_after_them():
         "kite.png": PNG,
         "file-Ef3.dat": MESSAGE_LIST,
     }
-    pool = Pool()
-    together = read_files(rest | {"conversations.json": chats("A")}, pool)
+    index = FileIndex()
+    together = read_files(rest | {"conversations.json": chats("A")}, index)
     assert (together.titles, together.problems) == (["A"], [])
-    later = read_files(rest, pool)
+    later = read_files(rest, index)
     assert (later.titles, later.problems) == ([], [])
 
 
@@ -197,7 +197,9 @@ def test_a_failing_reader_costs_its_own_file_only(monkeypatch):
 def test_progress_rises_to_the_bytes_dropped():
     data = zipped({"inner.zip": zipped({"a.json": chats("A" * 200), "b.json": chats("B")})})
     steps = [
-        step for step in scan([File.of("a.zip", data)], Pool(), MemoryShelf()) if isinstance(step, Progress)
+        step
+        for step in scan([File.of("a.zip", data)], FileIndex(), MemoryShelf())
+        if isinstance(step, Progress)
     ]
     assert len(steps) > 4
     assert steps == sorted(steps, key=lambda step: step.done)

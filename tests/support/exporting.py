@@ -1,8 +1,8 @@
 """Running the library and the export job in memory."""
 
 from chatbinder.bundle import Export
+from chatbinder.files import File
 from chatbinder.library import Library
-from chatbinder.model import File
 from tests.support.reading import MemoryShelf, as_bytes
 from tests.support.writing import context_for
 

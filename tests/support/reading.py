@@ -6,8 +6,8 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chatbinder.intake.pool import Pool
-from chatbinder.model import File, Problem
+from chatbinder.files import File, FileIndex
+from chatbinder.model import Problem
 from chatbinder.readers.reader import Found, Origin
 from chatbinder.readers.scan import decode_record, scan
 
@@ -64,15 +64,24 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def read_files(files, pool=None):
+_last_index = []
+
+
+def bytes_of(ref):
+    """A picture or file of the conversations that were read last."""
+    return _last_index[0].resolve(ref).read()
+
+
+def read_files(files, index=None):
     """Drops {path: content} together. Conversations are built from the parked bytes, as the library's are."""
-    pool = pool or Pool()
+    index = index or FileIndex()
+    _last_index[:] = [index]
     reading = Reading()
-    for event in scan([File.of(path, as_bytes(item)) for path, item in files.items()], pool, MemoryShelf()):
+    for event in scan([File.of(path, as_bytes(item)) for path, item in files.items()], index, MemoryShelf()):
         if isinstance(event, Found):
             reading.found.append(event)
             reading.conversations.append(
-                event.reader.read(decode_record(event.raw), Origin(event.path, pool))
+                event.reader.read(decode_record(event.raw), Origin(event.path, index))
             )
         elif isinstance(event, Problem):
             reading.problems.append(event)

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from chatbinder.model import Artifact, Attachment, File, Image, Source, Text, Thinking, ToolCall
+from chatbinder.model import Artifact, Attachment, FileRef, Image, Source, Text, Thinking, ToolCall
 from chatbinder.transcript.turns import Transcript, Turn
 from tests.support.reading import zipped
 
@@ -56,8 +56,8 @@ def picture(kind="PNG", size=(320, 200), sky="#BFE0F5"):
 
 def showcase():
     """The conversation as writers get it, with reasoning, tool details and instructions on."""
-    pictures = [Image(name, f"Sketch: {name}", File.of(name, picture(*rest))) for name, *rest in PICTURES]
-    budget = Attachment("budget.csv", "text/csv", len(BUDGET), File.of("budget.csv", BUDGET))
+    pictures = [Image(name, f"Sketch: {name}", FileRef.of(name, picture(*rest))) for name, *rest in PICTURES]
+    budget = Attachment("budget.csv", "text/csv", len(BUDGET), FileRef.of("budget.csv", BUDGET))
     said = [
         [Text(PROMPT)],
         [Text(STRUCTURE)],

@@ -6,7 +6,7 @@ from chatbinder.model import (
     Attachment,
     Citation,
     Conversation,
-    File,
+    FileRef,
     Gap,
     Image,
     Message,
@@ -84,14 +84,14 @@ def test_missing_files_are_warned_of():
 
 
 def test_a_long_paste_is_printed_in_place():
-    paste = Attachment("paste.txt", file=File.of("p", "Ahoy, señor".encode()), pasted=True)
+    paste = Attachment("paste.txt", file=FileRef.of("p", "Ahoy, señor".encode()), pasted=True)
     assert words(reply([paste], files=False)) == ["Ahoy, señor"]
 
 
 def test_without_files_a_picture_is_listed_and_no_bytes_are_reachable():
     parts = [
-        Image("gull.png", file=File.of("g", b"abc")),
-        Attachment("a.txt", file=File.of("a", b""), text="x"),
+        Image("gull.png", file=FileRef.of("g", b"abc")),
+        Attachment("a.txt", file=FileRef.of("a", b""), text="x"),
     ]
     assert reply(parts, files=False).turns[0].parts == [Attachment("gull.png", size=3), Attachment("a.txt")]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from chatbinder.locales import LANGUAGES
+from chatbinder.locales import LANGUAGES, labels
 from chatbinder.options import DEFAULT_NAME_PATTERN
 from chatbinder.writers.registry import FORMATS
 
@@ -19,7 +19,7 @@ SCRIPTS = "\n".join(path.read_text("utf-8") for path in UI.rglob("*.js") if path
 
 
 def catalogue(language):
-    return json.loads((UI / "locales" / f"{language}.json").read_bytes())
+    return labels.catalogue(language, "page")
 
 
 ENGLISH = catalogue("en")

@@ -7,7 +7,7 @@ import pytest
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from lxml import etree
 
-from chatbinder.model import File, Image
+from chatbinder.model import FileRef, Image
 from chatbinder.writers.docx import numbering
 from reference_docx import FOLDER, author
 from tests.support.office import faults, lines, members, open_docx, select
@@ -92,7 +92,7 @@ def test_a_footnote_is_written_once_however_often_it_is_cited():
 
 @pytest.mark.parametrize(("size", "points"), [((320, 200), (240, 150)), ((4000, 400), (467.3, 46.7))])
 def test_a_picture_is_scaled_to_the_page_and_described(size, points):
-    data, _ = write("docx", talk([Image("a.png", 'A "kite"', File.of("a", picture("PNG", size)))]))
+    data, _ = write("docx", talk([Image("a.png", 'A "kite"', FileRef.of("a", picture("PNG", size)))]))
     (shape,) = open_docx(data).inline_shapes
     assert (shape.width.pt, shape.height.pt) == pytest.approx(points, abs=0.1)
     assert select(data, BODY, "//wp:docPr/@descr") == ['A "kite"']

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from chatbinder.markup.parse import parse_answer
 from chatbinder.markup.tree import Panel
-from chatbinder.model import File, Image, Notice
+from chatbinder.model import FileRef, Image, Notice
 from chatbinder.writers.html import prose_css, render_blocks
 from tests.support.showcase import TITLE, picture, showcase
 from tests.support.writing import talk, write
@@ -77,7 +77,7 @@ def test_the_showcase_is_made_of_real_elements(page, selector, text):
 
 def test_chat_text_stays_text_wherever_it_lands():
     answer = f'{HOSTILE}\n\n```\n{HOSTILE}\n```\n[a](https://example.org/"onclick="x) $\\text{{{HOSTILE}}}$'
-    sketch = Image(HOSTILE, HOSTILE, File.of("a.png", picture()))
+    sketch = Image(HOSTILE, HOSTILE, FileRef.of("a.png", picture()))
     page = opened(talk(HOSTILE, answer, [sketch], title=HOSTILE))
     assert page.title.string == page.img["alt"] == HOSTILE
     assert not page.select("script, [onerror], [onclick]")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatbinder.model import Attachment, File, Image, Source, Text, Thinking, ToolCall
+from chatbinder.model import Attachment, FileRef, Image, Source, Text, Thinking, ToolCall
 from chatbinder.writers.json.segments import segments_of
 from tests.support.chatgpt import assistant, chat, cited, example_zip, png
 from tests.support.exporting import converted, documents, export_all, library_of
@@ -81,7 +81,7 @@ def test_reasoning_is_on_by_default_and_its_label_is_not_translated():
 
 
 def test_the_raw_array():
-    picture = Image("a.png", file=File.of("x", png()))
+    picture = Image("a.png", file=FileRef.of("x", png()))
     transcript = talk(
         [picture, Attachment("b.bin"), Text("a\nb")],
         [Thinking("Hm"), ToolCall("find", '{"q": 1}', "none", is_error=True), Text("c [1]")],

@@ -4,7 +4,7 @@ import pytest
 from odf import dc, draw, teletype, text
 
 from chatbinder.markup.math import read_formula
-from chatbinder.model import File, Image
+from chatbinder.model import FileRef, Image
 from chatbinder.writers.odt.starmath import starmath
 from tests.support.office import members, open_odt, select
 from tests.support.showcase import picture, showcase
@@ -61,7 +61,7 @@ def test_a_footnote_is_written_once_however_often_it_is_cited():
 
 def test_a_picture_is_embedded_scaled_and_described():
     png = picture("PNG", (4000, 400))
-    data, _ = write("odt", talk([Image("a.png", "A kite", File.of("a", png))]))
+    data, _ = write("odt", talk([Image("a.png", "A kite", FileRef.of("a", png))]))
     (frame,) = open_odt(data).getElementsByType(draw.Frame)
     assert (frame.getAttribute("width"), frame.getAttribute("height")) == ("467.3pt", "46.73pt")
     assert select(data, BODY, "//svg:desc/text()") == ["A kite"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image as Pillow
 
 from chatbinder.markup.highlight import PALETTE
-from chatbinder.model import File, Image, Notice, Text
+from chatbinder.model import FileRef, Image, Notice, Text
 from chatbinder.writers import pdf as pdf_writer
 from chatbinder.writers.shared import design
 from chatbinder.writers.typeset import compiler
@@ -223,7 +223,7 @@ def test_a_bold_line_stays_with_the_list_under_it():
 
 
 def with_picture(data):
-    return talk([Image("kite.png", "A red kite", File.of("kite.png", data)), Text("Below it.")])
+    return talk([Image("kite.png", "A red kite", FileRef.of("kite.png", data)), Text("Below it.")])
 
 
 @pytest.mark.parametrize("size", [(40, 20), (3000, 300), (300, 3000)])

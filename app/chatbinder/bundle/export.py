@@ -10,9 +10,10 @@ from chatbinder.bundle.names import check_pattern, short_id, stem_for
 from chatbinder.bundle.report import Outcome, Report
 from chatbinder.bundle.sinks import Sink
 from chatbinder.bundle.store import OutputError, Store
+from chatbinder.files import File
 from chatbinder.library import Library
 from chatbinder.library.library import failure_notice
-from chatbinder.model import File, Notice, Progress
+from chatbinder.model import Notice, Progress
 from chatbinder.options import Choice
 from chatbinder.transcript import Redactor, transcribe
 from chatbinder.transcript.turns import Transcript
@@ -64,7 +65,11 @@ class Export:
         self._notices: list[Notice] = []
         self._store = Store(sink, self._notices)
         self._context = replace(
-            context, options=self._options, attach=self._store.attach, notices=self._notices
+            context,
+            options=self._options,
+            attach=self._store.attach,
+            resolve=library.files.resolve,
+            notices=self._notices,
         )
         self._redactor = Redactor(options.redact_words)
         self._volumes = 0
@@ -101,7 +106,13 @@ class Export:
             self.report.outcomes.append(outcome)
             try:
                 conversation = self._library.load(key)
-                transcript = transcribe(conversation, self._options, self._choices.get(key), self._redactor)
+                transcript = transcribe(
+                    conversation,
+                    self._options,
+                    self._choices.get(key),
+                    self._redactor,
+                    self._library.files.resolve,
+                )
             except Exception as error:
                 self._fail(outcome, error)
                 continue

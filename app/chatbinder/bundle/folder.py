@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from chatbinder.bundle.sinks import COPY_BYTES
-from chatbinder.model import File
+from chatbinder.files import File
 
 
 def _signature(name: str, size: int) -> int:

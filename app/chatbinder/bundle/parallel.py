@@ -1,6 +1,5 @@
 """Writing documents in several processes. The page has no processes, and never imports this."""
 
-import io
 import multiprocessing
 import signal
 from collections import deque
@@ -11,10 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import structs
+
 from chatbinder import limits
 from chatbinder.locales import Labels, regional_clock
 from chatbinder.memory import collect_rarely
-from chatbinder.model import Attachment, File, Image, Notice, Part
+from chatbinder.model import Attachment, FileRef, Image, Notice, Part
 from chatbinder.options import Options
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.registry import Format
@@ -36,7 +37,8 @@ def write_in_processes(
     try:
         for tag, transcript in tasks:
             turns = [
-                replace(turn, parts=[_portable(part) for part in turn.parts]) for turn in transcript.turns
+                replace(turn, parts=[_portable(part, context) for part in turn.parts])
+                for turn in transcript.turns
             ]
             pending.append((tag, _submit(pool, work, replace(transcript, turns=turns))))
             if len(pending) > 3 * jobs:
@@ -61,17 +63,17 @@ def _submit(pool: ProcessPoolExecutor, work: "partial[Written]", transcript: Tra
         return failed
 
 
-def _portable(part: Part) -> Part:
+def _portable(part: Part, context: Context) -> Part:
     """A part that no longer reaches into an open archive."""
     if isinstance(part, Attachment):
-        return replace(part, file=None)
+        return structs.replace(part, file=None)
     if not (isinstance(part, Image) and part.file):
         return part
     try:
-        data = part.file.read() if part.file.size <= limits.PICTURE_BYTES else b""
+        data = context.resolve(part.file).read() if part.file.size <= limits.PICTURE_BYTES else b""
     except OSError:
         data = b""
-    return replace(part, file=File(part.file.path, len(data), partial(io.BytesIO, data)))
+    return structs.replace(part, file=FileRef.of(part.file.path, data))
 
 
 def _write(

@@ -5,7 +5,7 @@ import zipfile
 from datetime import datetime
 from typing import IO, Protocol
 
-from chatbinder.model import File
+from chatbinder.files import File
 
 _COMPRESSIBLE = (".md", ".json", ".html", ".txt", ".csv")
 COPY_BYTES = 1 << 20

@@ -8,7 +8,8 @@ import filetype
 
 from chatbinder.bundle.names import safe_stem
 from chatbinder.bundle.sinks import COPY_BYTES, Sink
-from chatbinder.model import File, Notice
+from chatbinder.files import File
+from chatbinder.model import Notice
 
 # A file up to this size is read once and held; a larger one is streamed twice.
 _HELD_BYTES = 32 * COPY_BYTES

@@ -9,9 +9,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from chatbinder import limits
+from chatbinder.files import File
 from chatbinder.intake.dates import Order, read_printed
 from chatbinder.intake.streams import Trail, Value, chunks_of
-from chatbinder.model import File
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from chatbinder import limits
+from chatbinder.files import File
 from chatbinder.intake.streams import Trail, Value, as_utf8, chunks_of
-from chatbinder.model import File
 
 _CARD = re.compile(rb"<div\s+class\s*=\s*[\"']?outer-cell\b", re.I)
 _HEADER = re.compile(r"mdl-typography--title[^<>]{0,200}>([^<]{0,200})", re.I)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
+from chatbinder.files import File
 from chatbinder.intake.json_cursor import BrokenError, Cursor
 from chatbinder.intake.kinds import ARRAY_START, PRELUDE
 from chatbinder.intake.streams import Trail, Value, as_utf8, chunks_of
-from chatbinder.model import File
 
 Test = Callable[[dict[str, Any]], bool]
 

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import IO, Any, cast
 
 from chatbinder import limits
-from chatbinder.model import File
+from chatbinder.files import File
 
 CHUNK = limits.MIB
 

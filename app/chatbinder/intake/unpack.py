@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from chatbinder import limits
+from chatbinder.files import File, FileIndex
 from chatbinder.intake import kinds, zip_members
 from chatbinder.intake.inflate import gunzip, most_from
-from chatbinder.intake.pool import Pool
 from chatbinder.intake.shelf import Shelf, spool
 from chatbinder.intake.streams import (
     Trail,
@@ -20,7 +20,7 @@ from chatbinder.intake.streams import (
     limit_behind,
     open_range,
 )
-from chatbinder.model import File, Problem
+from chatbinder.model import Problem
 
 # AI Studio names a chat's file after its title, which may end in ".png". So files that are named like media
 # are looked into all the same, unless there are so many that it would be slow.
@@ -74,8 +74,8 @@ def lies_under(path: str, folders: set[str]) -> bool:
     return False
 
 
-def unpack(files: Iterable[File], pool: Pool, shelf: Shelf) -> Generator[int, None, list[Drop]]:
-    """Puts every file and member in the pool. Yields the bytes copied to the shelf in each step."""
+def unpack(files: Iterable[File], index: FileIndex, shelf: Shelf) -> Generator[int, None, list[Drop]]:
+    """Puts every file and member in the index. Yields the bytes copied to the shelf in each step."""
     chosen: dict[str | int, list[File]] = {}
     for position, file in enumerate(files):
         folder, slash, _ = file.path.partition("/")
@@ -83,19 +83,19 @@ def unpack(files: Iterable[File], pool: Pool, shelf: Shelf) -> Generator[int, No
     drops = []
     for key, inside in chosen.items():
         drop = Drop(key if isinstance(key, str) else inside[0].path, sum(file.size for file in inside))
-        unpacker = _Unpacker(drop, pool, shelf)
+        unpacker = _Unpacker(drop, index, shelf)
         if isinstance(key, str):
             yield from unpacker.take_all([_seekable(file) for file in inside], 0)
         elif not kinds.is_junk(drop.name):
-            pool.add(inside[0])
+            index.add(inside[0])
             yield from unpacker.take(_seekable(inside[0]), 0, picked=True)
         drops.append(drop)
     return drops
 
 
 class _Unpacker:
-    def __init__(self, drop: Drop, pool: Pool, shelf: Shelf) -> None:
-        self._drop, self._pool, self._shelf = drop, pool, shelf
+    def __init__(self, drop: Drop, index: FileIndex, shelf: Shelf) -> None:
+        self._drop, self._index, self._shelf = drop, index, shelf
 
     def take_all(self, members: list[_Member], depth: int) -> Iterator[int]:
         members = [member for member in members if not kinds.is_junk(member.file.path)]
@@ -105,7 +105,7 @@ class _Unpacker:
             if count % (10 * _FILES_PER_STEP) == 0:
                 yield 0
             path = member.file.path
-            self._pool.add(member.file)
+            self._index.add(member.file)
             beside_chats = member.file.name.startswith(("file-", "file_")) and lies_under(path, homes)
             if beside_chats or kinds.is_upload(path) or kinds.is_side_file(path) or kinds.is_document(path):
                 self._drop.others.append(path)

@@ -13,9 +13,9 @@ from functools import partial
 from typing import IO
 
 from chatbinder import limits
+from chatbinder.files import File
 from chatbinder.intake.inflate import inflate, most_from
 from chatbinder.intake.streams import CHUNK, UnreadableError, flowing, open_range, read_at
-from chatbinder.model import File
 
 _LOCAL = struct.Struct("<4s2xHH4xIIIHH")  # 4.3.7
 _CENTRAL = struct.Struct("<4s4xHH4xIIIHHH8xI")  # 4.3.12

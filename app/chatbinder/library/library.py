@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Self
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import File, FileIndex
 from chatbinder.intake.shelf import FileShelf, Shelf
 from chatbinder.library.matching import implies, matcher, search_text
 from chatbinder.library.query import ORDERS, Query
 from chatbinder.library.summary import Summary, skim_of
-from chatbinder.model import Conversation, File, Notice, Problem, Progress
+from chatbinder.model import Conversation, Notice, Problem, Progress
 from chatbinder.readers.reader import Found, Json, Origin, Reader, Skim
 from chatbinder.readers.scan import decode_record, scan
 
@@ -48,7 +48,7 @@ class Library:
         self._quick_search = quick_search
         self.problems: list[Problem] = []
         self._shelf = shelf or FileShelf()
-        self._pool = Pool()
+        self.files = FileIndex()
         self._entries: dict[str, _Entry] = {}
         self._skipped: dict[str, Skipped] = {}
         # The last search. Typing on narrows it, so the next need not look through everything again.
@@ -73,7 +73,7 @@ class Library:
     def add(self, files: Iterable[File]) -> Iterator[Progress]:
         """Reads files, yielding progress in bytes. What has been read can be used between steps."""
         repeats: Counter[tuple[str, str]] = Counter()
-        for event in scan(files, self._pool, self._shelf):
+        for event in scan(files, self.files, self._shelf):
             if isinstance(event, Found):
                 self._take(event, repeats)
             elif isinstance(event, Problem):
@@ -92,7 +92,7 @@ class Library:
     def load(self, key: str) -> Conversation:
         """Rebuilds a conversation's tree from its parked record."""
         entry = self._entries[key]
-        conversation = entry.reader.read(self._record(entry), Origin(entry.path, self._pool))
+        conversation = entry.reader.read(self._record(entry), Origin(entry.path, self.files))
         conversation.id, conversation.created = entry.summary.id, entry.summary.date
         return conversation
 
@@ -114,8 +114,7 @@ class Library:
         return decode_record(self._shelf.read(entry.offset, entry.size))
 
     def _skim(self, reader: Reader, record: Json, path: str) -> Skim:
-        skim = reader.skim(record) if reader.skim else None
-        return skim or skim_of(reader.read(record, Origin(path, self._pool)))
+        return skim_of(reader.read(record, Origin(path, self.files)))
 
     def _take(self, found: Found, repeats: Counter[tuple[str, str]]) -> None:
         reader = found.reader

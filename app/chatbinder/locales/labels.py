@@ -30,7 +30,12 @@ PLATFORM_NAMES = {
 
 @cache
 def catalogue(language: str, name: str) -> dict[str, str]:
-    entries: dict[str, str] = json.loads((Path(__file__).parent / language / f"{name}.json").read_bytes())
+    """English stands in for an entry that a language lacks."""
+    entries = {} if language == "en" else dict(catalogue("en", name))
+    for path in sorted(
+        (Path(__file__).parent / language).glob(f"{name}.*json"), key=lambda path: len(path.name)
+    ):
+        entries |= json.loads(path.read_bytes())
     return entries
 
 

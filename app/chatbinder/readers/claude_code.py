@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from chatbinder.model import Conversation, Message, Notice, Part, Text, ToolCall
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.assemble import assemble, title_from_prompt
+from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.chat_api import content_parts, content_text
 from chatbinder.readers.shared.fields import as_dicts, as_str, dig
 from chatbinder.readers.shared.files import base_name
@@ -17,6 +17,7 @@ from chatbinder.readers.shared.splitting import blocks_outside_code
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain
+from chatbinder.titles import title_from_prompt
 
 # The rest, such as a second copy of each tool result, is most of a log's bulk.
 _KEPT_KEYS = (

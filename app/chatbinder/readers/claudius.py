@@ -60,7 +60,9 @@ def _message(item: Json) -> Message:
 def _attachment(entry: Json) -> Attachment:
     name, data = _as_text(entry.get("name")), entry.get("data")
     file = embedded_file(name, data) if isinstance(data, str) else None
-    return Attachment(name, _as_text(entry.get("mediaType")), as_size(entry.get("size")) or 0, file)
+    return Attachment(
+        name, _as_text(entry.get("mediaType")), as_size(entry.get("size")) or 0, file.ref if file else None
+    )
 
 
 def _without_bytes(item: Json) -> Json:

@@ -4,9 +4,9 @@ import re
 from functools import partial
 from urllib.parse import unquote
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import File, FileIndex
 from chatbinder.markup.prose import fenced, finditer_prose
-from chatbinder.model import Conversation, File, Image, Message, Part, Text, Thinking
+from chatbinder.model import Conversation, Image, Message, Part, Text, Thinking
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str
@@ -65,15 +65,15 @@ def _reasoning(quote: re.Match[str]) -> list[Part] | None:
 def _with_pictures(text: str, origin: Origin) -> list[Part]:
     def lift(link: re.Match[str]) -> list[Part] | None:
         name = base_name(unquote(link[2]))
-        file = _saved_file(origin.pool, name, origin.path)
-        return [Image(name, _ESCAPE.sub(r"\1", link[1]), file)] if file else None
+        file = _saved_file(origin.index, name, origin.path)
+        return [Image(name, _ESCAPE.sub(r"\1", link[1]), file.ref)] if file else None
 
     return split_at(text, finditer_prose(_SAVED_PICTURE, text), lift)
 
 
-def _saved_file(pool: Pool, name: str, path: str) -> File | None:
+def _saved_file(index: FileIndex, name: str, path: str) -> File | None:
     """Of several files with this name, the one in the assets folder beside `path`."""
-    candidates = pool.named(name)
+    candidates = index.named(name)
     folder = path.removesuffix(base_name(path)) + "assets/"
     return min(candidates, key=lambda file: not file.path.startswith(folder), default=None)
 

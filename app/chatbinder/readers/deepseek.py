@@ -2,7 +2,7 @@
 
 import re
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Role, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
@@ -59,7 +59,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
         body = bodies[node.id]
         if body.keys() != {"parent_id"}:
             node.role = _role(body, nodes.get(node.parent or ""))
-            _fill(node, body, origin.pool, notices)
+            _fill(node, body, origin.index, notices)
 
     current = as_str(record.get("current_message_id"))
     if current not in nodes:
@@ -103,7 +103,7 @@ def _role(body: Json, parent: Message | None) -> Role:
     return "assistant" if parent and parent.role == "user" and "FILE" not in kinds else "user"
 
 
-def _fill(message: Message, body: Json, pool: Pool, notices: list[Notice]) -> None:
+def _fill(message: Message, body: Json, index: FileIndex, notices: list[Notice]) -> None:
     fragments = as_dicts(body.get("fragments"))
     results = [result for fragment in fragments for result in as_dicts(fragment.get("results"))]
     by_index = {as_str(result.get("cite_index")): source_of(result) for result in results}
@@ -115,12 +115,12 @@ def _fill(message: Message, body: Json, pool: Pool, notices: list[Notice]) -> No
         notices.append(Notice("unresolved_citation"))
         return []
 
-    parts = [_file(entry, pool) for entry in as_dicts(body.get("files"))]
+    parts = [_file(entry, index) for entry in as_dicts(body.get("files"))]
     for fragment in fragments:
         if fragment.get("type") in ("RESPONSE", "TEMPLATE_RESPONSE"):
             parts += stitch_prose(as_str(fragment.get("content")), _MARKER, resolve, message.sources)
         else:
-            parts += _fragment_parts(fragment, pool)
+            parts += _fragment_parts(fragment, index)
     status = body.get("status")
     if status == "FAILED":
         parts.append(error_part(status))
@@ -139,7 +139,7 @@ def _fill(message: Message, body: Json, pool: Pool, notices: list[Notice]) -> No
     )
 
 
-def _fragment_parts(fragment: Json, pool: Pool) -> list[Part]:
+def _fragment_parts(fragment: Json, index: FileIndex) -> list[Part]:
     kind, content = as_str(fragment.get("type")), as_str(fragment.get("content"))
     if kind == "REQUEST":
         return text_parts(content)
@@ -149,7 +149,7 @@ def _fragment_parts(fragment: Json, pool: Pool) -> list[Part]:
     if kind in ("TIP", "CONTENT_RISK"):
         return [Text("> " + content.strip().replace("\n", "\n> "))] if content.strip() else []
     if kind == "FILE":
-        return [_file(entry, pool) for entry in as_dicts(fragment.get("files"))]
+        return [_file(entry, index) for entry in as_dicts(fragment.get("files"))]
     if kind in _WEB_TOOLS:
         queries = "\n".join(filter(None, map(as_str, as_list(fragment.get("queries")))))
         pages = page_list(_pages(fragment))
@@ -161,11 +161,11 @@ def _pages(fragment: Json) -> list[Json]:
     return [fragment] if fragment.get("url") else as_dicts(fragment.get("results"))
 
 
-def _file(entry: Json, pool: Pool) -> Part:
+def _file(entry: Json, index: FileIndex) -> Part:
     name, size = as_str(entry.get("file_name")), as_size(entry.get("file_size"))
     if text := as_str(entry.get("content")):
         return Attachment(name, type_from_name(name), size, text=text)
-    file = file_at(pool, as_str(entry.get("export_path")))
+    file = file_at(index, as_str(entry.get("export_path")))
     return Image(name) if entry.get("is_image") and not file else file_part(name, file, size=size)
 
 

@@ -2,9 +2,9 @@
 
 import re
 
+from chatbinder.files import FileIndex
 from chatbinder.intake import kinds
 from chatbinder.intake.csv_rows import header_of
-from chatbinder.intake.pool import Pool
 from chatbinder.intake.streams import Trail, chunks_of
 from chatbinder.intake.unpack import Drop
 from chatbinder.model import Problem
@@ -35,16 +35,16 @@ _TAKEOUT_INDEX = "/archive_browser.html"
 _COMPANIONS = ("claude_manifest", "claude_part", "side_file", "media_only", "takeout_index")
 
 
-def diagnose(drop: Drop, readings: list[Reading], pool: Pool) -> list[Problem]:
+def diagnose(drop: Drop, readings: list[Reading], index: FileIndex) -> list[Problem]:
     """The problem with a drop that gave nothing, or none if it belongs to chats that were read."""
     if kinds.is_junk(drop.name) or (readings and all(reading.repeats for reading in readings)):
         code, detail = "side_file", ""
     else:
         code, detail = _cause(drop, readings)
-    if code == "claude_part" and detail in _PARTS_WITH_CHATS and pool.readers:
+    if code == "claude_part" and detail in _PARTS_WITH_CHATS and index.readers:
         return [Problem("unknown_chats", drop.name)]
-    belongs = code in _COMPANIONS and pool.readers
-    if belongs or (code == "chat_html" and "chatgpt" in pool.readers):
+    belongs = code in _COMPANIONS and index.readers
+    if belongs or (code == "chat_html" and "chatgpt" in index.readers):
         return []
     return [Problem(code, drop.name, detail)]
 

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.markup.prose import finditer_prose
 from chatbinder.model import Conversation, Image, Message, Part, ToolCall
 from chatbinder.readers.reader import Json, Origin, Reader, as_one_conversation
@@ -56,7 +56,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
         if _speaker(item) == "system":
             system.append(_first(item, _CONTENT_KEYS))
         elif _speaker(item) == "user":
-            parts = _prompt(item, calls, media, origin.pool)
+            parts = _prompt(item, calls, media, origin.index)
             # Anthropic's API has the person send tool results; one with no call is still not theirs.
             messages.append(Message("", "assistant", [part for part in parts if isinstance(part, ToolCall)]))
             message.role, message.parts = "user", [part for part in parts if not isinstance(part, ToolCall)]
@@ -68,7 +68,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
         messages.append(message)
     # Files that no placeholder asked for went with the first prompt.
     if opener := next((message for message in messages if message.role == "user"), None):
-        opener.parts += [_medium(kind, path, origin.pool) for kind in _MEDIA for path in media[kind]]
+        opener.parts += [_medium(kind, path, origin.index) for kind in _MEDIA for path in media[kind]]
     return assemble(
         "",
         # Data sets count their ids from zero, so those of two files would be taken for copies.
@@ -83,10 +83,10 @@ def _first(item: Json, keys: tuple[str, ...]) -> object:
     return next((item[key] for key in keys if item.get(key) is not None), None)
 
 
-def _prompt(item: Json, calls: Calls, media: dict[str, deque[object]], pool: Pool) -> list[Part]:
+def _prompt(item: Json, calls: Calls, media: dict[str, deque[object]], index: FileIndex) -> list[Part]:
     def lift(placeholder: re.Match[str]) -> list[Part] | None:
         waiting = media[placeholder[1]]
-        return [_medium(placeholder[1], waiting.popleft(), pool)] if waiting else None
+        return [_medium(placeholder[1], waiting.popleft(), index)] if waiting else None
 
     parts = content_parts(
         _first(item, _CONTENT_KEYS),
@@ -97,11 +97,11 @@ def _prompt(item: Json, calls: Calls, media: dict[str, deque[object]], pool: Poo
     return parts
 
 
-def _medium(kind: str, entry: object, pool: Pool) -> Part:
+def _medium(kind: str, entry: object, index: FileIndex) -> Part:
     path = as_str(dig(entry, "path") or entry)
     if path.startswith(("data:", "http:", "https:")):
         return picture_at(path)
-    file = file_at(pool, path)
+    file = file_at(index, path)
     return Image(base_name(path)) if kind == "image" and not file else file_part(base_name(path), file)
 
 

@@ -5,19 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import groupby
 
-from chatbinder.model import (
-    Artifact,
-    Citation,
-    Conversation,
-    File,
-    Gap,
-    Image,
-    Message,
-    Notice,
-    Part,
-    Source,
-    Text,
-)
+from chatbinder.files import File
+from chatbinder.model import Artifact, Citation, Conversation, Gap, Image, Message, Notice, Part, Source, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.assemble import assemble
@@ -69,7 +58,7 @@ def _group(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
 
 def _read(record: Json, origin: Origin) -> Conversation:
     id_ = as_str(record.get("id"))
-    uploads = {_upload_key(file.name): file for file in origin.pool.under(f"chat-{id_}-files")}
+    uploads = {_upload_key(file.name): file for file in origin.index.under(f"chat-{id_}-files")}
     notices: list[Notice] = []
     messages = [_message(item, uploads, notices) for item in _latest(as_dicts(record.get("messages")))]
     url = id_ and f"https://chat.mistral.ai/chat/{id_}"

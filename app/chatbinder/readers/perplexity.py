@@ -2,7 +2,7 @@
 
 from chatbinder.model import Conversation, Message, Notice
 from chatbinder.readers.reader import Json, Origin, Reader
-from chatbinder.readers.shared.assemble import assemble, short_title
+from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.citations import cite_by_number, numbered_markers
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
 from chatbinder.readers.shared.ordering import in_time_order
@@ -10,6 +10,7 @@ from chatbinder.readers.shared.parts import answered, error_part, text_parts
 from chatbinder.readers.shared.sources import distinct, source_of
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
+from chatbinder.titles import short_title
 
 _TIME_KEYS = ("created_at", "timestamp", "entry_created_datetime", "updated_datetime")
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.model import Conversation
 
 Json = dict[str, Any]
@@ -20,7 +20,7 @@ class Origin:
     """Where a record came from: its file's path, and the files that were dropped with it."""
 
     path: str
-    pool: Pool
+    index: FileIndex
 
 
 @dataclass(slots=True)
@@ -54,10 +54,6 @@ class Reader:
     # The key of a top-level object under which the values may sit, as in {"conversations": [...]}.
     wrapper: str | None = None
     syntax: Literal["json", "csv", "html"] = "json"
-    # A faster way to what the library would otherwise take from `read`; it returns None to decline a record.
-    skim: Callable[[Json], Skim | None] | None = None
-    # Whether the export's other files add to a record, so that `skim`, which cannot see them, is not used.
-    has_more_in_files: Callable[[Json, Pool], bool] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,15 @@
 """One file's values, its reader, and the records that come of the two."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 import msgspec
 
 from chatbinder import limits
+from chatbinder.files import FileIndex
 from chatbinder.intake.csv_rows import csv_rows, header_of
 from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.json_values import Test, json_values
-from chatbinder.intake.pool import Pool
 from chatbinder.intake.streams import Trail, Value, limit_behind
 from chatbinder.intake.unpack import Candidate
 from chatbinder.model import Problem
@@ -42,8 +41,8 @@ def _test(readers: list[Reader]) -> Test:
 class Reading:
     """Call `identify`, then `records`, then `problems`."""
 
-    def __init__(self, candidate: Candidate, pool: Pool) -> None:
-        self.candidate, self._pool = candidate, pool
+    def __init__(self, candidate: Candidate, index: FileIndex) -> None:
+        self.candidate, self._index = candidate, index
         self.trail = Trail()
         self.reader: Reader | None = None
         self.count = 0
@@ -85,7 +84,7 @@ class Reading:
         path = self.candidate.file.path
         try:
             if reader.group:
-                records = reader.group((value for value, _ in values), Origin(path, self._pool))
+                records = reader.group((value for value, _ in values), Origin(path, self._index))
                 values = ((record, None) for record in records)
             for record, as_given in values:
                 raw = as_given or msgspec.json.encode(record)
@@ -94,8 +93,6 @@ class Reading:
                     continue
                 self.count += 1
                 own = reader if reader.group else self._reader_of(record, reader)
-                if own.has_more_in_files and own.has_more_in_files(record, self._pool):
-                    own = replace(own, skim=None)
                 yield Found(own, path, record, raw)
         except Exception as error:  # A reader's fault costs the rest of this file, and no other.
             self.trail.faults["reader_failed"] += 1

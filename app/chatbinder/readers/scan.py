@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from chatbinder.files import File, FileIndex
 from chatbinder.intake import kinds
 from chatbinder.intake.json_cursor import decode
-from chatbinder.intake.pool import Pool
 from chatbinder.intake.shelf import Shelf
 from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
-from chatbinder.model import File, Problem, Progress
+from chatbinder.model import Problem, Progress
 from chatbinder.readers.diagnosis import diagnose, unread_chats
 from chatbinder.readers.reader import Found, Json
 from chatbinder.readers.records import Reading
@@ -27,12 +27,12 @@ def decode_record(raw: bytes) -> Json:
     return record
 
 
-def scan(files: Iterable[File], pool: Pool, shelf: Shelf) -> Iterator[Found | Problem | Progress]:
+def scan(files: Iterable[File], index: FileIndex, shelf: Shelf) -> Iterator[Found | Problem | Progress]:
     """Every conversation and problem in the files. Progress counts the bytes that were dropped."""
     files = list(files)
     total = max(1, sum(file.size for file in files))
     done = 0
-    steps = unpack(files, pool, shelf)
+    steps = unpack(files, index, shelf)
     while True:
         try:
             # How much must be copied is not known beforehand, so copying gets up to half of the bar.
@@ -42,7 +42,7 @@ def scan(files: Iterable[File], pool: Pool, shelf: Shelf) -> Iterator[Found | Pr
             break
         yield Progress(done, total)
     to_read = max(1, sum(candidate.file.size for drop in drops for candidate in drop.candidates))
-    for event in _Scan(pool).run(drops):
+    for event in _Scan(index).run(drops):
         if isinstance(event, int):
             yield Progress(done + (total - done) * min(event, to_read) // to_read, total)
         else:
@@ -51,8 +51,8 @@ def scan(files: Iterable[File], pool: Pool, shelf: Shelf) -> Iterator[Found | Pr
 
 
 class _Scan:
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, index: FileIndex) -> None:
+        self._index = index
         self._bytes_done = 0
         # Folders that hold an account export, where a stray list of messages is an upload.
         self._homes: set[str] = set()
@@ -60,7 +60,7 @@ class _Scan:
         self._logs: set[str] = set()
 
     def run(self, drops: list[Drop]) -> Iterator[Found | Problem | int]:
-        readings = [[Reading(candidate, self._pool) for candidate in drop.candidates] for drop in drops]
+        readings = [[Reading(candidate, self._index) for candidate in drop.candidates] for drop in drops]
         lists = []
         for reading in sorted(chain.from_iterable(readings), key=_turn):
             reading.repeats = self._is_redundant(reading.candidate)
@@ -86,12 +86,12 @@ class _Scan:
         if candidate.kind == "html" and folder_of(candidate.file.path) in self._logs:
             return True
         # Someone who selects all of an unzipped export picks its uploads too.
-        return kinds.is_upload(candidate.file.path) and bool(self._pool.readers)
+        return kinds.is_upload(candidate.file.path) and bool(self._index.readers)
 
     def _read(self, reading: Reading) -> Iterator[Found | int]:
         file, told = reading.candidate.file, 0
         for found in reading.records():
-            self._pool.readers.add(found.reader.name)
+            self._index.readers.add(found.reader.name)
             yield found
             if reading.trail.position > told or reading.count % _RECORDS_PER_STEP == 0:
                 told = reading.trail.position
@@ -121,7 +121,7 @@ class _Scan:
             problems = [problem for problem in problems if problem.code not in ("cut_archive", "truncated")]
             problems.append(Problem("cut_archive", drop.name, count, incomplete=True))
         if not any(reading.count for reading in readings) and not any(each.incomplete for each in problems):
-            return diagnose(drop, readings, self._pool)
+            return diagnose(drop, readings, self._index)
         return problems + unread_chats(readings)
 
 

@@ -1,8 +1,10 @@
 """The parts of one turn that the person's options keep."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from msgspec.structs import replace
+
+from chatbinder.files import Resolve
 from chatbinder.model import (
     Artifact,
     Attachment,
@@ -20,7 +22,7 @@ from chatbinder.options import Options
 from chatbinder.transcript.citations import Numbering
 
 
-def gather(messages: list[Message], options: Options) -> tuple[list[Part], list[Source]]:
+def gather(messages: list[Message], options: Options, resolve: Resolve) -> tuple[list[Part], list[Source]]:
     """A turn's parts, with citations written as "[n]", and the sources that those count into."""
     first = messages[0]
     if len(messages) == len(first.parts) == 1 and not first.sources:
@@ -44,7 +46,7 @@ def gather(messages: list[Message], options: Options) -> tuple[list[Part], list[
             if last_version.get(part.key, part) is part:
                 parts.append(Artifact(part.title, numbering.mark(part.text, part.citations), part.language))
         elif isinstance(part, Attachment):
-            parts += _attachment(part, options, expected=not whole)
+            parts += _attachment(part, options, resolve, expected=not whole)
         else:
             parts += _other(part, options)
     if whole:
@@ -68,8 +70,8 @@ def losses(parts: list[Part]) -> Iterator[Notice]:
             yield Notice("missing_file", part.name)
 
 
-def _attachment(part: Attachment, options: Options, expected: bool) -> Iterator[Part]:
-    if part.pasted and (text := part.text or _pasted_text(part)):
+def _attachment(part: Attachment, options: Options, resolve: Resolve, expected: bool) -> Iterator[Part]:
+    if part.pasted and (text := part.text or _pasted_text(part, resolve)):
         yield Text(text)
         return
     absent = expected and not (part.file or part.text)
@@ -78,9 +80,9 @@ def _attachment(part: Attachment, options: Options, expected: bool) -> Iterator[
         yield Artifact(part.name, part.text, "")
 
 
-def _pasted_text(part: Attachment) -> str:
+def _pasted_text(part: Attachment, resolve: Resolve) -> str:
     try:
-        return part.file.read().decode("utf-8-sig", "replace") if part.file else ""
+        return resolve(part.file).read().decode("utf-8-sig", "replace") if part.file else ""
     except OSError:
         # It stays an attachment, and saving that reports the damage.
         return ""

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from chatbinder.model import File
+from msgspec import Struct, structs
+
+from chatbinder.model import FileRef
 from chatbinder.transcript.disguises import Undisguised, without_variants
 from chatbinder.transcript.sensitive import Finding, built_in_findings
 from chatbinder.transcript.turns import Transcript
@@ -66,11 +68,18 @@ class Redactor:
             return {self.text(key): self._walk(item) for key, item in value.items()}
         if type(value) is int and (text := self.text(str(value))) != str(value):
             return text if value > 10**9 else value
-        if is_dataclass(value) and not isinstance(value, File | type):
-            held = {field.name: getattr(value, field.name) for field in fields(value)}
-            wanted = {name for name, item in held.items() if name not in _STEERING and type(item) is not int}
-            return replace(value, **{name: self._walk(held[name]) for name in held if name in wanted})
+        if isinstance(value, Struct) and not isinstance(value, FileRef):
+            return structs.replace(value, **self._walk_fields(structs.asdict(value)))
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(
+                value, **self._walk_fields({f.name: getattr(value, f.name) for f in fields(value)})
+            )
         return value
+
+    def _walk_fields(self, held: dict[str, Any]) -> dict[str, Any]:
+        return {
+            n: self._walk(item) for n, item in held.items() if n not in _STEERING and type(item) is not int
+        }
 
     def _placeholder(self, kind: str, identity: str, spelled: str) -> str:
         if (kind, identity) not in self._placeholders:

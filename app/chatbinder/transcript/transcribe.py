@@ -1,5 +1,6 @@
 """From a conversation's tree to the transcript that writers are given."""
 
+from chatbinder.files import FileIndex, Resolve
 from chatbinder.model import Conversation, Message
 from chatbinder.options import Choice, Options
 from chatbinder.transcript.branches import Branches, into_turns
@@ -7,16 +8,21 @@ from chatbinder.transcript.parts import gather, losses
 from chatbinder.transcript.redaction import Redactor
 from chatbinder.transcript.turns import Transcript, Turn
 
+_EMBEDDED_ONLY = FileIndex().resolve
+
 
 def transcribe(
     conversation: Conversation,
     options: Options,
     choice: Choice | None = None,
     redactor: Redactor | None = None,
+    resolve: Resolve = _EMBEDDED_ONLY,
 ) -> Transcript:
     """With `options.redact`, pass one redactor for many conversations to keep placeholders consistent."""
     choice = choice or Choice()
-    turns = [turn for turn in _turns(conversation, options, choice) if _wanted(turn, options, choice)]
+    turns = [
+        turn for turn in _turns(conversation, options, choice, resolve) if _wanted(turn, options, choice)
+    ]
     notices = [*conversation.notices, *losses([part for turn in turns for part in turn.parts])]
     transcript = Transcript(
         platform=conversation.platform,
@@ -41,10 +47,10 @@ def _wanted(turn: Turn, options: Options, choice: Choice) -> bool:
     return turn.id not in choice.omitted and (choice.only is None or turn.id in choice.only)
 
 
-def _turns(conversation: Conversation, options: Options, choice: Choice) -> list[Turn]:
+def _turns(conversation: Conversation, options: Options, choice: Choice, resolve: Resolve) -> list[Turn]:
     shown = conversation.branch(choice.leaf)
     groups = into_turns(shown)
-    turns = [_turn(group, options) for group in groups]
+    turns = [_turn(group, options, resolve) for group in groups]
     if len(shown) == len(conversation.messages):
         return turns
     branches = Branches(conversation)
@@ -53,7 +59,7 @@ def _turns(conversation: Conversation, options: Options, choice: Choice) -> list
     if options.all_branches:
         positions = _positions(conversation)
         for number, run in enumerate(branches.others(shown), 2):
-            more = [_turn(group, options) for group in into_turns(run)]
+            more = [_turn(group, options, resolve) for group in into_turns(run)]
             opener = next((turn for turn in more if _wanted(turn, options, choice)), more[0])
             opener.opens_branch = (number, positions[run[0].id])
             turns += more
@@ -69,9 +75,9 @@ def _positions(conversation: Conversation) -> dict[str, int]:
     return positions
 
 
-def _turn(messages: list[Message], options: Options) -> Turn:
+def _turn(messages: list[Message], options: Options, resolve: Resolve) -> Turn:
     first = messages[0]
-    parts, sources = gather(messages, options)
+    parts, sources = gather(messages, options, resolve)
     turn = Turn(first.id, first.role, parts, sources=sources, original=first.original)
     if options.times:
         turn.time = first.time or next((message.time for message in messages if message.time), None)

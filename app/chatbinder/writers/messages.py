@@ -7,6 +7,7 @@ from typing import Any
 
 import filetype
 
+from chatbinder.files import Resolve
 from chatbinder.locales.clock import utc_stamp
 from chatbinder.model import Attachment, Image, Part, ToolCall
 from chatbinder.transcript.turns import Transcript, Turn
@@ -51,7 +52,10 @@ class MessagesWriter:
         optional = {
             "createdAt": utc_stamp(turn.time) if turn.time else None,
             "sources": [{"url": s.url, "title": s.title, "type": "external"} for s in turn.sources],
-            "attachments": [_attachment(part, f"att-{number}-{n}") for n, part in enumerate(files, 1)],
+            "attachments": [
+                _attachment(part, f"att-{number}-{n}", self._context.resolve)
+                for n, part in enumerate(files, 1)
+            ],
             "toolUses": [_tool_use(part) for part in turn.parts if isinstance(part, ToolCall)],
         }
         content = joined_as_written(self._blocks.body(replace(turn, parts=said)))
@@ -63,18 +67,18 @@ def _is_link(part: Attachment | Image) -> bool:
     return isinstance(part, Image) and bool(part.url) and not part.file
 
 
-def _attachment(part: Attachment | Image, id_: str) -> Json:
+def _attachment(part: Attachment | Image, id_: str, resolve: Resolve) -> Json:
     if isinstance(part, Attachment):
         name, media_type, size = part.name, part.media_type, part.size
     else:
-        name, media_type = part.name or part.alt, _picture_type(part)
+        name, media_type = part.name or part.alt, _picture_type(part, resolve)
         size = part.file.size if part.file else None
     return {"id": id_, "name": name, "mediaType": media_type or "application/octet-stream", "size": size or 0}
 
 
-def _picture_type(image: Image) -> str:
+def _picture_type(image: Image, resolve: Resolve) -> str:
     try:
-        kind = filetype.guess(image.file.read(8192) or b"\0") if image.file else None
+        kind = filetype.guess(resolve(image.file).read(8192) or b"\0") if image.file else None
     except OSError:
         kind = None
     kind = kind or filetype.get_type(ext=image.name.rpartition(".")[2].lower().replace("jpeg", "jpg"))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from chatbinder.files import File, FileIndex, Resolve
 from chatbinder.locales import Clock, Labels
-from chatbinder.model import File, Notice
+from chatbinder.model import Notice
 from chatbinder.options import Options
 from chatbinder.transcript.turns import Transcript
 
@@ -38,6 +39,8 @@ class Context:
     # Saves a file beside the document under a name like the one given, and returns its relative path.
     # None where there is no "beside", as on the clipboard.
     attach: Callable[[File, str], str] | None = None
+    # Opens the pictures and files that a transcript refers to.
+    resolve: Resolve = FileIndex().resolve
     # Writers add what they could not show. The job takes these after each step.
     notices: list[Notice] = field(default_factory=list)
 

@@ -41,7 +41,7 @@ async def copy(call: Call) -> str:
     params = call.params
     context, choice = context_of(params["options"]), choice_of(params["choice"])
     context.options = replace(context.options, combine=False)
-    transcript = transcribe(desk.open(params["key"]), context.options, choice)
+    transcript = transcribe(desk.open(params["key"]), context.options, choice, resolve=context.resolve)
     return (as_rich_text if params["rich"] else as_markdown)(
         transcript, context, bare=choice.only is not None
     )

@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, Any, cast
 
+from chatbinder.files import File
 from chatbinder.locales import Labels
-from chatbinder.model import File, Progress
+from chatbinder.model import Progress
 from worker.calls import Call
 from worker.handlers.desk import desk
 from worker.handlers.protocol import Account, Troubles, few

@@ -8,6 +8,8 @@ from html import escape
 from importlib import import_module
 from itertools import islice
 
+from msgspec import structs
+
 from chatbinder.library import Query
 from chatbinder.library.folding import fold
 from chatbinder.library.hits import hit_spans, snippet_of
@@ -57,7 +59,11 @@ class _Branch:
 def _branch(key: str, leaf: str | None, options: Options) -> _Branch:
     conversation = desk.open(key)
     redactor = Redactor(options.redact_words)
-    return _Branch(conversation, transcribe(conversation, options, Choice(leaf), redactor), redactor.found)
+    return _Branch(
+        conversation,
+        transcribe(conversation, options, Choice(leaf), redactor, desk.library.files.resolve),
+        redactor.found,
+    )
 
 
 def _view(call: Call) -> tuple[_Branch, Context, tuple[bytes, ...]]:
@@ -176,10 +182,12 @@ def _clipped(parts: list[Part]) -> list[Part]:
     kept: list[Part] = []
     for part in parts:
         if isinstance(part, ToolCall):
-            kept.append(replace(part, input=cut(part.input, "folded"), output=cut(part.output, "folded")))
+            kept.append(
+                structs.replace(part, input=cut(part.input, "folded"), output=cut(part.output, "folded"))
+            )
         elif isinstance(part, Text | Thinking | Artifact):
             if (text := cut(part.text, "folded" if isinstance(part, Thinking) else "shown")) or not part.text:
-                kept.append(replace(part, text=text))
+                kept.append(structs.replace(part, text=text))
         else:
             kept.append(part)
     return kept

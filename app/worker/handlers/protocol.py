@@ -15,6 +15,7 @@ from chatbinder.writers.writer import Context
 from worker.assets import FONT_FOLDER
 from worker.blobs import Blob
 from worker.clock import browser_clock
+from worker.handlers.desk import desk
 
 Params = dict[str, Any]
 
@@ -126,7 +127,15 @@ def clock_of(locale: Params) -> Clock:
 def context_of(given: Params) -> Context:
     options = replace(Options(**given), redact_words=tuple(given["redact_words"]))
     labels = Labels(options.language)
-    return Context(options, labels, clock_of(given), time.time(), (FONT_FOLDER,), system_fonts=False)
+    return Context(
+        options,
+        labels,
+        clock_of(given),
+        time.time(),
+        (FONT_FOLDER,),
+        system_fonts=False,
+        resolve=desk.library.files.resolve,
+    )
 
 
 def choice_of(given: Params) -> Choice:

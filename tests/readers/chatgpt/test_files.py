@@ -3,7 +3,7 @@ import pytest
 from chatbinder.model import Attachment, Image
 from tests.support.chatgpt import START, assistant, chat, export_zip, png, pointer, tool, upload, user
 from tests.support.exporting import library_of
-from tests.support.reading import read_files, read_zip, zipped
+from tests.support.reading import bytes_of, read_files, read_zip, zipped
 from tests.support.shown import parts_of, texts_of
 
 UUID = "0a1b2c3d-1111-4222-8333-444455556666"
@@ -29,7 +29,7 @@ def exported(record, members):
 def test_a_picture_is_found_by_its_id_in_every_era(address, member, name):
     record = chat(user({"content_type": "image_asset_pointer", "asset_pointer": address}, "What is it?"))
     (picture,) = parts_of(exported(record, {"file-k12.dat": b"another", member: png()}), Image)
-    assert (picture.name, picture.file.read()) == (name, png())
+    assert (picture.name, bytes_of(picture.file)) == (name, png())
 
 
 def test_a_dat_file_takes_its_name_from_the_map_and_its_type_from_its_bytes():
@@ -53,7 +53,7 @@ def test_an_uploaded_picture_appears_once_and_an_absent_file_keeps_its_name():
 def test_a_picture_may_be_in_another_part():
     parts = {"part-1.zip": zipped({"conversations.json": [chat(upload("Look", "file-k1", "kite.png"))]})}
     (conversation,) = read_files(parts | {"part-2.zip": zipped({"file-k1.dat": png()})}).conversations
-    assert parts_of(conversation, Image)[0].file.read() == png()
+    assert bytes_of(parts_of(conversation, Image)[0].file) == png()
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_a_picture_that_was_the_whole_answer_gets_a_message(time, roles):
 def test_a_sandbox_link_keeps_its_label_and_finds_its_file_in_the_library_once():
     conversation = in_library(chat("Make it", assistant("[Get it](sandbox:/mnt/data/made.png)")))
     assert texts_of(conversation)[-1] == "Get it"
-    assert [picture.file.read() for picture in parts_of(conversation, Image)] == [png()]
+    assert [bytes_of(picture.file) for picture in parts_of(conversation, Image)] == [png()]
 
 
 def test_a_chat_whose_only_picture_is_in_the_library_is_listed_with_pictures():

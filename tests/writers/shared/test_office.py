@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image as Pillow
 
-from chatbinder.model import File, Image, Notice
+from chatbinder.model import FileRef, Image, Notice
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.shared.office import binder
 from chatbinder.writers.shared.office.links import link_target
@@ -134,7 +134,7 @@ def test_a_link_that_cannot_be_opened_shows_its_address(kind):
 @both
 def test_webp_is_redrawn_as_png_after_asking_for_typst(kind):
     writer = FORMATS[kind].open(context_for())
-    steps = list(writer.add(talk([Image("a.webp", file=File.of("a", picture("WEBP")))])))
+    steps = list(writer.add(talk([Image("a.webp", file=FileRef.of("a", picture("WEBP")))])))
     (data,) = writer.finish()
     assert steps == [Need(("typst",))]
     assert [(found.format, found.size) for found in pictures_in(data)] == [("PNG", (320, 200))]
@@ -142,7 +142,7 @@ def test_webp_is_redrawn_as_png_after_asking_for_typst(kind):
 
 @both
 def test_other_pictures_need_no_typst(kind):
-    images = [Image("a", file=File.of("a", picture(name))) for name in ("PNG", "JPEG", "GIF")]
+    images = [Image("a", file=FileRef.of("a", picture(name))) for name in ("PNG", "JPEG", "GIF")]
     writer = FORMATS[kind].open(context_for())
     assert list(writer.add(talk(images))) == []
     assert [found.format for found in pictures_in(*writer.finish())] == ["PNG", "JPEG", "GIF"]
@@ -153,13 +153,13 @@ def test_a_photograph_taken_sideways_stands_upright(kind):
     exif, saved = Pillow.Exif(), io.BytesIO()
     exif[0x0112] = 6
     Pillow.new("RGB", (60, 20)).save(saved, "JPEG", exif=exif)
-    data, _ = write(kind, talk([Image("a.jpg", file=File.of("a", saved.getvalue()))]))
+    data, _ = write(kind, talk([Image("a.jpg", file=FileRef.of("a", saved.getvalue()))]))
     assert [found.size for found in pictures_in(data)] == [(20, 60)]
 
 
 @both
 def test_a_webp_that_cannot_be_redrawn_leaves_a_placeholder(kind):
-    data, notices = write(kind, talk([Image("a.webp", file=File.of("a", picture("WEBP")[:40]))]))
+    data, notices = write(kind, talk([Image("a.webp", file=FileRef.of("a", picture("WEBP")[:40]))]))
     assert lines(kind, data)[-1].text == "[Picture: a.webp]"
     assert notices == [Notice("bad_picture", "a.webp")]
 

@@ -1,8 +1,6 @@
 """ChatGPT's account export, from 2023 to the slim shape of 2026."""
 
 from chatbinder.readers.chatgpt.conversation import read
-from chatbinder.readers.chatgpt.library import has_generated_files
-from chatbinder.readers.chatgpt.skim import skim
 from chatbinder.readers.reader import Json, Reader
 from chatbinder.readers.shared.fields import as_dict, dig
 
@@ -16,6 +14,4 @@ def _recognises(value: Json) -> bool:
     return any(dig(node, "message", "author") for node in as_dict(value["mapping"]).values())
 
 
-READER = Reader(
-    "chatgpt", _recognises, read, wrapper="conversations", skim=skim, has_more_in_files=has_generated_files
-)
+READER = Reader("chatgpt", _recognises, read, wrapper="conversations")

@@ -25,7 +25,7 @@ _QUOTED = re.compile(r"```(.*)```", re.DOTALL)
 def read(record: Json, origin: Origin) -> Conversation:
     id_ = nodes.conversation_id(record)
     mapping = as_dict(record.get("mapping"))
-    files = Files(origin.pool, id_)
+    files = Files(origin.index, id_)
     walk = _Walk(mapping, files, nodes.model_name(record.get("default_model_slug")))
     ordered, had_cycle = top_down(_bare_nodes(mapping))
     for node in ordered:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from chatbinder.intake.pool import Pool
-from chatbinder.model import Attachment, File, Image
+from chatbinder.files import File, FileIndex
+from chatbinder.model import Attachment, Image
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str, dig
 from chatbinder.readers.shared.files import file_json, file_part, file_text, file_with_id
@@ -24,12 +24,12 @@ class Catalogue:
     by_message: defaultdict[str, list[Json]] = field(default_factory=lambda: defaultdict(list))
 
 
-def _catalogue(pool: Pool) -> Catalogue:
+def _catalogue(index: FileIndex) -> Catalogue:
     catalogue = Catalogue()
-    for file in pool.named("conversation_asset_file_names.json"):
+    for file in index.named("conversation_asset_file_names.json"):
         for member, name in as_dict(file_json(file)).items():
             catalogue.names[member.rpartition("/")[2].removesuffix(".dat")] = as_str(name)
-    for file in pool.named("library_files.json"):
+    for file in index.named("library_files.json"):
         for entry in as_dicts(file_json(file)):
             catalogue.by_id[as_str(entry.get("file_id"))] = entry
     catalogue.by_id.pop("", None)
@@ -49,16 +49,16 @@ def pointer_id(pointer: object) -> str:
 class Files:
     """The files of one conversation."""
 
-    def __init__(self, pool: Pool, thread: str) -> None:
-        self.catalogue = pool.derived(_catalogue)
+    def __init__(self, index: FileIndex, thread: str) -> None:
+        self.catalogue = index.derived(_catalogue)
         self.in_library = self.catalogue.by_thread.get(thread, [])
         # The ids that some message shows, and which the library therefore need not add.
         self.shown: set[str] = set()
-        self._pool = pool
+        self._index = index
         self._library_ids = {as_str(e.get("file_name")): as_str(e["file_id"]) for e in self.in_library}
 
     def find(self, file_id: str) -> File | None:
-        return file_with_id(self._pool, file_id)
+        return file_with_id(self._index, file_id)
 
     def part(
         self, file_id: str, described: Json, unnamed: str = "file", media_type: str = "", alt: str = ""

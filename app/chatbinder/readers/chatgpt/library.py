@@ -3,10 +3,8 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from chatbinder.intake.pool import Pool
 from chatbinder.model import Message, Role
 from chatbinder.readers.chatgpt.files import Files
-from chatbinder.readers.chatgpt.nodes import conversation_id
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_str
 from chatbinder.readers.shared.times import parse_time
@@ -43,11 +41,6 @@ def with_library_files(tree: Tree, files: Files) -> Tree:
         owner.parts.append(files.part(as_str(entry["file_id"]), {}, unnamed, media_type))
     regrown = grow(tree.messages.values(), tree.current)
     return Tree(regrown.messages, regrown.current, tree.notices)
-
-
-def has_generated_files(record: Json, pool: Pool) -> bool:
-    """Whether the library has pictures or documents that were made in this conversation."""
-    return any(_maker(entry) == "assistant" for entry in Files(pool, conversation_id(record)).in_library)
 
 
 def _maker(entry: Json) -> Role:

@@ -1,7 +1,6 @@
 """Claude's account export, and the web app's JSON that browser extensions save."""
 
 from chatbinder.readers.claude.conversation import read
-from chatbinder.readers.claude.skim import skim
 from chatbinder.readers.reader import Reader
 
-READER = Reader("claude", lambda value: "chat_messages" in value, read, wrapper="conversations", skim=skim)
+READER = Reader("claude", lambda value: "chat_messages" in value, read, wrapper="conversations")

@@ -1,6 +1,6 @@
 """Artifacts and sandbox files, replayed along each branch to the text that they had after each message."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from chatbinder.model import Artifact, Citation, Gap, Message, Notice, Part
 from chatbinder.readers.claude.citations import cited_spans, settle

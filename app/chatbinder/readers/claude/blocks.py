@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.model import Artifact, Citation, Gap, Message, Notice, Part, Text, Thinking
 from chatbinder.readers.claude import tools
 from chatbinder.readers.claude.artifacts import Artifacts
@@ -50,9 +50,9 @@ def thinking_of(block: Json) -> str:
 class Blocks:
     """Reads the messages of one conversation, in the order of `top_down`."""
 
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, index: FileIndex) -> None:
         self.injected = 0
-        self._pool = pool
+        self._index = index
         # The titles of search hits by address: a citation has none of its own.
         self._titles: dict[str, str] = {}
         self._artifacts = Artifacts(self._titles)
@@ -176,7 +176,7 @@ class Blocks:
         if name == "str_replace":
             return self._artifacts.edit_file(given)
         if name == "Artifact":
-            return [frame(self._pool, given, as_dict(result.get("structured_content")))]
+            return [frame(self._index, given, as_dict(result.get("structured_content")))]
         listed = [item.get("file_path") or item.get("name") for item in as_dicts(result.get("content"))]
         self._presented += filter(
             None, map(as_str, listed if any(listed) else as_list(given.get("filepaths")))

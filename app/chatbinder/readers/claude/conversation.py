@@ -1,6 +1,6 @@
 """A conversation from its record."""
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.model import Conversation, Message, Notice
 from chatbinder.readers.claude.blocks import INJECTED, Blocks
 from chatbinder.readers.reader import Json, Origin
@@ -14,7 +14,7 @@ from chatbinder.readers.shared.tree import grow
 
 def read(record: Json, origin: Origin) -> Conversation:
     id_ = as_str(record.get("uuid"))
-    blocks = Blocks(origin.pool)
+    blocks = Blocks(origin.index)
     ordered, notices = ordered_messages(record)
     for node, message in ordered:
         node.parts = blocks.parts(node, message)
@@ -22,7 +22,7 @@ def read(record: Json, origin: Origin) -> Conversation:
         notices.append(Notice("skipped_content", f"{INJECTED} ×{blocks.injected}"))
     # Only the web app's JSON links a conversation to its project.
     project_id = as_str(record.get("project_uuid") or dig(record, "project", "uuid") or record.get("project"))
-    project = origin.pool.derived(_projects).get(project_id, {}) if project_id else {}
+    project = origin.index.derived(_projects).get(project_id, {}) if project_id else {}
     return assemble(
         "claude",
         id_,
@@ -51,9 +51,9 @@ def ordered_messages(record: Json) -> tuple[list[tuple[Message, Json]], list[Not
     return linked_or_timed(pairs)
 
 
-def _projects(pool: Pool) -> dict[str, Json]:
+def _projects(index: FileIndex) -> dict[str, Json]:
     """One array until May 2026, and a file for each project since."""
-    projects = [project for file in pool.named("projects.json") for project in as_dicts(file_json(file))]
-    projects += [as_dict(file_json(file)) for file in pool.under("projects") if file.name.endswith(".json")]
+    projects = [project for file in index.named("projects.json") for project in as_dicts(file_json(file))]
+    projects += [as_dict(file_json(file)) for file in index.under("projects") if file.name.endswith(".json")]
     kept = ("name", "prompt_template")
     return {as_str(project.get("uuid")): {key: project.get(key) for key in kept} for project in projects}

@@ -1,7 +1,7 @@
 """Artifacts since late 2026, whose text is in another part of the export."""
 
-from chatbinder.intake.pool import Pool
-from chatbinder.model import Artifact, File, Gap, Notice
+from chatbinder.files import File, FileIndex
+from chatbinder.model import Artifact, Gap, Notice
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_str
 from chatbinder.readers.shared.files import file_json, file_text
@@ -9,10 +9,10 @@ from chatbinder.readers.shared.files import file_json, file_text
 _DOWNLOAD = "frames-000.zip"
 
 
-def frame(pool: Pool, given: Json, made: Json) -> Artifact | Gap:
+def frame(index: FileIndex, given: Json, made: Json) -> Artifact | Gap:
     """`given` is the call's input, and `made` its result's `structured_content`."""
     id_ = as_str(made.get("artifact_id"))
-    files = pool.under(id_)
+    files = index.under(id_)
     described = next((as_dict(file_json(file)) for file in files if file.name == "artifact.json"), {})
     title = as_str(described.get("title") or made.get("title") or given.get("title")) or "Artifact"
     file = next((file for file in files if file.name == "page.md"), None) or _version(files, made, described)

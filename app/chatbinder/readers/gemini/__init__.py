@@ -9,7 +9,6 @@ READERS = (
         activity.is_gemini,
         takeout.read,
         lambda values, _: grouping.conversations(activity.activities(values)),
-        skim=takeout.skim,
     ),
     Reader(
         "gemini-html",
@@ -17,7 +16,6 @@ READERS = (
         takeout.read,
         lambda values, _: grouping.conversations(cards.activities(values)),
         syntax="html",
-        skim=takeout.skim,
     ),
     Reader("workspace", workspace.recognises, workspace.read),
 )

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.gemini.verbs import prompt_finder
 from chatbinder.readers.reader import Json
-from chatbinder.readers.shared.assemble import short_title
 from chatbinder.readers.shared.ordering import QUIET_SECONDS
+from chatbinder.titles import short_title
 
 _CANVAS_TITLE = re.compile(r"Created Gemini Canvas(?:\stitled\s?)?")
 _BOOKKEEPING = re.compile(

@@ -5,13 +5,12 @@ import unicodedata
 from itertools import groupby
 from urllib.parse import unquote
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import File, FileIndex
 from chatbinder.markup.prose import fence_spans
 from chatbinder.model import (
     Artifact,
     Attachment,
     Conversation,
-    File,
     Gap,
     Image,
     Message,
@@ -20,11 +19,10 @@ from chatbinder.model import (
     Source,
     Text,
 )
-from chatbinder.readers.reader import Json, Origin, Skim
-from chatbinder.readers.shared.assemble import assemble, short_title
-from chatbinder.readers.shared.files import embedded_file, file_part, type_from_name
+from chatbinder.readers.reader import Json, Origin
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.files import embedded_file, file_part
 from chatbinder.readers.shared.from_html import Picture, escaped_around_math, to_blocks
-from chatbinder.readers.shared.html_tokens import plain_text
 from chatbinder.readers.shared.tree import chain
 
 PLATFORM = "google-gemini"
@@ -34,7 +32,6 @@ _GEM = re.compile(r"gemini\.google\.com/(?:u/\d+/)?gems?/(?:view/|edit/)?([\w-]*
 _GEM_NOTICE = re.compile(r" was used in this chat\b.*", re.S)
 _STORED_NAME = re.compile(r"(.*)(-[0-9a-f]{16})(\.\w+)?")
 _ON_DISK = re.compile(r"(?:\s?\(\d+\))?(?:\.\w+)*")
-_LOCAL_PICTURE = re.compile(r"<img\b[^<>]*\bsrc=[\"']?(?![\"']|https?:|image_agent_tag_)")
 _FENCED = re.compile(r"(`{3,})([^\n`]*)\n")
 
 
@@ -42,7 +39,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     messages: list[Message] = []
     notices = [] if record["linked"] else [Notice("guessed_grouping")]
     for number, turn in enumerate(record["turns"], 1):
-        messages += _exchange(number, turn, origin.pool)
+        messages += _exchange(number, turn, origin.index)
         notices += [Notice("skipped_content", title) for title in turn["skipped"]]
         if turn["unread_time"]:
             notices.append(Notice("unread_time", turn["unread_time"]))
@@ -51,31 +48,6 @@ def read(record: Json, origin: Origin) -> Conversation:
     url = f"https://gemini.google.com/app/{record['id']}" if record["linked"] else ""
     return assemble(
         PLATFORM, record["id"], None, chain(messages), url=url, project=_gem(record), notices=notices
-    )
-
-
-def skim(record: Json) -> Skim | None:
-    """Spares converting every answer to Markdown just to list it."""
-    turns = record["turns"]
-    if not all(turn["prompt"].strip() and not turn["canvases"] for turn in turns):
-        return None
-    answers = [answer for turn in turns for answer in turn["answers"]]
-    names = [name for turn in turns for name in _uploads(turn).values()]
-    names += [_original_name(stored) for turn in turns for stored in turn["files"]]
-    times = [turn["time"] for turn in turns if turn["time"]]
-    return Skim(
-        PLATFORM,
-        record["id"],
-        short_title(turns[0]["prompt"]),
-        min(times, default=None),
-        max(times, default=None),
-        "\n".join([*(turn["prompt"] for turn in turns), *map(plain_text, answers), *names]),
-        2 * len(turns),
-        project=_gem(record),
-        has_pictures=any(map(_LOCAL_PICTURE.search, answers))
-        or any(type_from_name(name).startswith("image/") for name in names),
-        has_code=any("<pre" in answer for answer in answers)
-        or any("```" in turn["prompt"] for turn in turns),
     )
 
 
@@ -101,18 +73,18 @@ def _original_name(stored: str) -> str:
     return parts[1] + (parts[3] or "") if parts else stored
 
 
-def _exchange(number: int, turn: Json, pool: Pool) -> list[Message]:
+def _exchange(number: int, turn: Json, index: FileIndex) -> list[Message]:
     uploads = _uploads(turn)
     asked: list[Part] = [Text(turn["prompt"])] if turn["prompt"].strip() else []
-    asked += [file_part(name or stored, _find(stored, pool)) for stored, name in uploads.items()]
+    asked += [file_part(name or stored, _find(stored, index)) for stored, name in uploads.items()]
     shown = set(uploads)
     answered: list[Part] = []
     for html in turn["answers"]:
-        parts = _answer(html, pool, shown)
+        parts = _answer(html, index, shown)
         answered += [Gap(Notice("alternative")), *parts] if answered and parts else parts
     # A file that is neither an upload nor in the answer's HTML, such as a video, came with the answer.
     rest = [
-        file_part(_original_name(stored), _find(stored, pool))
+        file_part(_original_name(stored), _find(stored, index))
         for stored in turn["files"]
         if stored not in shown
     ]
@@ -138,9 +110,9 @@ def _exchange(number: int, turn: Json, pool: Pool) -> list[Message]:
     ]
 
 
-def _answer(html: str, pool: Pool, shown: set[str]) -> list[Part]:
+def _answer(html: str, index: FileIndex, shown: set[str]) -> list[Part]:
     pieces = [
-        _picture(block, pool, shown) if isinstance(block, Picture) else block for block in to_blocks(html)
+        _picture(block, index, shown) if isinstance(block, Picture) else block for block in to_blocks(html)
     ]
     parts: list[Part] = []
     for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
@@ -151,7 +123,7 @@ def _answer(html: str, pool: Pool, shown: set[str]) -> list[Part]:
     return parts
 
 
-def _picture(picture: Picture, pool: Pool, shown: set[str]) -> Image | Attachment | str:
+def _picture(picture: Picture, index: FileIndex, shown: set[str]) -> Image | Attachment | str:
     # A web picture that the app fetched for itself: the tag points to nothing.
     if not picture.source or picture.source.startswith("image_agent_tag_"):
         return escaped_around_math(picture.alt)
@@ -159,19 +131,19 @@ def _picture(picture: Picture, pool: Pool, shown: set[str]) -> Image | Attachmen
         return file_part(picture.alt, embedded_file("picture", picture.source), "image/png", alt=picture.alt)
     stored = unquote(picture.source)
     shown.add(stored)
-    return file_part(stored, _find(stored, pool), alt=picture.alt)
+    return file_part(stored, _find(stored, index), alt=picture.alt)
 
 
-def _find(stored: str, pool: Pool) -> File | None:
+def _find(stored: str, index: FileIndex) -> File | None:
     """On disk a file may lack its extension, have another, or carry "(1)"."""
     name = stored.rpartition("/")[2]
     stem = name.rpartition(".")[0] or name
-    if exact := pool.named(name):
+    if exact := index.named(name):
         return exact[0]
     stem_length = len(unicodedata.normalize("NFC", stem))
     similar = (
         file
-        for file in pool.starting(stem)
+        for file in index.starting(stem)
         if _ON_DISK.fullmatch(unicodedata.normalize("NFC", file.name), stem_length)
     )
     return next(similar, None) if stem else None

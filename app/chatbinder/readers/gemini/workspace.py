@@ -2,7 +2,7 @@
 
 import re
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Role, Source, Text, Thinking
 from chatbinder.readers.gemini.takeout import PLATFORM
 from chatbinder.readers.reader import Json, Origin
@@ -23,7 +23,7 @@ def recognises(value: Json) -> bool:
 
 def read(record: Json, origin: Origin) -> Conversation:
     messages = [
-        _message(role, turn, bool(element.get("turn_deleted_time")), origin.pool)
+        _message(role, turn, bool(element.get("turn_deleted_time")), origin.index)
         for element in as_dicts(record.get("conversation_turns"))
         for key, role in _SIDES.items()
         if (turn := as_dict(element.get(key)))
@@ -39,7 +39,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     )
 
 
-def _message(role: Role, turn: Json, deleted: bool, pool: Pool) -> Message:
+def _message(role: Role, turn: Json, deleted: bool, index: FileIndex) -> Message:
     message = Message("", role, [], time=parse_time(turn.get("turn_last_modified")))
     if deleted or turn.get("turn_deleted_time"):
         message.parts.append(Gap(Notice("deleted_turn")))
@@ -57,7 +57,7 @@ def _message(role: Role, turn: Json, deleted: bool, pool: Pool) -> Message:
         ]
     if text := "\n\n".join(piece for piece in map(as_str, pieces) if piece.strip()):
         message.parts.append(Text(text))
-    message.parts += [_image(name, pool) for name in map(as_str, as_list(turn.get("images"))) if name]
+    message.parts += [_image(name, index) for name in map(as_str, as_list(turn.get("images"))) if name]
     cited = [_source(citation) for holder in [turn, *items] for citation in as_dicts(holder.get("citations"))]
     message.sources = [source for source in dict.fromkeys(cited) if source.url or source.title]
     if role == "assistant" and not message.parts:
@@ -74,6 +74,6 @@ def _source(citation: Json) -> Source:
     return Source(as_str(citation.get("url") or citation.get("uri")), as_str(citation.get("display_text")))
 
 
-def _image(name: str, pool: Pool) -> Part:
-    file = file_with_id(pool, name)
+def _image(name: str, index: FileIndex) -> Part:
+    file = file_with_id(index, name)
     return file_part(name, file) if file else Image(name)

@@ -1,7 +1,7 @@
 """The account export of grok.com, in which every message is a "response"."""
 
-from chatbinder.intake.pool import Pool
-from chatbinder.model import Attachment, Conversation, File, Gap, Image, Message, Notice, Part, Source, Text
+from chatbinder.files import File, FileIndex
+from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Part, Source, Text
 from chatbinder.readers.grok.answers import answer_parts
 from chatbinder.readers.grok.steps import steps_of, without_cards
 from chatbinder.readers.reader import Json, Origin, Reader
@@ -28,11 +28,11 @@ def _read(record: Json, origin: Origin) -> Conversation:
     for node, response in ordered:
         text = as_str(response.get("message"))
         if node.role == "assistant":
-            node.parts = _Answer(node, response, origin.pool, notices).parts(text)
+            node.parts = _Answer(node, response, origin.index, notices).parts(text)
         elif text.strip():
             node.parts = [Text(text)]
         uploads = filter(None, map(as_str, as_list(response.get("file_attachments"))))
-        node.parts += [_upload(_asset(origin.pool, asset_id)) for asset_id in uploads]
+        node.parts += [_upload(_asset(origin.index, asset_id)) for asset_id in uploads]
     return assemble(
         "grok",
         id_,
@@ -62,8 +62,8 @@ def _bare_node(response: Json) -> Message:
     return Message(id_, "assistant", [], parent, time, as_str(model))
 
 
-def _asset(pool: Pool, asset_id: str) -> File | None:
-    return next((file for file in pool.under(asset_id) if file.name.startswith("content")), None)
+def _asset(index: FileIndex, asset_id: str) -> File | None:
+    return next((file for file in index.under(asset_id) if file.name.startswith("content")), None)
 
 
 def _upload(file: File | None) -> Image | Attachment | Gap:
@@ -75,8 +75,8 @@ def _upload(file: File | None) -> Image | Attachment | Gap:
 
 
 class _Answer:
-    def __init__(self, node: Message, response: Json, pool: Pool, notices: list[Notice]) -> None:
-        self._node, self._response, self._pool, self._notices = node, response, pool, notices
+    def __init__(self, node: Message, response: Json, index: FileIndex, notices: list[Notice]) -> None:
+        self._node, self._response, self._index, self._notices = node, response, index, notices
         cards = map(as_dict, map(embedded_json, as_list(response.get("card_attachments_json"))))
         self._cards = {as_str(card.get("id")): card for card in cards if card.get("id")}
         self._cited = as_dicts(response.get("cited_web_search_results"))
@@ -118,7 +118,8 @@ class _Answer:
         """The address is a storage key that needs a login. Its last folder is the asset's id."""
         self._drawn.add(url)
         folder = url.rpartition("/")[0].rpartition("/")[2]
-        return Image("image", prompt, _asset(self._pool, folder) if folder else None)
+        file = _asset(self._index, folder) if folder else None
+        return Image("image", prompt, file.ref if file else None)
 
 
 ACCOUNT = Reader(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import FileIndex
 from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Role, Text
 from chatbinder.readers.grok.account import post_sources
 from chatbinder.readers.grok.answers import answer_parts
@@ -43,7 +43,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
             node.parts = answer_parts(node, without_cards(text), no_card)
         elif text.strip():
             node.parts = [Text(text)]
-        node.parts += [_media(origin.pool, entry) for entry in as_dicts(item.get("attachments"))]
+        node.parts += [_media(origin.index, entry) for entry in as_dicts(item.get("attachments"))]
         node.sources += post_sources(item.get("postIds"))
     url = f"https://x.com/i/grok?conversation={id_}" if id_ else ""
     return assemble("grok-x", id_, None, chain(node for node, _ in ordered), url=url, notices=notices)
@@ -55,9 +55,9 @@ def _bare_node(item: Json) -> Message:
     return Message("", role, [], time=parse_time(item.get("createdAt")))
 
 
-def _media(pool: Pool, entry: Json) -> Image | Attachment:
+def _media(index: FileIndex, entry: Json) -> Image | Attachment:
     """The file is named from the id, and may have another ending than the one that was uploaded."""
-    file = file_with_id(pool, as_str(entry.get("mediaId")))
+    file = file_with_id(index, as_str(entry.get("mediaId")))
     name = as_str(entry.get("fileName")) or "file"
     return file_part(name, file, as_str(entry.get("mimeType")))
 

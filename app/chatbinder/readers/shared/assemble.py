@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Text
+from chatbinder.model import Conversation, Notice
 from chatbinder.readers.shared.tree import Tree
-
-_LONGEST = 60
+from chatbinder.titles import title_from_prompt
 
 
 def assemble(
@@ -39,27 +38,5 @@ def assemble(
         notices=list(dict.fromkeys([*tree.notices, *notices])),
     )
     if title is None:
-        conversation.title = title_from_prompt(conversation.branch())
+        conversation.title, conversation.derived_title = title_from_prompt(conversation.branch()), True
     return conversation
-
-
-def short_title(prompt: str) -> str:
-    """The first words of a prompt, on one line."""
-    opening = " ".join(prompt.lstrip()[: _LONGEST * 20].split())
-    if len(opening) <= _LONGEST:
-        return opening
-    # Chinese, Japanese and Thai have no space to stop at.
-    space = opening.rfind(" ", _LONGEST // 2, _LONGEST + 1)
-    return opening[: space if space > 0 else _LONGEST].rstrip(" ,;:.") + "…"
-
-
-def title_from_prompt(messages: Iterable[Message]) -> str:
-    """The first words that the person typed or, if they typed none, the name of their first file."""
-    file_name = ""
-    for message in messages:
-        for part in message.parts if message.role == "user" else ():
-            if isinstance(part, Text) and part.text.strip():
-                return short_title(part.text)
-            if isinstance(part, Image | Attachment):
-                file_name = file_name or part.name
-    return short_title(file_name)

@@ -1,6 +1,7 @@
 """Message content as the chat APIs of OpenAI and Anthropic spell it, and as tools built on them log it."""
 
-from chatbinder.model import File, Image, Part, ToolCall
+from chatbinder.files import File
+from chatbinder.model import Image, Part, ToolCall
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_shown, as_str, dig, embedded_json
 from chatbinder.readers.shared.files import base_name, embedded_part, file_part, picture_at

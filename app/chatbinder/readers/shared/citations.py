@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate
+
+from msgspec.structs import replace
 
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Artifact, Citation, Gap, Image, Part, Source, Text

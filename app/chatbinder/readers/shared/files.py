@@ -9,9 +9,9 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from chatbinder.intake.pool import Pool
+from chatbinder.files import File, FileIndex
 from chatbinder.limits import CONVERSATION_BYTES
-from chatbinder.model import Attachment, File, Image
+from chatbinder.model import Attachment, Image
 from chatbinder.readers.shared.addresses import is_public
 from chatbinder.readers.shared.fields import as_str, embedded_json
 
@@ -23,18 +23,18 @@ def base_name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
 
 
-def file_at(pool: Pool, path: str) -> File | None:
+def file_at(index: FileIndex, path: str) -> File | None:
     """The dropped file that a relative path names, or else the only one of that name."""
-    candidates = pool.named(base_name(path))
+    candidates = index.named(base_name(path))
     if len(candidates) == 1:
         return candidates[0]
     ending = _comparable(path.removeprefix("./"))
     return next((file for file in candidates if _comparable(file.path).endswith(ending)), None)
 
 
-def file_with_id(pool: Pool, id_: str) -> File | None:
+def file_with_id(index: FileIndex, id_: str) -> File | None:
     """The dropped file whose name is an id, alone or followed by an ending or its original name."""
-    found = id_ and (pool.starting(f"{id_}.") or pool.starting(f"{id_}-") or pool.named(id_))
+    found = id_ and (index.starting(f"{id_}.") or index.starting(f"{id_}-") or index.named(id_))
     return found[0] if found else None
 
 
@@ -90,9 +90,10 @@ def file_part(
     sniffed = sniff(file) if file else ""
     # Office files begin like any ZIP, so bytes overrule a declared type for pictures alone.
     media_type = sniffed if sniffed.startswith("image/") else media_type or type_from_name(name) or sniffed
+    ref = file.ref if file else None
     if media_type in _SHOWN:
-        return Image(name, alt, file)
-    return Attachment(name, media_type, file.size if file else size, file)
+        return Image(name, alt, ref)
+    return Attachment(name, media_type, file.size if file else size, ref)
 
 
 def embedded_file(name: str, data: str) -> File | None:

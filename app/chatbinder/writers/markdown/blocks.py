@@ -8,7 +8,7 @@ from chatbinder.markup.prose import fence_for, fenced
 from chatbinder.model import (
     Artifact,
     Attachment,
-    File,
+    FileRef,
     Gap,
     Image,
     Notice,
@@ -145,11 +145,11 @@ class Blocks:
             name = f"[{name}]({path})"
         return f"- {name}{_IN_LINK_TEXT.sub(_escaped, wording.attachment_facts(attachment, self._context))}"
 
-    def _saved(self, file: File | None, name: str) -> str:
+    def _saved(self, file: FileRef | None, name: str) -> str:
         if file is None or self._context.attach is None:
             return ""
         try:
-            path = self._context.attach(file, name)
+            path = self._context.attach(self._context.resolve(file), name)
         except OSError:
             self._context.notices.append(Notice("damaged_file", name))
             return ""

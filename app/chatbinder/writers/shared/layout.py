@@ -108,7 +108,8 @@ def _code(text: str, language: str) -> CodeBlock:
 def _image(image: Image, context: Context) -> Block:
     label = wording.picture_label(image, context)
     if image.file:
-        if picture := load_picture(image.file, _line(image.alt or image.name) or context.labels("picture")):
+        alt = _line(image.alt or image.name) or context.labels("picture")
+        if picture := load_picture(context.resolve(image.file), alt):
             return picture
         context.notices.append(Notice("bad_picture", image.name))
     elif address := _address(image.url):

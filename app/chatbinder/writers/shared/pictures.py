@@ -7,8 +7,8 @@ import filetype
 import imagesize
 
 from chatbinder import limits
+from chatbinder.files import File
 from chatbinder.markup.tree import Picture
-from chatbinder.model import File
 
 _KINDS: dict[str, Literal["png", "jpeg", "gif", "webp"]] = {
     "image/png": "png",

@@ -30,6 +30,8 @@ class Options:
     time_zone: str = ""
     redact: bool = False
     redact_words: tuple[str, ...] = ()
+    # Values that redaction would take, and must leave.
+    spare: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
         flag = "--" + name.replace("_", "-")
         add(flag, action=argparse.BooleanOptionalAction, default=getattr(Options(), name), help=text)
     add("--redact-word", action="append", default=[], metavar="WORD", help="redact this too (repeatable)")
+    add("--spare", action="append", default=[], metavar="VALUE", help="do not redact this (repeatable)")
 
     add = parser.add_argument_group("how it looks").add_argument
     add("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
@@ -102,6 +103,7 @@ def options_from(arguments: argparse.Namespace) -> Options:
     given: dict[str, Any] = vars(arguments) | {
         "redact": arguments.redact or bool(arguments.redact_word),
         "redact_words": tuple(arguments.redact_word),
+        "spare": tuple(arguments.spare),
         "region": arguments.region or _system_region(arguments.language),
     }
     return Options(**{field.name: given[field.name] for field in fields(Options)})

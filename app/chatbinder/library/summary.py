@@ -25,6 +25,9 @@ class Summary:
     starred: bool
     has_pictures: bool
     has_code: bool
+    # When it last changed.
+    updated: float | None = None
+    tags: tuple[str, ...] = ()
 
 
 def words_of(message: Message) -> Iterator[str]:

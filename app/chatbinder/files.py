@@ -1,6 +1,7 @@
 """The files that were dropped, and the index in which readers and writers find them."""
 
 import io
+import json
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any, TypeVar
 
+from chatbinder.limits import CONVERSATION_BYTES
 from chatbinder.model import FileRef
 
 T = TypeVar("T")
@@ -42,6 +44,11 @@ class File:
         """Raises OSError when the bytes are damaged, encrypted or past a limit."""
         with self.open() as stream:
             return stream.read(size)
+
+    def text(self) -> str:
+        """A text file in any Unicode encoding. Raises OSError as `read` does."""
+        data = self.read(CONVERSATION_BYTES)
+        return data.decode(json.detect_encoding(data), "replace")
 
 
 Resolve = Callable[[FileRef], File]

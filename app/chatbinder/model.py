@@ -168,6 +168,8 @@ class Conversation(_Stored):
     notices: list[Notice] = field(default_factory=list)
     # The title is only the first prompt's opening words, so an export derives its own from what it holds.
     derived_title: bool = False
+    # Read from a saved page or a transcript. Where it merges with an export, the export's text wins.
+    secondhand: bool = False
 
     def branch(self, leaf: str | None = None) -> list[Message]:
         """The messages from the root to `leaf`, by default the branch that the person saw."""

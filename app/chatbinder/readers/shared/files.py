@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import json
 import mimetypes
 import re
 import unicodedata
@@ -10,7 +9,6 @@ from functools import cache
 from typing import Any
 
 from chatbinder.files import File, FileIndex
-from chatbinder.limits import CONVERSATION_BYTES
 from chatbinder.model import Attachment, Image
 from chatbinder.readers.shared.addresses import is_public
 from chatbinder.readers.shared.fields import as_str, embedded_json
@@ -45,10 +43,9 @@ def _comparable(path: str) -> str:
 def file_text(file: File) -> str:
     """A text file that the platform wrote, or nothing if it is unreadable."""
     try:
-        data = file.read(CONVERSATION_BYTES)
+        return file.text()
     except OSError:
         return ""
-    return data.decode(json.detect_encoding(data), "replace")
 
 
 def file_json(file: File) -> Any:

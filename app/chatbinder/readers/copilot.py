@@ -8,9 +8,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from chatbinder.markup.prose import map_prose
-from chatbinder.model import Conversation, Gap, Message, Notice, Part, Text
+from chatbinder.model import Conversation, Gap, Message, Notice, Part, Role, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.ordering import QUIET_SECONDS
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
@@ -102,10 +103,7 @@ def _sittings(rows: list[_Row]) -> list[list[_Row]]:
 
 def _read(record: Json, _: Origin) -> Conversation:
     rows = [_Row(*row) for row in record["rows"]]
-    messages = [
-        Message(str(number), "user" if row.from_user else "assistant", [_part(row)], time=row.time)
-        for number, row in enumerate(rows, 1)
-    ]
+    messages = list(map(_message, rows))
     notices = [Notice("unread_time", row.printed_time) for row in rows if row.printed_time and not row.time]
     if any(row.time and not _NAMES_ZONE.search(row.printed_time) for row in rows):
         notices.append(Notice("guessed_zone", "UTC"))
@@ -117,6 +115,11 @@ def _read(record: Json, _: Origin) -> Conversation:
     opening = f"{record['title']}\n{(rows[0].time or 0) // 60:.0f}\n{rows[0].text.strip()}"
     id_ = hashlib.blake2s(opening.encode(), digest_size=8).hexdigest()
     return assemble("copilot", id_, record["title"] or None, chain(messages), notices=notices)
+
+
+def _message(row: _Row) -> Message:
+    role: Role = "user" if row.from_user else "assistant"
+    return Message(id_from((row.time or 0) // 60, role + row.text), role, [_part(row)], time=row.time)
 
 
 def _part(row: _Row) -> Part:

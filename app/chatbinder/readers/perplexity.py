@@ -5,6 +5,7 @@ from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.citations import cite_by_number, numbered_markers
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig
+from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.ordering import in_time_order
 from chatbinder.readers.shared.parts import answered, error_part, text_parts
 from chatbinder.readers.shared.sources import distinct, source_of
@@ -74,10 +75,11 @@ def _exchange(entry: Json, notices: list[Notice]) -> list[Message]:
     parts = cite_by_number(text, sources)
     if entry.get("query_status") == "FAILED":
         parts.append(error_part("FAILED"))
-    id_, time = _entry_id(entry), _time(entry)
+    query, time = as_str(entry.get("query") or entry.get("query_str")), _time(entry)
+    id_ = _entry_id(entry) or id_from(time, query)
     model = as_str(entry.get("display_model") or entry.get("model"))
     return [
-        Message(id_, "user", text_parts(entry.get("query") or entry.get("query_str")), time=time),
+        Message(id_, "user", text_parts(query), time=time),
         Message(f"{id_}-answer", "assistant", answered(parts), None, time, model, distinct(sources)),
     ]
 

@@ -23,6 +23,7 @@ from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.files import embedded_file, file_part
 from chatbinder.readers.shared.from_html import Picture, escaped_around_math, to_blocks
+from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.tree import chain
 
 PLATFORM = "google-gemini"
@@ -38,8 +39,8 @@ _FENCED = re.compile(r"(`{3,})([^\n`]*)\n")
 def read(record: Json, origin: Origin) -> Conversation:
     messages: list[Message] = []
     notices = [] if record["linked"] else [Notice("guessed_grouping")]
-    for number, turn in enumerate(record["turns"], 1):
-        messages += _exchange(number, turn, origin.index)
+    for turn in record["turns"]:
+        messages += _exchange(turn, origin.index)
         notices += [Notice("skipped_content", title) for title in turn["skipped"]]
         if turn["unread_time"]:
             notices.append(Notice("unread_time", turn["unread_time"]))
@@ -73,7 +74,7 @@ def _original_name(stored: str) -> str:
     return parts[1] + (parts[3] or "") if parts else stored
 
 
-def _exchange(number: int, turn: Json, index: FileIndex) -> list[Message]:
+def _exchange(turn: Json, index: FileIndex) -> list[Message]:
     uploads = _uploads(turn)
     asked: list[Part] = [Text(turn["prompt"])] if turn["prompt"].strip() else []
     asked += [file_part(name or stored, _find(stored, index)) for stored, name in uploads.items()]
@@ -98,10 +99,12 @@ def _exchange(number: int, turn: Json, index: FileIndex) -> list[Message]:
         for text, address in turn["subtitles"]
         if address.startswith(_WEB) and not _GEM.search(address)
     ]
+    # In the HTML form, the lines after a prompt's first cannot always be told from the log's own.
+    id_ = id_from(turn["time"], turn["prompt"].strip().partition("\n")[0])
     return [
-        Message(f"{number}-prompt", "user", asked, time=turn["time"]),
+        Message(f"{id_}-prompt", "user", asked, time=turn["time"]),
         Message(
-            f"{number}-answer",
+            f"{id_}-answer",
             "assistant",
             answered or [Gap(Notice("no_answer"))],
             time=turn["time"],

@@ -13,6 +13,7 @@ from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.citations import Piece
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
 from chatbinder.readers.shared.files import file_part, file_with_id
+from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.ordering import linked_or_timed
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
@@ -52,7 +53,8 @@ def _read(record: Json, origin: Origin) -> Conversation:
 def _bare_node(item: Json) -> Message:
     sender = as_str(dig(item, "sender", "name") or item.get("sender"))
     role: Role = "user" if sender.strip().lower() == "user" else "assistant"
-    return Message("", role, [], time=parse_time(item.get("createdAt")))
+    time = parse_time(item.get("createdAt"))
+    return Message(id_from(time, role + as_str(item.get("message"))), role, [], time=time)
 
 
 def _media(index: FileIndex, entry: Json) -> Image | Attachment:

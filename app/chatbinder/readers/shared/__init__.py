@@ -8,6 +8,7 @@
 
 When the export has...
 
+    ids            no message ids
     ordering       messages out of order
     files          uploads and pictures: dropped with it, embedded in it, or only named
     sources        search results

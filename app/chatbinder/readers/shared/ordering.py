@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from chatbinder.model import Message, Notice
+from chatbinder.readers.shared.ids import UniqueIds
 from chatbinder.readers.shared.tree import top_down
 
 T = TypeVar("T")
@@ -26,9 +27,9 @@ def linked_or_timed(pairs: list[tuple[Message, T]]) -> tuple[list[tuple[Message,
     Where no link leads anywhere, the nodes become one branch in the order of their times.
     """
     raw: dict[str, T] = {}
+    unique = UniqueIds()
     for position, (node, original) in enumerate(pairs, 1):
-        while not node.id or node.id in raw:
-            node.id += f"#{position}"
+        node.id = unique(node.id, position)
         raw[node.id] = original
     if any(node.parent in raw for node, _ in pairs):
         ordered, had_cycle = top_down(node for node, _ in pairs)

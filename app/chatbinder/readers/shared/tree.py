@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from chatbinder.model import Message, Notice
+from chatbinder.readers.shared.ids import UniqueIds
 
 
 @dataclass(slots=True)
@@ -20,11 +21,11 @@ def chain(messages: Iterable[Message]) -> Tree:
     """The tree of messages that follow one another. Absent or repeated ids are replaced."""
     kept: dict[str, Message] = {}
     last = None
+    unique = UniqueIds()
     for position, message in enumerate(messages, 1):
         if not (message.parts or message.sources or message.whole_turn):
             continue
-        while not message.id or message.id in kept:
-            message.id += f"#{position}"
+        message.id = unique(message.id, position)
         message.parent, last = last, message.id
         kept[last] = message
     return Tree(kept, last)

@@ -2,88 +2,97 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import fields, is_dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
 
-from msgspec import Struct, structs
-
-from chatbinder.model import FileRef
-from chatbinder.transcript.disguises import Undisguised, without_variants
-from chatbinder.transcript.sensitive import Finding, built_in_findings
+from chatbinder.transcript.finding import Finder, KnownKeys
+from chatbinder.transcript.sensitive import Finding
+from chatbinder.transcript.strings import Place, rewritten
 from chatbinder.transcript.turns import Transcript
-from chatbinder.transcript.words import WordList
+from chatbinder.transcript.values import Spared, Value, placeholder
 
-# These brackets mean nothing to Markdown, a file system or a spreadsheet, and every text font has them.
 PLACEHOLDER = re.compile(r"‹[A-Z]+-\d+›")
-
-# Writers drop such characters, which would join the halves of a value that they had split.
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
-# Fields that steer the program and are never printed.
-_STEERING = frozenset({"role", "code", "forks"})
 
 
 class Redactor:
-    """Gives one value the same placeholder wherever, and however spelled, it comes again."""
+    """Gives one value the same placeholder wherever, and however spelled, it comes again.
 
-    def __init__(self, words: Iterable[str] = ()) -> None:
-        self._words = WordList(words)
-        self._placeholders: dict[tuple[str, str], str] = {}
+    `numbers` comes from `placeholders`. A value that it lacks is numbered after those that it has.
+    """
+
+    def __init__(
+        self, words: Iterable[str] = (), spared: Iterable[str] = (), numbers: Mapping[str, str] | None = None
+    ) -> None:
+        words = tuple(words)
+        self._finder = Finder(words)
+        self._spared = Spared(spared, words)
+        self._numbers = dict(numbers or {})
         self._counts: Counter[str] = Counter()
+        self._keys = KnownKeys()
+        for key in self._numbers:
+            kind, _, identity = key.partition(":")
+            self._counts[kind] += 1
+            if kind == "KEY":
+                self._keys.add(identity)
+        self._values: dict[str, Value] = {}
         # Each placeholder and the text that it first replaced, for the preview.
         self.found: dict[str, str] = {}
 
+    @property
+    def values(self) -> list[Value]:
+        """All that it has met, in that order, spared or not."""
+        return list(self._values.values())
+
     def text(self, text: str) -> str:
-        text = _INVISIBLE.sub("", text)
-        findings = self._findings(text)
-        pieces = []
-        at = 0
-        for start, end, kind, identity in sorted(findings, key=lambda found: (found.start, -found.end)):
-            if end > at:
-                pieces += [text[at:start], self._placeholder(kind, identity, text[start:end])]
-                at = end
-        return "".join(pieces) + text[at:]
+        return self._replaced(text, self._findings(text), counts=True)
 
     def redacted(self, transcript: Transcript) -> Transcript:
         """A copy with every string redacted, so that a field added later is covered too."""
-        copy: Transcript = self._walk(transcript)
-        for turn, before in zip(copy.turns, transcript.turns, strict=True):
-            turn.id = before.id
-        return copy
+        findings: dict[tuple[str, str], list[Finding]] = {}
 
-    def _findings(self, text: str) -> Iterator[Finding]:
-        plain = Undisguised(text)
-        for start, end, kind, identity in (*built_in_findings(plain.text), *self._words.findings(plain.text)):
-            yield Finding(plain.written_at(start), plain.written_at(end), kind, identity)
-        if len(plain.text) != len(text):
-            # What looked like an escape may be none: "C:\Users\nora".
-            yield from self._words.findings(without_variants(text))
+        def scan(text: str, place: Place) -> str:
+            if (text, place.name) not in findings:
+                findings[text, place.name] = self._findings(text, place.name)
+            return text
 
-    def _walk(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self.text(value) if value else value
-        if isinstance(value, list):
-            return [self._walk(item) for item in value]
-        if isinstance(value, dict):
-            return {self.text(key): self._walk(item) for key, item in value.items()}
-        if type(value) is int and (text := self.text(str(value))) != str(value):
-            return text if value > 10**9 else value
-        if isinstance(value, Struct) and not isinstance(value, FileRef):
-            return structs.replace(value, **self._walk_fields(structs.asdict(value)))
-        if is_dataclass(value) and not isinstance(value, type):
-            return replace(
-                value, **self._walk_fields({f.name: getattr(value, f.name) for f in fields(value)})
-            )
-        return value
+        # All is scanned first, since a secret may stand bare before the line that names it.
+        rewritten(transcript, scan)
+        return rewritten(
+            transcript,
+            lambda text, place: self._replaced(text, findings[text, place.name], not place.repeats),
+        )
 
-    def _walk_fields(self, held: dict[str, Any]) -> dict[str, Any]:
-        return {
-            n: self._walk(item) for n, item in held.items() if n not in _STEERING and type(item) is not int
-        }
+    def _findings(self, text: str, name: str = "") -> list[Finding]:
+        """`name` is that of the field that holds the text, and may show that it is a secret."""
+        lead = f'"{name}": "' if name else ""
+        findings = [
+            found._replace(start=max(found.start - len(lead), 0), end=found.end - len(lead))
+            for found in self._finder.findings(f'{lead}{text}"' if lead else text)
+            if found.end > len(lead)
+        ]
+        for found in findings:
+            if found.kind == "KEY":
+                self._keys.add(found.identity)
+        return findings
 
-    def _placeholder(self, kind: str, identity: str, spelled: str) -> str:
-        if (kind, identity) not in self._placeholders:
-            self._counts[kind] += 1
-            placeholder = self._placeholders[kind, identity] = f"‹{kind}-{self._counts[kind]}›"
-            self.found[placeholder] = spelled
-        return self._placeholders[kind, identity]
+    def _replaced(self, text: str, findings: list[Finding], counts: bool) -> str:
+        pieces = []
+        copied = covered = 0
+        every = [*findings, *self._keys.findings(text)]
+        for start, end, kind, identity in sorted(every, key=lambda found: (found.start, -found.end)):
+            if end <= covered:
+                continue
+            covered = end
+            met = Value(kind, identity, text[start:end], 0)
+            value = self._values.setdefault(met.key, met)
+            value.count += counts or not value.count
+            if not (value in self._spared or met in self._spared):
+                pieces += [text[copied:start], self._placeholder(value)]
+                copied = end
+        return "".join(pieces) + text[copied:]
+
+    def _placeholder(self, value: Value) -> str:
+        if value.key not in self._numbers:
+            self._counts[value.kind] += 1
+            self._numbers[value.key] = placeholder(value.kind, self._counts[value.kind])
+        self.found.setdefault(self._numbers[value.key], value.spelled)
+        return self._numbers[value.key]

@@ -7,6 +7,7 @@ from chatbinder.transcript.branches import Branches, into_turns
 from chatbinder.transcript.parts import gather, losses
 from chatbinder.transcript.redaction import Redactor
 from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.transcript.values import Value
 
 _EMBEDDED_ONLY = FileIndex().resolve
 
@@ -37,8 +38,20 @@ def transcribe(
         notices=list(dict.fromkeys(notices)),
     )
     if options.redact:
-        return (redactor or Redactor(options.redact_words)).redacted(transcript)
+        return (redactor or Redactor(options.redact_words, options.spare)).redacted(transcript)
     return transcript
+
+
+def survey(
+    conversation: Conversation,
+    options: Options,
+    choice: Choice | None = None,
+    resolve: Resolve = _EMBEDDED_ONLY,
+) -> list[Value]:
+    """What an export with these options would replace or spare."""
+    redactor = Redactor(options.redact_words, options.spare)
+    transcribe(conversation, options, choice, redactor, resolve)
+    return redactor.values
 
 
 def _wanted(turn: Turn, options: Options, choice: Choice) -> bool:

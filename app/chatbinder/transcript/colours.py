@@ -1,0 +1,22 @@
+"""The codes that colour a terminal's text, which a document would show as "[33m"."""
+
+import re
+
+from msgspec.structs import replace
+
+from chatbinder.model import Artifact, Part, Text, Thinking, ToolCall
+
+# ECMA-48: a control sequence, a command such as a link, or the choice of character set that ends `tput sgr0`.
+TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)")
+
+
+def uncoloured(text: str) -> str:
+    return TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+
+
+def uncoloured_part(part: Part) -> Part:
+    if isinstance(part, Text | Thinking | Artifact) and "\x1b" in part.text:
+        return replace(part, text=uncoloured(part.text))
+    if isinstance(part, ToolCall) and (part.input or part.output):
+        return replace(part, input=uncoloured(part.input), output=uncoloured(part.output))
+    return part

@@ -1,0 +1,68 @@
+"""Where the values are in a text as it was written, whatever hides or splits them."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from chatbinder.transcript.colours import TERMINAL_CODE
+from chatbinder.transcript.disguises import Undisguised, without_variants
+from chatbinder.transcript.sensitive import Finding, built_in_findings
+from chatbinder.transcript.words import WordList
+
+# Writers drop these, which would join the halves of a value that they had split.
+_UNSEEN = re.compile(rf"{TERMINAL_CODE.pattern}|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{4,}")
+
+
+class Finder:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = WordList(words)
+
+    def findings(self, text: str) -> Iterator[Finding]:
+        if not _UNSEEN.search(text):
+            yield from self._in_seen(text)
+            return
+        # What is unseen may lie inside a value, or be all that parts it from its neighbour.
+        yield from self._in_joined(text)
+        yield from self._in_seen(_UNSEEN.sub(lambda unseen: " " * len(unseen[0]), text))
+
+    def _in_joined(self, text: str) -> Iterator[Finding]:
+        places, shifts = [0], [0]
+        for unseen in _UNSEEN.finditer(text):
+            shifts.append(shifts[-1] + len(unseen[0]))
+            places.append(unseen.end() - shifts[-1])
+        for found in self._in_seen(_UNSEEN.sub("", text)):
+            yield found._replace(
+                start=found.start + shifts[bisect_right(places, found.start) - 1],
+                end=found.end + shifts[bisect_right(places, found.end - 1) - 1],
+            )
+
+    def _in_seen(self, text: str) -> Iterator[Finding]:
+        plain = Undisguised(text)
+        for start, end, kind, identity in (*built_in_findings(plain.text), *self._words.findings(plain.text)):
+            yield Finding(plain.written_at(start), plain.written_at(end), kind, identity)
+        if len(plain.text) != len(text):
+            # What looked like an escape may be none: "C:\Users\nora".
+            yield from self._words.findings(without_variants(text))
+
+
+class KnownKeys:
+    """Secrets that their name gave away in one place, to be found wherever they stand without it."""
+
+    def __init__(self) -> None:
+        # Looking up a text's runs takes no longer for a thousand secrets than for one.
+        self._by_longest_run: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, secret: str) -> None:
+        # A password such as "postgres" is also an ordinary word.
+        is_distinct = len(secret) >= 8 and not secret.isdigit() and any(map(str.isdigit, secret))
+        if is_distinct and (runs := _LONG_RUN.findall(secret)):
+            self._by_longest_run[max(runs, key=len)].add(secret)
+
+    def findings(self, text: str) -> Iterator[Finding]:
+        for run in _LONG_RUN.finditer(text) if self._by_longest_run else ():
+            for secret in self._by_longest_run.get(run[0], ()):
+                start = run.start() - secret.index(run[0])
+                if start >= 0 and text.startswith(secret, start):
+                    yield Finding(start, start + len(secret), "KEY", secret)

@@ -3,22 +3,29 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import IO, Self
+from typing import Self
 
 from chatbinder.bundle import Export, Report
 from chatbinder.bundle.folder import FolderSink
 from chatbinder.bundle.store import OutputError
-from chatbinder.files import File
+from chatbinder.files import File, open_path
+from chatbinder.jobs import Pending, Workers
 from chatbinder.library import Library, Query, Summary
 from chatbinder.locales import Labels, regional_clock
 from chatbinder.model import Problem, Progress
 from chatbinder.options import Options
+from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context
 
 PathLike = str | os.PathLike[str]
 OnProgress = Callable[[int, int], object]
+
+# Less than this is done before other processes could start: bytes of input, characters of chat text, and
+# conversations in a slow format.
+_INPUT_WORTH_PROCESSES, _TEXT_WORTH_PROCESSES, _SLOW_WORTH_PROCESSES = 2 << 20, 2 << 20, 8
 
 
 class NothingToReadError(Exception):
@@ -35,11 +42,12 @@ class Archive:
     Raises OSError for a path that does not exist, and NothingToReadError.
     """
 
-    def __init__(self, *inputs: PathLike, progress: OnProgress | None = None) -> None:
+    def __init__(self, *inputs: PathLike, jobs: int = 1, progress: OnProgress | None = None) -> None:
         files = [file for path in inputs for file in _files_at(Path(path))]
-        self._library = Library(quick_search=False)
+        self._library = Library()
         try:
-            _run(self._library.add(files), progress)
+            with _workers(jobs, sum(file.size for file in files) > _INPUT_WORTH_PROCESSES) as workers:
+                _run(self._library.add(files, workers), progress)
             if not self._library:
                 raise NothingToReadError(self._library.problems)
         except BaseException:
@@ -86,7 +94,10 @@ class Archive:
         keys = [summary.key for summary in (self.find() if conversations is None else conversations)]
         job = Export(self._library, keys, to, context, FolderSink(Path(out), overwrite))
         try:
-            _run(job.steps(jobs), progress)
+            length = sum(self._library.summary(key).length for key in keys)
+            pays = length > _TEXT_WORTH_PROCESSES or (FORMATS[to].slow and len(keys) >= _SLOW_WORTH_PROCESSES)
+            with _workers(jobs, pays) as workers:
+                _run(job.steps(workers), progress)
             if len(keys) == 1 < len(job.report.outcomes):
                 job.save_report()
         except OutputError as error:
@@ -100,9 +111,19 @@ def convert(*inputs: PathLike, to: str, out: PathLike, options: Options | None =
         return archive.export(to, out, options=options)
 
 
+def _workers(jobs: int, pays: bool) -> AbstractContextManager[Workers | None]:
+    if jobs < 2 or not pays:
+        return nullcontext()
+    from chatbinder.processes import Processes
+
+    return Processes(jobs)
+
+
 def _run(steps: Iterator[object], progress: OnProgress | None) -> None:
     for step in steps:
-        if progress and isinstance(step, Progress):
+        if isinstance(step, Pending):
+            step.exception()
+        elif progress and isinstance(step, Progress):
             progress(step.done, step.total)
 
 
@@ -112,10 +133,6 @@ def _files_at(path: Path) -> Iterator[File]:
     files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
     for file in files:
         name = os.fsencode(file.relative_to(path.parent).as_posix()).decode(errors="replace")
-        yield File(name, file.stat().st_size, partial(_open, file))
+        yield File(name, file.stat().st_size, partial(open_path, file))
     if not files:
         yield File.of(path.name, b"")
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")

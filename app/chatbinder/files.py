@@ -5,15 +5,20 @@ import json
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from chatbinder.limits import CONVERSATION_BYTES
 from chatbinder.model import FileRef
 
 T = TypeVar("T")
+
+
+class NoRoomError(OSError):
+    """Temporary storage is full, which ends the job in hand."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +59,10 @@ class File:
 Resolve = Callable[[FileRef], File]
 
 
+def open_path(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _absent() -> IO[bytes]:
     raise FileNotFoundError("the file is not among those that are open")
 
@@ -63,43 +72,57 @@ def _key(name: str) -> str:
 
 
 class FileIndex:
-    """Finds files by name at any depth, whatever their letter case or Unicode form."""
+    """Finds files by name at any depth, whatever their letter case or Unicode form.
+
+    Of namesakes, those of the latest drop come first: it may be a good copy of a damaged or moved file.
+    """
 
     def __init__(self) -> None:
-        # The readers that have found conversations so far: their side files may arrive in a later drop.
-        self.readers: set[str] = set()
+        # Goes up when files arrive.
+        self.revision = 0
         self._by_name: defaultdict[str, list[File]] = defaultdict(list)
         self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
         self._derived: dict[Callable[[FileIndex], Any], Any] = {}
+        self._misses: set[tuple[str, str]] = set()
 
-    def add(self, file: File) -> None:
-        *folders, name = _key(file.path).split("/")
-        self._by_name[name].append(file)
-        for folder in set(folders) - {""}:
-            self._by_folder[folder].append(file)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_derived": {}, "_misses": set()}
+
+    def add(self, files: Iterable[File]) -> None:
+        """Takes the files of one drop."""
+        by_name, by_folder = defaultdict(list), defaultdict(list)
+        for file in files:
+            *folders, name = _key(file.path).split("/")
+            by_name[name].append(file)
+            for folder in set(folders) - {""}:
+                by_folder[folder].append(file)
+        for table, fresh in ((self._by_name, by_name), (self._by_folder, by_folder)):
+            for key, found in fresh.items():
+                table[key][:0] = found
         self._derived.clear()
+        self.revision += 1
 
     def resolve(self, ref: FileRef) -> File:
         """Opening the result raises OSError if the file is no longer at hand."""
         if ref.data is not None:
             return File.of(ref.path, ref.data)
-        namesakes = reversed(self.named(ref.path.rpartition("/")[2]))
+        namesakes = self._by_name.get(_key(ref.path.rpartition("/")[2]), [])
         same = (file for file in namesakes if (file.path, file.size) == (ref.path, ref.size))
         return next(same, None) or File(ref.path, ref.size, _absent)
 
     def named(self, name: str) -> list[File]:
-        return self._by_name.get(_key(name), [])
+        return self._by_name.get(_key(name)) or self._missed("named", name)
 
     def starting(self, prefix: str) -> list[File]:
         """The files whose name starts with `prefix`."""
         names = self.derived(FileIndex._sorted_names)
         prefix = _key(prefix)
         found = names[bisect_left(names, prefix) : bisect_left(names, prefix + "\U0010ffff")]
-        return [file for name in found for file in self._by_name[name]]
+        return [file for name in found for file in self._by_name[name]] or self._missed("starting", prefix)
 
     def under(self, folder: str) -> list[File]:
         """The files at any depth below a folder of this name."""
-        return self._by_folder.get(_key(folder), [])
+        return self._by_folder.get(_key(folder)) or self._missed("under", folder)
 
     def derived(self, build: Callable[["FileIndex"], T]) -> T:
         """`build(index)`, computed once until more files arrive: for an export's side tables."""
@@ -107,6 +130,18 @@ class FileIndex:
             self._derived[build] = build(self)
         result: T = self._derived[build]
         return result
+
+    def take_misses(self) -> list[tuple[str, str]]:
+        """The searches that found nothing since this was last asked."""
+        misses, self._misses = self._misses, set()
+        return list(misses)
+
+    def now_finds(self, miss: tuple[str, str]) -> bool:
+        return bool(getattr(self, miss[0])(miss[1]))
+
+    def _missed(self, method: str, argument: str) -> list[File]:
+        self._misses.add((method, argument))
+        return []
 
     def _sorted_names(self) -> list[str]:
         return sorted(self._by_name)

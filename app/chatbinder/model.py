@@ -4,10 +4,11 @@ It is plain data, and is what a library stores. Fields are stored by position, s
 and has a default. Times are Unix seconds. No text here holds a platform's private markup.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
 Role = Literal["user", "assistant"]
 
@@ -180,6 +181,10 @@ class Conversation(_Stored):
             at = path[-1].parent
         path.reverse()
         return path
+
+
+encode_model: Callable[[Conversation], bytes] = msgpack.Encoder().encode
+decode_model = msgpack.Decoder(Conversation).decode
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from chatbinder.files import File
 from chatbinder.intake import json_cursor, streams
 from chatbinder.intake.json_values import json_values
 from tests.support.exports import MESSAGE_LIST, chat, chats
-from tests.support.reading import json_lines, read
+from tests.support.reading import json_lines, read, record_of
 
 TEXT = json.dumps([chat("A", 'Çay 🍵 "[{" \\'), chat("B"), chat("C")], ensure_ascii=False)
 VALUE = json.loads(TEXT)
@@ -52,7 +52,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_every_spelling_gives_the_same_records(spelling, any_chunks):
     reading = read(SPELLINGS[spelling])
-    assert [found.record for found in reading.found] == VALUE
+    assert [record_of(found) for found in reading.found] == VALUE
     assert [json.loads(found.raw) for found in reading.found] == VALUE
     assert not reading.problems
 
@@ -90,7 +90,7 @@ def test_a_lone_surrogate_at_the_very_end_is_not_truncation():
 @pytest.mark.parametrize("number", ["NaN", "-Infinity", "1e999"])
 def test_numbers_that_json_lacks_become_null(number):
     reading = read(f'[{A[:-1]},"weight":{number}}},{B}]')
-    assert reading.found[0].record["weight"] is None
+    assert record_of(reading.found[0])["weight"] is None
     assert (reading.titles, reading.problems) == (["A", "B"], [])
 
 
@@ -171,9 +171,9 @@ def test_a_conversation_too_large_is_refused_alone(monkeypatch):
 
 def test_the_first_value_arrives_before_the_rest_is_read(monkeypatch):
     monkeypatch.setattr(streams, "CHUNK", 10_000)
-    file, trail = File.of("a", json.dumps({"conversations": chats("A" * 2000)}).encode()), streams.Trail()
-    next(json_values(file, trail, bool, {"conversations": bool}))
-    assert trail.position == 10_000 < file.size / 10
+    file, status = File.of("a", json.dumps({"conversations": chats("A" * 2000)}).encode()), streams.Status()
+    next(json_values(file, status, bool, {"conversations": bool}))
+    assert status.position == 10_000 < file.size / 10
 
 
 @pytest.mark.parametrize(
@@ -203,10 +203,10 @@ def test_any_array_is_read_as_the_standard_library_reads_it(items, chunk, indent
         patch.setattr(streams, "CHUNK", chunk)
         if walked:
             patch.setattr(json_cursor, "_is_shallow", lambda _: False)
-        trail = streams.Trail()
+        status = streams.Status()
         file = File.of("a", json.dumps(items, indent=1 if indented else None, ensure_ascii=indented).encode())
-        assert [value for value, _ in json_values(file, trail, bool, {})] == items
-    assert not trail.faults
+        assert [value for value, _ in json_values(file, status, bool, {})] == items
+    assert not status.faults
 
 
 @given(st.integers(0, len(B) - 1), st.integers(0, 5), st.text('"\\[]{},: x', max_size=3))

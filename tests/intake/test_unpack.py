@@ -2,10 +2,12 @@ import gzip
 import io
 import json
 import struct
+import sys
 import tarfile
 import zipfile
 import zlib
 from functools import partial
+from importlib import import_module
 
 import pytest
 from hypothesis import given
@@ -14,12 +16,15 @@ from hypothesis import strategies as st
 from chatbinder import limits
 from chatbinder.files import File, FileIndex
 from chatbinder.intake.streams import Window
+from chatbinder.model import Problem
 from chatbinder.readers.reader import Found
-from chatbinder.readers.scan import scan
+from chatbinder.readers.scan import Scanner
 from tests.support.exports import PNG, chat, chats
-from tests.support.reading import MemoryShelf, as_bytes, read, read_files, read_zip, zipped
+from tests.support.reading import as_bytes, json_lines, read, read_files, read_zip, record_of, scan, zipped
 
 EXPORT = {"conversations-000.json": chats("AB"), "kite.png": PNG, "conversations-001.json": chats("C")}
+
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 
 def tarred(members):
@@ -95,9 +100,19 @@ def test_a_gzipped_file_and_a_folder_are_read():
 
 
 def test_a_stored_zip_in_a_zip_is_read_in_place():
-    shelf = MemoryShelf()
-    events = list(scan([File.of("a.zip", PACKINGS["stored in a zip"](EXPORT))], FileIndex(), shelf))
-    assert (sum(isinstance(event, Found) for event in events), shelf.data) == (3, b"")
+    events = Scanner(FileIndex(), spool=None).scan([File.of("a.zip", PACKINGS["stored in a zip"](EXPORT))])
+    assert sum(isinstance(event, Found) for event in events) == 3
+
+
+def test_a_log_compressed_with_zstandard_is_read_and_a_cut_one_is_named():
+    log = zstd.compress(json_lines(map(varied, "ABC")))
+    assert read_zip({"sessions/a.jsonl.zst": log}).titles == ["A", "B", "C"]
+    assert read(log[:-9], "a.jsonl.zst").codes == ["cut_archive"]
+
+
+def test_an_archive_of_another_kind_beside_the_chats_is_named():
+    reading = read_zip({"conversations.json": chats("A"), "older.7z": b"7z\xbc\xaf" + bytes(40)})
+    assert reading.problems == [Problem("unsupported_archive", "export.zip/older.7z")]
 
 
 @pytest.mark.parametrize(("raw", "name"), [("é.png".encode(), "é.png"), (b"\x82\x82.png", "éé.png")])
@@ -125,14 +140,8 @@ def test_offsets_that_wrapped_at_4_gib_are_found():
         return bytes(min(count, split + gap - at)) if at < split + gap else data[at - gap : at - gap + count]
 
     size = len(data) + gap
-    events = list(
-        scan(
-            [File("a.zip", size, lambda: io.BufferedReader(Window(read_at, size, bool)))],
-            FileIndex(),
-            MemoryShelf(),
-        )
-    )
-    assert [event.record["title"] for event in events if isinstance(event, Found)] == ["A", "B", "C"]
+    events = list(scan([File("a.zip", size, lambda: io.BufferedReader(Window(read_at, size, bool)))]))
+    assert [record_of(event)["title"] for event in events if isinstance(event, Found)] == ["A", "B", "C"]
 
 
 def varied(title):
@@ -226,13 +235,7 @@ def test_members_past_the_limit_are_refused(pack, monkeypatch):
 def test_many_media_members_are_not_opened():
     data = zipped({f"photos/{number}.jpg": PNG for number in range(500)} | {"a.json": chats("A")})
     opened = []
-    list(
-        scan(
-            [File("a.zip", len(data), lambda: opened.append(1) or io.BytesIO(data))],
-            FileIndex(),
-            MemoryShelf(),
-        )
-    )
+    list(scan([File("a.zip", len(data), lambda: opened.append(1) or io.BytesIO(data))]))
     assert len(opened) < 10
 
 
@@ -240,13 +243,7 @@ def test_a_file_that_cannot_be_opened_spares_the_others():
     def refuse():
         raise PermissionError
 
-    events = list(
-        scan(
-            [File("gone", 9, refuse), File.of("a", json.dumps(chats("A")).encode())],
-            FileIndex(),
-            MemoryShelf(),
-        )
-    )
+    events = list(scan([File("gone", 9, refuse), File.of("a", json.dumps(chats("A")).encode())]))
     assert [event.code for event in events if hasattr(event, "code")] == ["unreadable"]
     assert sum(isinstance(event, Found) for event in events) == 1
 

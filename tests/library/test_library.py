@@ -1,17 +1,13 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder.files import File
-from chatbinder.library import Query
-from chatbinder.library import library as library_module
+from chatbinder.library import Query, reading
 from chatbinder.library.folding import fold, fold_character
 from chatbinder.library.hits import hit_spans, snippet_of
 from chatbinder.library.overview import overview_of, start_of_day
 from chatbinder.locales import regional_clock
-from chatbinder.readers.reader import Found
 from tests.support.chatgpt import START, chat, example_zip, fork, upload
 from tests.support.exporting import library_of
 from tests.support.reading import as_bytes
@@ -93,14 +89,10 @@ def test_an_empty_conversation_is_counted_and_never_replaces_a_full_one():
 
 
 def test_a_reader_that_raises_loses_one_conversation(monkeypatch):
-    scan = library_module.scan
-
-    def faulty(*arguments):
-        for event in scan(*arguments):
-            bad = isinstance(event, Found) and event.record["title"] == "Rent"
-            yield replace(event, reader=replace(event.reader, read=lambda *_: 1 / 0)) if bad else event
-
-    monkeypatch.setattr(library_module, "scan", faulty)
+    usual = reading.reader_of
+    monkeypatch.setattr(
+        reading, "reader_of", lambda r, reader: 1 / 0 if r["title"] == "Rent" else usual(r, reader)
+    )
     library = library_of(CHATS)
     assert ids(library) == "cb"
     assert [(skipped.title, skipped.notice.code) for skipped in library.skipped] == [("Rent", "failed")]

@@ -14,7 +14,7 @@ from chatbinder.readers.grok import ACCOUNT
 from chatbinder.readers.reader import Origin
 from tests.support import chatgpt, claude, grok
 from tests.support.chatgpt import assistant, marker, tool, user
-from tests.support.reading import read
+from tests.support.reading import read, record_of
 from tests.support.samples import sample_params
 
 SAMPLES = [*sample_params("chatgpt/*"), *sample_params("claude/*"), *sample_params("grok/*")]
@@ -128,7 +128,7 @@ def test_a_sample_reads_with_no_private_markup(path):
     assert not reading.problems
     assert any(conversation.messages for conversation in reading.conversations)
     for found in reading.found:
-        conversation = assert_consistent(found.reader, found.record)
+        conversation = assert_consistent(found.reader, record_of(found))
         assert conversation.platform == path.parent.name
         assert not PRIVATE_MARKUP.findall(repr(conversation))
 

@@ -11,9 +11,8 @@ from chatbinder.locales import LANGUAGES, Labels
 from chatbinder.locales.labels import catalogue
 from chatbinder.model import Problem, Progress
 from chatbinder.readers import records
-from chatbinder.readers.scan import scan
 from tests.support.exports import MESSAGE_LIST, PNG, activity, activity_page, card, chat, chats
-from tests.support.reading import MemoryShelf, json_lines, read, read_files, read_zip, zipped
+from tests.support.reading import json_lines, read, read_files, read_zip, scan, zipped
 from tests.support.samples import sample_params
 
 UUID = "0f8e6c4a-1111-4222-8333-444455556666"
@@ -78,7 +77,7 @@ def test_dropping_nothing_is_a_problem():
     assert read_files({}).codes == ["nothing_dropped"]
 
 
-def test_the_rest_of_an_export_is_no_problem_beside_its_chats_or_after_them():
+def test_the_rest_of_an_export_is_no_problem_beside_its_chats_and_is_explained_after_them():
     rest = {
         "part-2.zip": MEDIA_PART,
         "user.json": {"email": "a@example.org"},
@@ -90,8 +89,9 @@ def test_the_rest_of_an_export_is_no_problem_beside_its_chats_or_after_them():
     index = FileIndex()
     together = read_files(rest | {"conversations.json": chats("A")}, index)
     assert (together.titles, together.problems) == (["A"], [])
-    later = read_files(rest, index)
-    assert (later.titles, later.problems) == ([], [])
+    del rest["file-Ef3.dat"]
+    later = read_files(rest)
+    assert (later.titles, [problem.file for problem in later.problems]) == ([], list(rest))
 
 
 def test_an_unknown_file_picked_beside_chats_is_still_named():
@@ -171,8 +171,8 @@ def test_takeout_with_both_forms_reads_the_json():
 
 
 def test_an_odd_record_goes_to_the_files_reader_and_another_platforms_to_its_own():
-    found = read([{"title": "Odd"}, chat("A"), CLAUDE]).found
-    assert [each.reader.name for each in found] == ["chatgpt", "chatgpt", "claude"]
+    conversations = read([{"title": "Odd"}, chat("A"), CLAUDE]).conversations
+    assert [each.platform for each in conversations] == ["chatgpt", "chatgpt", "claude"]
 
 
 def test_a_grouping_reader_keeps_what_came_before_a_cut():
@@ -196,11 +196,7 @@ def test_a_failing_reader_costs_its_own_file_only(monkeypatch):
 
 def test_progress_rises_to_the_bytes_dropped():
     data = zipped({"inner.zip": zipped({"a.json": chats("A" * 200), "b.json": chats("B")})})
-    steps = [
-        step
-        for step in scan([File.of("a.zip", data)], FileIndex(), MemoryShelf())
-        if isinstance(step, Progress)
-    ]
+    steps = [step for step in scan([File.of("a.zip", data)]) if isinstance(step, Progress)]
     assert len(steps) > 4
     assert steps == sorted(steps, key=lambda step: step.done)
     assert steps[-1] == Progress(len(data), len(data))

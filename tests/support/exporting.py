@@ -1,9 +1,10 @@
 """Running the library and the export job in memory."""
 
+from chatbinder.api import _run, _workers
 from chatbinder.bundle import Export
 from chatbinder.files import File
 from chatbinder.library import Library
-from tests.support.reading import MemoryShelf, as_bytes
+from tests.support.reading import as_bytes, in_memory
 from tests.support.writing import context_for
 
 
@@ -18,7 +19,7 @@ class MemorySink(dict):
 
 def library_of(*contents):
     """A library of files that are given as bytes, text, paths or JSON values."""
-    library = Library(MemoryShelf())
+    library = Library(in_memory)
     list(library.add(File.of(f"input-{n}", as_bytes(content)) for n, content in enumerate(contents)))
     return library
 
@@ -28,7 +29,8 @@ def export_all(library, format_name, jobs=1, context=None, **options):
     sink = MemorySink()
     keys = [summary.key for summary in library.find()]
     job = Export(library, keys, format_name, context or context_for(**options), sink)
-    list(job.steps(jobs))
+    with _workers(jobs, pays=True) as workers:
+        _run(job.steps(workers), None)
     return sink, job.report
 
 

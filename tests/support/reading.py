@@ -4,12 +4,15 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from chatbinder.files import File, FileIndex
+from chatbinder.intake.json_cursor import decode_leniently
 from chatbinder.model import Problem
 from chatbinder.readers.reader import Found, Origin
-from chatbinder.readers.scan import decode_record, scan
+from chatbinder.readers.records import reader_of
+from chatbinder.readers.scan import Scanner
 
 
 @dataclass
@@ -27,19 +30,21 @@ class Reading:
         return [conversation.title for conversation in self.conversations]
 
 
-class MemoryShelf:
-    def __init__(self):
-        self.data = bytearray()
+def in_memory(path, chunks):
+    """A spool."""
+    data = b""
+    for chunk in chunks:
+        data += chunk
+        yield len(chunk)
+    return File(path, len(data), partial(io.BytesIO, data))
 
-    def append(self, data):
-        self.data += data
-        return len(self.data) - len(data)
 
-    def read(self, offset, size):
-        return bytes(self.data[offset : offset + size])
+def scan(files, index=None):
+    return Scanner(index or FileIndex(), in_memory).scan(files)
 
-    def close(self):
-        pass
+
+def record_of(found):
+    return decode_leniently(found.raw)[0]
 
 
 def as_bytes(content):
@@ -73,18 +78,21 @@ def bytes_of(ref):
 
 
 def read_files(files, index=None):
-    """Drops {path: content} together. Conversations are built from the parked bytes, as the library's are."""
+    """Drops {path: content} together. Conversations are built as the read job builds them."""
     index = index or FileIndex()
     _last_index[:] = [index]
     reading = Reading()
-    for event in scan([File.of(path, as_bytes(item)) for path, item in files.items()], index, MemoryShelf()):
+    for event in scan([File.of(path, as_bytes(item)) for path, item in files.items()], index):
         if isinstance(event, Found):
             reading.found.append(event)
+            record, bad_bytes = decode_leniently(event.raw)
+            reading.problems += [Problem("bad_encoding", event.path)] * bad_bytes
             reading.conversations.append(
-                event.reader.read(decode_record(event.raw), Origin(event.path, index))
+                reader_of(record, event.reader.name).read(record, Origin(event.path, index))
             )
         elif isinstance(event, Problem):
             reading.problems.append(event)
+    reading.problems = list(dict.fromkeys(reading.problems))
     return reading
 
 

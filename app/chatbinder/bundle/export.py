@@ -1,42 +1,46 @@
-"""The export job: each chosen conversation through the transcript and a writer, into a sink."""
+"""The coordinator of an export: it owns the names, redaction's numbers, the report and the sink."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import msgspec
 
 from chatbinder.bundle.index import index_page
-from chatbinder.bundle.names import check_pattern, short_id, stem_for
+from chatbinder.bundle.names import check_pattern, short_id
+from chatbinder.bundle.rendering import (
+    Item,
+    Order,
+    Rendered,
+    decode_rendered,
+    decode_surveys,
+    render_job,
+    survey_job,
+)
 from chatbinder.bundle.report import Outcome, Report
 from chatbinder.bundle.sinks import Sink
-from chatbinder.bundle.store import OutputError, Store
+from chatbinder.bundle.store import Store
 from chatbinder.files import File
+from chatbinder.jobs import Clocks, Done, Host, Job, Runner, Workers, batched
 from chatbinder.library import Library
-from chatbinder.library.library import failure_notice
-from chatbinder.model import Notice, Progress
+from chatbinder.locales import regional_clock
+from chatbinder.model import Notice, Problem, Progress
 from chatbinder.options import Choice
-from chatbinder.transcript import Redactor, transcribe
-from chatbinder.transcript.turns import Transcript
+from chatbinder.transcript import Redactor, Value, combined, placeholders
 from chatbinder.writers.registry import FORMATS
-from chatbinder.writers.writer import Context, Need, UnavailableError
-
-Steps = Iterator[Need | Progress]
+from chatbinder.writers.writer import Context, UnavailableError
 
 # A combined document is built in memory, so past this much chat text and pictures it starts a new volume.
 _VOLUME_BYTES = 128 << 20
-# Fewer conversations than this are done before other processes could start.
-_WORTH_PROCESSES = 8
-
-
-@dataclass(slots=True)
-class _Task:
-    key: str
-    transcript: Transcript
-    outcome: Outcome
+# The chat text in one task of a quick format and of a slow one: about a tenth of a second's work.
+_QUICK_BATCH, _SLOW_BATCH = 400_000, 30_000
+# A conversation costs this much text's work for being one, and a file this share of its size.
+_EACH, _FILE_SHARE = 2000, 20
 
 
 class Export:
-    """One export. Run `steps()` to its end, or stop between steps to cancel; then read `report`.
+    """One export. Run `steps()` to its end, or close it to cancel; then read `report`.
 
     Raises ValueError for options that do not fit. `steps` raises OutputError when the sink cannot take more
     and UnavailableError when this edition lacks the format; a conversation that fails is just reported.
@@ -50,190 +54,179 @@ class Export:
         context: Context,
         sink: Sink,
         choices: Mapping[str, Choice] | None = None,
+        clocks: Clocks = regional_clock,
     ) -> None:
         if format_name not in FORMATS:
             raise ValueError(f"unknown format {format_name!r}; use one of {', '.join(FORMATS)}")
         check_pattern(context.options.name_pattern)
         self._library, self._keys, self._choices = library, keys, choices or {}
-        self._format = FORMATS[format_name]
-        options = context.options
-        self._options = replace(
-            options,
-            reasoning=self._format.reasoning if options.reasoning is None else options.reasoning,
-            combine=options.combine and self._format.combines and len(keys) > 1,
+        self._format, self._context = FORMATS[format_name], context
+        options = replace(
+            context.options,
+            reasoning=self._format.reasoning
+            if context.options.reasoning is None
+            else context.options.reasoning,
+            combine=context.options.combine and self._format.combines and len(keys) > 1,
         )
-        self._notices: list[Notice] = []
-        self._store = Store(sink, self._notices)
-        self._context = replace(
-            context,
-            options=self._options,
-            attach=self._store.attach,
-            resolve=library.files.resolve,
-            notices=self._notices,
-        )
-        self._redactor = Redactor(options.redact_words)
+        self._order = Order(format_name, options, context.now)
+        self._host = Host(library.files, context.font_folders, context.system_fonts, clocks)
+        self._store = Store(sink)
         self._volumes = 0
+        # The conversations that have an outcome, and how many have been dealt with.
+        self._reported: list[str] = []
+        self._done = 0
         self.report = Report()
 
-    def steps(self, jobs: int = 1) -> Steps:
-        yield self._progress()
-        if self._options.combine:
-            yield from self._combined()
-        elif jobs > 1 and self._format.slow and len(self._keys) >= _WORTH_PROCESSES:
-            yield from self._in_processes(jobs)
-        else:
-            for task in self._tasks():
-                yield from self._separate(task)
+    def steps(self, workers: Workers | None = None) -> Generator[Any, None, None]:
+        """Yields `Progress`, what a writer `Need`s, and `Pending` tasks."""
+        yield Progress(0, len(self._keys))
+        options = self._order.options
+        if options.redact:
+            self._order.numbers = placeholders((yield from self.survey(workers)), options.spare)
+        for step in self._runner(render_job, workers).run(self._batches(options.combine)):
+            if isinstance(step, Done):
+                yield from self._save(step, workers)
+                self._done += len(step.items)
+                yield Progress(self._done, len(self._keys))
+            else:
+                yield (
+                    Progress(self._done + step.done, len(self._keys)) if isinstance(step, Progress) else step
+                )
         self._account_for_input()
-        if len(self._keys) > 1:
+        if len(self._reported) > 1:
             self.save_report()
+
+    def survey(self, workers: Workers | None = None) -> Generator[Any, None, list[Value]]:
+        """Every value that redaction finds in what this export would hold, in order."""
+        surveys: list[list[Value]] = []
+        for step in self._runner(survey_job, workers).run(self._batches(combine=False)):
+            if isinstance(step, Done):
+                surveys += decode_surveys(step.result) if step.result else []
+            yield Progress(0, len(self._keys)) if isinstance(step, Done | Progress) else step
+        return combined(surveys)
 
     def save_report(self) -> None:
         """Puts the report and the index beside the documents, as `steps` does for several conversations."""
-        self._put_text("chatbinder-index", ".html", index_page(self.report, self._context))
-        self._put_text("chatbinder-report", ".txt", self.report.text(self._context.labels))
+        shared = replace(self.report, problems=list(filter(self._concerns_chosen, self._library.problems)))
+        shared.problems = list(map(self._redacted, shared.problems))
+        self._put_text("chatbinder-index", ".html", index_page(shared, self._context))
+        self._put_text("chatbinder-report", ".txt", shared.text(self._context.labels))
 
-    def _progress(self) -> Progress:
-        return Progress(len(self.report.outcomes), len(self._keys))
+    def _runner(self, job: Job, workers: Workers | None) -> Runner[str]:
+        return Runner(job, self._pack, self._host, workers)
 
-    def _said(self, text: str) -> str:
-        return self._redactor.text(text) if self._options.redact else text
+    def _pack(self, keys: list[str]) -> bytes:
+        items = [Item(key, self._library.model(key), self._choices.get(key)) for key in keys]
+        return msgspec.msgpack.encode(msgspec.structs.replace(self._order, items=items))
 
-    def _tasks(self) -> Iterator[_Task]:
-        for key in self._keys:
-            summary = self._library.summary(key)
-            outcome = Outcome(self._said(summary.title), [], [], self._said(summary.platform), summary.date)
-            self.report.outcomes.append(outcome)
-            try:
-                conversation = self._library.load(key)
-                transcript = transcribe(
-                    conversation,
-                    self._options,
-                    self._choices.get(key),
-                    self._redactor,
-                    self._library.files.resolve,
-                )
-            except Exception as error:
-                self._fail(outcome, error)
-                continue
-            outcome.notices, outcome.turns = list(transcript.notices), len(transcript.turns)
-            if transcript.turns:
-                yield _Task(key, transcript, outcome)
-            else:
-                outcome.notices.append(Notice("empty"))
+    def _batches(self, combine: bool) -> Iterator[list[str]]:
+        entries = self._library.entries
+        if combine:
+            return batched(
+                self._keys, lambda key: entries[key].summary.length + entries[key].file_bytes, _VOLUME_BYTES
+            )
+        return batched(
+            self._keys,
+            lambda key: _EACH + entries[key].summary.length + entries[key].file_bytes // _FILE_SHARE,
+            _SLOW_BATCH if self._format.slow else _QUICK_BATCH,
+        )
 
-    def _fail(self, outcome: Outcome, error: Exception) -> None:
-        outcome.notices.append(Notice("failed", self._said(failure_notice(error).detail)))
-
-    def _take_notices(self, outcome: Outcome) -> None:
-        outcome.notices = list(dict.fromkeys([*outcome.notices, *self._notices]))
-        self._notices.clear()
-
-    def _attempt(
-        self, steps: Callable[[], Iterator[Need | bytes]], outcomes: list[Outcome]
-    ) -> Generator[Need, None, list[bytes] | None]:
-        """Runs a writer's steps, passing its needs up. Returns its files, or None if it failed."""
-        files: list[bytes] = []
-        try:
-            for step in steps():
-                if isinstance(step, Need):
+    def _save(self, done: Done[str], workers: Workers | None) -> Iterator[Any]:
+        if done.result is None:
+            self._record(done.items[0], self._died(done.items[0]))
+            return
+        rendered = decode_rendered(done.result)
+        if rendered.unavailable:
+            raise UnavailableError(self._order.format)
+        if self._save_side_files(rendered):
+            for step in self._runner(render_job, workers).run([done.items]):
+                if isinstance(step, Done) and step.items == done.items and step.result:
+                    rendered = decode_rendered(step.result)
+                elif not isinstance(step, Done | Progress):
                     yield step
-                else:
-                    files.append(step)
-        except (OutputError, UnavailableError):
-            raise
-        except Exception as error:  # One bad conversation never stops the rest.
-            self._notices.clear()
-            for outcome in outcomes:
-                self._fail(outcome, error)
-            return None
-        return files
+        if self._order.options.combine:
+            self._save_volumes(rendered, more=self._done + len(done.items) < len(self._keys))
+        else:
+            self._save_documents(done.items, rendered)
+        for key, outcome in zip(done.items, rendered.outcomes, strict=True):
+            self._record(key, outcome)
 
-    def _separate(self, task: _Task) -> Steps:
-        def steps() -> Iterator[Need | bytes]:
-            yield from writer.add(task.transcript)
-            yield from writer.finish()
+    def _died(self, key: str) -> Outcome:
+        """A title that may come from a left-out prompt is not told."""
+        conversation = self._library.load(key)
+        title = "" if conversation.derived_title else self._said(conversation.title)
+        return Outcome(title, [Notice("failed", "WorkerDiedError")])
 
-        writer = self._format.open(self._context)
-        files = yield from self._attempt(steps, [task.outcome])
-        self._save(task, files or [])
-        yield self._progress()
+    def _record(self, key: str, outcome: Outcome) -> None:
+        # A conversation with every message unticked was not chosen at all.
+        choice = self._choices.get(key)
+        if not (outcome.has("empty") and choice and (choice.omitted or choice.only is not None)):
+            self._reported.append(key)
+            self.report.outcomes.append(outcome)
 
-    def _in_processes(self, jobs: int) -> Steps:
-        from chatbinder.bundle.parallel import write_in_processes
+    def _save_side_files(self, rendered: Rendered) -> bool:
+        """Whether one had to take another name, so that the documents' links must be written again."""
+        moved = {}
+        for name, ref in rendered.side_files.items():
+            saved = self._store.put_once(name, self._library.files.resolve(ref))
+            if saved != self._order.renamed.get(name, name):
+                moved[name] = saved
+        self._order.renamed |= moved
+        return bool(moved)
 
-        tasks = ((task, task.transcript) for task in self._tasks())
-        for task, future in write_in_processes(tasks, self._format, self._context, jobs):
-            if future.exception():
-                # Here it is reported like any failure or, if a process had died, it succeeds.
-                yield from self._separate(task)
-                continue
-            files, notices = future.result()
-            self._notices += notices
-            self._save(task, files)
-            yield self._progress()
+    def _save_documents(self, keys: list[str], rendered: Rendered) -> None:
+        volumes: dict[int, list[bytes]] = {}
+        for document in rendered.documents:
+            volumes.setdefault(document.items[0], []).append(document.data)
+        for at, files in volumes.items():
+            stem, outcome = rendered.stems[at], rendered.outcomes[at]
+            if self._store.is_taken(f"{stem}.{self._format.extension}"):
+                stem += f" {short_id(keys[at])}"
+            for number, data in enumerate(files, 1):
+                self._put_volume(stem, number if len(files) > 1 else None, data, [outcome])
 
-    def _save(self, task: _Task, files: list[bytes]) -> None:
-        context, extension = self._context, f".{self._format.extension}"
-        pattern = self._options.name_pattern
-        stem = stem_for(task.transcript, task.key, pattern, context.clock, context.labels("untitled"))
-        if self._store.is_taken(stem + extension):
-            stem += f" {short_id(task.key)}"
-        for number, data in enumerate(files, 1):
-            task.outcome.files.append(self._put_volume(stem, number if len(files) > 1 else None, data))
-        self._take_notices(task.outcome)
-
-    def _put_volume(self, stem: str, number: int | None, data: bytes) -> str:
-        if number:
-            stem += f" {self._context.labels('volume', number=number)}"
-        return self._store.put(stem, f".{self._format.extension}", File.of(stem, data))
-
-    def _combined(self) -> Steps:
-        tasks = self._tasks()
-        for first in tasks:
-            yield from self._combine_some(chain([first], tasks))
-
-    def _combine_some(self, tasks: Iterator[_Task]) -> Steps:
-        """Fills one writer, which may itself split what it is given into volumes."""
-        writer = self._format.open(self._context)
-        waiting: list[Outcome] = []
-        size = 0
-        for task in tasks:
-            files = yield from self._attempt(partial(writer.add, task.transcript), [task.outcome])
-            if files is not None:
-                self._save_combined(files, waiting, more=True)
-                self._take_notices(task.outcome)
-                waiting.append(task.outcome)
-                size += self._library.summary(task.key).length + task.transcript.picture_bytes
-            yield self._progress()
-            if size > _VOLUME_BYTES:
-                break
-        if waiting:
-            last = waiting[-1]
-            files = yield from self._attempt(writer.finish, waiting)
-            self._save_combined(files or [], waiting, more=len(self.report.outcomes) < len(self._keys))
-            self._take_notices(last)
-
-    def _save_combined(self, files: list[bytes], waiting: list[Outcome], more: bool) -> None:
+    def _save_volumes(self, rendered: Rendered, more: bool) -> None:
         context = self._context
         stem = f"{context.clock.local(context.now):%Y-%m-%d} {context.labels('combined_title')}"
-        for data in files:
+        for document in rendered.documents:
             self._volumes += 1
-            numbered = more or len(files) > 1 or self._volumes > 1
-            name = self._put_volume(stem, self._volumes if numbered else None, data)
-            for outcome in waiting:
-                outcome.files.append(name)
-            waiting.clear()
+            numbered = more or len(rendered.documents) > 1 or self._volumes > 1
+            outcomes = [rendered.outcomes[at] for at in document.items]
+            self._put_volume(stem, self._volumes if numbered else None, document.data, outcomes)
 
-    def _account_for_input(self) -> None:
-        for problem in self._library.problems:
-            said = replace(problem, file=self._said(problem.file), detail=self._said(problem.detail))
-            self.report.problems.append(said)
-        # A report that travels with a few chosen conversations must not name the others.
-        if len(self._keys) == len(self._library):
-            for skipped in self._library.skipped:
-                notice = replace(skipped.notice, detail=self._said(skipped.notice.detail))
-                self.report.outcomes.append(Outcome(self._said(skipped.title), [notice]))
+    def _put_volume(self, stem: str, number: int | None, data: bytes, outcomes: list[Outcome]) -> None:
+        if number:
+            stem += f" {self._context.labels('volume', number=number)}"
+        name = self._store.put(stem, f".{self._format.extension}", File.of(stem, data))
+        for outcome in outcomes:
+            outcome.files.append(name)
+        if outcomes:
+            outcomes[-1].notices += self._store.take_notices()
 
     def _put_text(self, stem: str, extension: str, text: str) -> None:
         self._store.put(stem, extension, File.of(stem, text.encode()))
+
+    def _is_everything(self) -> bool:
+        return len(self._reported) == len(self._library)
+
+    def _concerns_chosen(self, problem: Problem) -> bool:
+        """A report that travels with some conversations names no file but theirs."""
+        entries = self._library.entries
+        sources = (source for key in self._reported if key in entries for source in entries[key].sources)
+        return self._is_everything() or any(f"{source}/".startswith(f"{problem.file}/") for source in sources)
+
+    def _account_for_input(self) -> None:
+        self.report.problems = list(map(self._redacted, self._library.problems))
+        for skipped in self._library.skipped if self._is_everything() else ():
+            notice = replace(skipped.notice, detail=self._said(skipped.notice.detail))
+            self.report.outcomes.append(Outcome(self._said(skipped.title), [notice]))
+
+    def _redacted(self, problem: Problem) -> Problem:
+        return replace(problem, file=self._said(problem.file), detail=self._said(problem.detail))
+
+    def _said(self, text: str) -> str:
+        return self._redactor.text(text) if self._order.options.redact else text
+
+    @cached_property
+    def _redactor(self) -> Redactor:
+        return Redactor(self._order.options.redact_words, self._order.options.spare, self._order.numbers)

@@ -1,19 +1,11 @@
 """Putting documents, and the pictures and files beside them, under names that never collide."""
 
-import re
-import zlib
+import posixpath
 from itertools import count
 
-import filetype
-
-from chatbinder.bundle.names import safe_stem
-from chatbinder.bundle.sinks import COPY_BYTES, Sink
+from chatbinder.bundle.sinks import Sink
 from chatbinder.files import File
 from chatbinder.model import Notice
-
-# A file up to this size is read once and held; a larger one is streamed twice.
-_HELD_BYTES = 32 * COPY_BYTES
-_EXTENSION = re.compile(r"(.*?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
 
 
 class OutputError(Exception):
@@ -21,12 +13,12 @@ class OutputError(Exception):
 
 
 class Store:
-    def __init__(self, sink: Sink, notices: list[Notice]) -> None:
+    def __init__(self, sink: Sink) -> None:
         self._sink = sink
-        self._notices = notices
+        self._notices: list[Notice] = []
         self._taken: set[str] = set()
         self._numbers: dict[str, count[int]] = {}
-        self._assets: dict[tuple[str, int], str] = {}
+        self._assets: dict[str, str] = {}
 
     def is_taken(self, name: str) -> bool:
         # Windows and macOS ignore letter case.
@@ -48,30 +40,13 @@ class Store:
             self._notices.append(Notice("renamed", name))
         return name
 
-    def attach(self, file: File, name: str) -> str:
-        """Saves a picture or a file once, however often it is used. Raises OSError if it is damaged."""
-        if file.size <= _HELD_BYTES:
-            file = File.of(file.path, file.read())
-        checksum = 0
-        with file.open() as stream:
-            while chunk := stream.read(COPY_BYTES):
-                checksum = zlib.crc32(chunk, checksum)
-        stem, extension = _split(name, file)
-        tag = f"-{checksum:08x}"
-        stem = f"assets/{stem.removesuffix(tag)}{tag}"
-        key = stem + extension, file.size
-        if key not in self._assets:
-            self._assets[key] = self.put(stem, extension, file)
-        return self._assets[key]
+    def put_once(self, name: str, file: File) -> str:
+        """Saves a picture or a file, unless it has been saved already."""
+        if name not in self._assets:
+            self._assets[name] = self.put(*posixpath.splitext(name), file)
+        return self._assets[name]
 
-
-def _split(name: str, file: File) -> tuple[str, str]:
-    """A stem and an extension. A picture's comes from its bytes, as exports misname them."""
-    match = _EXTENSION.fullmatch(name.rpartition("/")[2])
-    stem, extension = match.groups("") if match else (name, "")
-    kind = filetype.guess(file.read(8192) or b"\0")
-    if kind and (extension in ("", ".dat") or kind.mime.startswith("image/")):
-        extension = (
-            extension if (extension.lower(), kind.extension) == (".jpeg", "jpg") else f".{kind.extension}"
-        )
-    return safe_stem(stem, 80).replace(" ", "-") or "file", extension
+    def take_notices(self) -> list[Notice]:
+        """Of the files that had to take another name since this was last asked."""
+        notices, self._notices = self._notices, []
+        return notices

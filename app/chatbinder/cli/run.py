@@ -2,13 +2,17 @@
 
 import argparse
 import os
+import signal
 import sys
+import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from chatbinder.api import Archive, NothingToReadError, OnProgress
 from chatbinder.bundle.report import Report, printable
 from chatbinder.cli.arguments import build_parser, options_from, query_from
+from chatbinder.files import NoRoomError
 from chatbinder.library import Summary
 from chatbinder.locales import Clock, Labels, regional_clock
 from chatbinder.memory import collect_rarely
@@ -29,6 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(str(error))
     labels = Labels(options.language)
     collect_rarely()
+    if threading.current_thread() is threading.main_thread():
+        # Unwinding, as for Ctrl+C, stops the other processes and removes the file that is half written.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         return _run(arguments, options, labels, clock)
     except NothingToReadError as error:
@@ -40,6 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Whoever read the list has had enough; Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CONVERTED
+    except NoRoomError as error:
+        _say(labels("no_room", folder=tempfile.gettempdir(), cause=error.strerror))
     except OSError as error:
         _say(f"{os.fsdecode(error.filename or arguments.out)}: {error.strerror or error}")
     except KeyboardInterrupt:
@@ -49,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock: Clock) -> int:
     with _bar(labels("reading"), "B") as progress:
-        archive = Archive(*arguments.inputs, progress=progress)
+        archive = Archive(*arguments.inputs, jobs=arguments.jobs, progress=progress)
     with archive:
         for problem in archive.problems:
             _say(labels.problem(problem))
@@ -82,7 +91,7 @@ def _say(text: str) -> None:
 
 
 def _list(chosen: list[Summary], options: Options, clock: Clock) -> None:
-    redactor = Redactor(options.redact_words)
+    redactor = Redactor(options.redact_words, options.spare)
     encoding = sys.stdout.encoding or "utf-8"
     for summary in chosen:
         day = f"{clock.local(summary.date):%Y-%m-%d}" if summary.date else "-"
@@ -113,6 +122,8 @@ def _bar(label: str, unit: str) -> Iterator[OnProgress | None]:
         return
     from tqdm import tqdm
 
+    # Its watching thread would rule out forking.
+    tqdm.monitor_interval = 0
     with tqdm(desc=label, unit=unit, unit_scale=bool(unit), leave=False) as bar:
 
         def show(done: int, total: int) -> None:

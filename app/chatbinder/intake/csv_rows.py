@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chatbinder import limits
 from chatbinder.files import File
 from chatbinder.intake.dates import Order, read_printed
-from chatbinder.intake.streams import Trail, Value, chunks_of
+from chatbinder.intake.streams import Status, Value, chunks_of
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
@@ -38,36 +38,36 @@ class _Header(NamedTuple):
 
 def header_of(file: File, is_header: HeaderTest) -> list[str]:
     """The column names, or none. Headers are ASCII, so this spares decoding files that are not wanted."""
-    head = next(chunks_of(file, Trail(), _HEAD_BYTES), b"")
+    head = next(chunks_of(file, Status(), _HEAD_BYTES), b"")
     header = _find_header(head.replace(b"\0", b"").decode("ascii", "ignore"), is_header)
     return header.names if header else []
 
 
-def csv_rows(file: File, trail: Trail, is_header: HeaderTest) -> Iterator[Value]:
+def csv_rows(file: File, status: Status, is_header: HeaderTest) -> Iterator[Value]:
     """Rows keyed by lower-case header, with times in ISO 8601 wherever they can be read."""
     from charset_normalizer import from_bytes
 
     if file.size > limits.CONVERSATION_BYTES:
-        trail.faults["too_large"] += 1
+        status.faults["too_large"] += 1
         return
-    data = b"".join(chunks_of(file, trail))
+    data = b"".join(chunks_of(file, status))
     if cut := _CUT_CHARACTER.search(data, max(0, len(data) - 3)):
         data = data[: cut.start()]
-        trail.faults["truncated"] += 1
+        status.faults["truncated"] += 1
     decoded = from_bytes(data, threshold=1).best()
     if decoded and not decoded.encoding.startswith(("utf", "ascii")):
-        trail.faults["guessed_encoding"] += 1
-        trail.quotes["guessed_encoding"] = decoded.encoding
+        status.faults["guessed_encoding"] += 1
+        status.quotes["guessed_encoding"] = decoded.encoding
     text = str(decoded or "").removeprefix("\ufeff")
     if text.startswith("```"):
         text = text.rstrip().removesuffix("```")
     header = _find_header(text[:_HEAD_BYTES], is_header)
     if header is None:
-        trail.faults["truncated"] += 1
+        status.faults["truncated"] += 1
         return
-    rows = list(_rows(text, header, trail))
+    rows = list(_rows(text, header, status))
     for name in filter(_TIME_COLUMN.fullmatch, header.names):
-        _respell_times(rows, name, trail)
+        _respell_times(rows, name, status)
     for row in rows:
         yield row, None
 
@@ -91,21 +91,21 @@ def _find_header(head: str, is_header: HeaderTest) -> _Header | None:
     return None
 
 
-def _rows(text: str, header: _Header, trail: Trail) -> Iterator[dict[str, str]]:
+def _rows(text: str, header: _Header, status: Status) -> Iterator[dict[str, str]]:
     # The reader closes an open quote at the end without a word. A last row of our own shows whether it did.
     table = _read(f"{text}\n{_END}", header.separator, header.padded)
     rows = list(islice(table, header.position + 1, None))
     names = header.names
     width = max(index for index, name in enumerate(names, 1) if name)
     if rows.pop() != [_END]:
-        trail.faults["truncated"] += 1
+        status.faults["truncated"] += 1
     elif rows and 0 < len(rows[-1]) < width and not text.endswith(("\n", "\r")):
-        trail.faults["truncated"] += 1
+        status.faults["truncated"] += 1
         rows.pop()
     for row in rows:
         filled = sum(bool(cell.strip(f"{_END} \t\u00a0")) for cell in row)
         if filled == 1:
-            trail.faults["skipped_lines"] += 1
+            status.faults["skipped_lines"] += 1
         elif filled and [_name(cell[:40]) for cell in row] != names:
             if any(row[width:]):
                 # A separator left unquoted in the last column spills into further cells.
@@ -113,7 +113,7 @@ def _rows(text: str, header: _Header, trail: Trail) -> Iterator[dict[str, str]]:
             yield {name: cell for name, cell in zip(names, [*row, *[""] * width], strict=False) if name}
 
 
-def _respell_times(rows: list[dict[str, str]], column: str, trail: Trail) -> None:
+def _respell_times(rows: list[dict[str, str]], column: str, status: Status) -> None:
     spellings = {row[column].strip() for row in rows}
     printed = {text: date for text in spellings if not _is_iso(text) and (date := read_printed(text))}
     # 25/03/2026 anywhere in the column settles 03/04/2026. Microsoft's own spelling has an offset.
@@ -130,8 +130,8 @@ def _respell_times(rows: list[dict[str, str]], column: str, trail: Trail) -> Non
             if moment := date.moment(order):
                 row[column] = (moment.replace(tzinfo=None) if date.offset is None else moment).isoformat()
             elif date.order is None:
-                trail.faults["ambiguous_dates"] += 1
-                trail.quotes.setdefault("ambiguous_dates", text)
+                status.faults["ambiguous_dates"] += 1
+                status.quotes.setdefault("ambiguous_dates", text)
                 row[column] = ""
 
 

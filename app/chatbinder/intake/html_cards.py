@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from chatbinder import limits
 from chatbinder.files import File
-from chatbinder.intake.streams import Trail, Value, as_utf8, chunks_of
+from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of
 
 _CARD = re.compile(rb"<div\s+class\s*=\s*[\"']?outer-cell\b", re.I)
 _HEADER = re.compile(r"mdl-typography--title[^<>]{0,200}>([^<]{0,200})", re.I)
@@ -17,36 +17,36 @@ _OVERLAP = 256
 _BYTES_BEFORE_CARDS = 2 * limits.MIB
 
 
-def html_cards(file: File, trail: Trail) -> Iterator[Value]:
+def html_cards(file: File, status: Status) -> Iterator[Value]:
     buffer = bytearray()
     # Whether the buffer begins with a card, and whether any has been seen.
     in_card = any_card = False
-    for chunk in as_utf8(chunks_of(file, trail)):
+    for chunk in as_utf8(chunks_of(file, status)):
         searched = max(int(in_card), len(buffer) - _OVERLAP)
         buffer += chunk
         start = 0
         for end in [card.start() for card in _CARD.finditer(buffer, searched)]:
             if in_card:
-                yield _value(buffer[start:end], trail)
+                yield _value(buffer[start:end], status)
             start, in_card, any_card = end, True, True
         del buffer[:start]
         if not any_card and len(buffer) > _BYTES_BEFORE_CARDS:
             return
         if len(buffer) > limits.CONVERSATION_BYTES:
-            trail.faults["too_large"] += in_card
+            status.faults["too_large"] += in_card
             del buffer[:-_OVERLAP]
             in_card = False
     if in_card:
         whole = _PAGE_END.search(buffer) is not None
         if whole or _CARD_END.search(buffer):
-            yield _value(buffer, trail)
+            yield _value(buffer, status)
         if not whole:
-            trail.faults["truncated"] += 1
+            status.faults["truncated"] += 1
 
 
-def _value(data: bytearray, trail: Trail) -> Value:
+def _value(data: bytearray, status: Status) -> Value:
     card = data.decode(errors="replace")
     if card.count("\ufffd") > data.count("\ufffd".encode()):
-        trail.faults["bad_encoding"] += 1
+        status.faults["bad_encoding"] += 1
     header = _HEADER.search(card)
     return {"header": html.unescape(header[1]).strip() if header else "", "card": card}, None

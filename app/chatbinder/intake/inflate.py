@@ -1,11 +1,12 @@
 """Inflating in bounded steps, keeping everything that comes before a fault."""
 
+import sys
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 
 from chatbinder import limits
-from chatbinder.intake.streams import CHUNK, UnreadableError
+from chatbinder.intake.streams import CHUNK, Inflow, UnreadableError
 
 GZIP_MARK = b"\x1f\x8b"
 _RAW, _GZIP = -zlib.MAX_WBITS, zlib.MAX_WBITS | 16
@@ -47,3 +48,23 @@ def gunzip(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
         rest = yield from inflate(pieces, rest, _GZIP)
         if len(rest) < len(GZIP_MARK):
             rest += next(pieces, b"")
+
+
+def unzstd(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
+    """The bytes of a Zstandard file, as Codex keeps its older logs."""
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    try:
+        with zstd.open(Inflow(chunk for chunk in chunks)) as stream:
+            while chunk := stream.read1(CHUNK):
+                yield chunk
+    except EOFError as error:
+        raise UnreadableError("cut_archive") from error
+    except zstd.ZstdError as error:
+        raise UnreadableError("damaged_archive") from error
+
+
+DECOMPRESSORS = {"gzip": gunzip, "zstd": unzstd}

@@ -52,6 +52,8 @@ class Cursor:
         self._shallow: bool | None = None
         # Whether the value last measured is past the depth limit by its nested replies alone.
         self._deep_replies = False
+        # Whether msgspec vouched for its syntax.
+        self._sound = False
 
     def peek(self, blank: re.Pattern[bytes] = _BLANK) -> bytes:
         """The next byte after any blanks; nothing at the end."""
@@ -75,8 +77,11 @@ class Cursor:
         self.at = found.end()
         return True
 
-    def take(self) -> tuple[Any, bytes]:
-        """The value here, and the same as strict JSON. On BrokenError the cursor is still at its start."""
+    def take(self, undecoded: bool = False) -> tuple[Any, bytes]:
+        """The value here and its JSON; if `undecoded`, an empty object in place of one that is sound.
+
+        On BrokenError the cursor is still at its start.
+        """
         length = self.measure()
         raw = self.buffer[self.at : self.at + length].rstrip()
         if self._deep_replies:
@@ -84,15 +89,13 @@ class Cursor:
                 raise BrokenError("too_deep", length)
             raw = flatten_replies(raw)
         try:
-            try:
-                value = decode(raw)
-            except (msgspec.DecodeError, UnicodeDecodeError):
-                raw = self._mended(raw)
-                value = decode(raw)
+            skips = undecoded and self._sound and raw.startswith(b"{")
+            value, bad_bytes = ({}, False) if skips else decode_leniently(raw)
         except RecursionError:
             raise BrokenError("too_deep", length) from None
-        except (ValueError, msgspec.DecodeError) as error:
+        except ValueError as error:
             raise BrokenError("damaged", getattr(error, "pos", length)) from None
+        self.met_bad_bytes |= bad_bytes
         self.at += length
         return value, raw
 
@@ -133,6 +136,7 @@ class Cursor:
         return end - self.at if end < len(self.buffer) else None
 
     def _nested_length(self) -> int | None:
+        self._sound = True
         if self._shallow is None:
             self._shallow = _is_shallow(self.buffer)
         if self._shallow:
@@ -147,6 +151,7 @@ class Cursor:
                     return None
             except RecursionError:
                 pass
+        self._sound = False
         return self._walked_length()
 
     def _walked_length(self) -> int | None:
@@ -177,11 +182,16 @@ class Cursor:
             at = _end_of(_TO_BRACKET, buffer, before)
         return None
 
-    def _mended(self, raw: bytes) -> bytes:
+
+def decode_leniently(raw: bytes) -> tuple[Any, bool]:
+    """The value, and whether it held bytes that are not UTF-8."""
+    try:
+        return decode(raw), False
+    except (msgspec.DecodeError, UnicodeDecodeError):
         text = raw.decode(errors="replace")
-        value = json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite)
-        self.met_bad_bytes |= text.count("\ufffd") > raw.count("\ufffd".encode())
-        return _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)).encode()
+    value = json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite)
+    mended = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))
+    return decode(mended), text.count("\ufffd") > raw.count("\ufffd".encode())
 
 
 def _end_of(pattern: re.Pattern[bytes], buffer: bytes, at: int) -> int:

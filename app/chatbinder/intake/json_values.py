@@ -8,7 +8,7 @@ from typing import Any
 from chatbinder.files import File
 from chatbinder.intake.json_cursor import BrokenError, Cursor
 from chatbinder.intake.kinds import ARRAY_START, PRELUDE
-from chatbinder.intake.streams import Trail, Value, as_utf8, chunks_of
+from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of
 
 Test = Callable[[dict[str, Any]], bool]
 
@@ -27,21 +27,21 @@ class _NoObjectsError(Exception):
     """So many lines or items in a row were not objects that the rest is not worth the time."""
 
 
-def json_values(file: File, trail: Trail, is_item: Test, wrappers: Mapping[str, Test]) -> Iterator[Value]:
+def json_values(file: File, status: Status, is_item: Test, wrappers: Mapping[str, Test]) -> Iterator[Value]:
     """`is_item` finds the way back into a damaged array. `wrappers` has the test for each key's items."""
-    return _Document(file, trail, is_item, wrappers).values()
+    return _Document(file, status, is_item, wrappers).values()
 
 
 class _Document:
-    def __init__(self, file: File, trail: Trail, is_item: Test, wrappers: Mapping[str, Test]) -> None:
-        self._file, self._trail, self._is_item, self._wrappers = file, trail, is_item, wrappers
+    def __init__(self, file: File, status: Status, is_item: Test, wrappers: Mapping[str, Test]) -> None:
+        self._file, self._status, self._is_item, self._wrappers = file, status, is_item, wrappers
         self._cursor = self._open()
         # Whether the file ended inside an array, and has been reported for it.
         self._at_end = False
         self._misses = 0
 
     def _open(self) -> Cursor:
-        cursor = Cursor(as_utf8(chunks_of(self._file, self._trail)))
+        cursor = Cursor(as_utf8(chunks_of(self._file, self._status)))
         prefix = cursor.match(PRELUDE)
         cursor.at = self._start = prefix.end() if prefix else 0
         return cursor
@@ -55,12 +55,12 @@ class _Document:
                     yield from self._items(b"[{;`\xef\x1a")
             yield from self._lines()
         except _NoObjectsError:
-            self._trail.gave_up = True
+            self._status.gave_up = True
         if self._cursor.met_bad_bytes:
-            self._trail.faults["bad_encoding"] += 1
+            self._status.faults["bad_encoding"] += 1
 
     def _rewind(self) -> None:
-        faults = self._trail.faults
+        faults = self._status.faults
         if self._cursor.holds_start and not +faults:
             self._cursor.at = self._start
         else:
@@ -80,11 +80,11 @@ class _Document:
             self._rewind()
 
     def _lines(self) -> Iterator[Value]:
-        cursor, faults = self._cursor, self._trail.faults
+        cursor, faults = self._cursor, self._status.faults
         good = False
         while cursor.peek(_BETWEEN_VALUES):
             try:
-                value, raw = cursor.take()
+                value, raw = cursor.take(self._status.undecoded)
             except BrokenError as error:
                 past_limit = error.code in ("too_large", "too_deep")
                 cursor.at += error.after if past_limit else 1
@@ -106,7 +106,7 @@ class _Document:
             items = [{"messages": value}] if value[0].keys() & {"role", "from"} else value
             yield from ((item, None) for item in items if isinstance(item, dict))
         else:
-            self._trail.faults["skipped_lines"] += bool(value)
+            self._status.faults["skipped_lines"] += bool(value)
             self._miss()
 
     def _miss(self) -> None:
@@ -115,7 +115,7 @@ class _Document:
             raise _NoObjectsError
 
     def _items(self, may_follow: bytes) -> Iterator[Value]:
-        cursor, faults = self._cursor, self._trail.faults
+        cursor, faults = self._cursor, self._status.faults
         cursor.at += 1
         landmark = ""
         while first := cursor.peek(_SEPARATORS):
@@ -125,7 +125,7 @@ class _Document:
                     if cursor.peek() in may_follow:
                         return
                     raise BrokenError("damaged", 0)
-                value, raw = cursor.take()
+                value, raw = cursor.take(self._status.undecoded)
             except BrokenError as error:
                 faults[error.code] += 1
                 key = _FIRST_KEY.match(cursor.buffer, cursor.at)
@@ -135,7 +135,8 @@ class _Document:
                     return
                 value, raw = found
             if isinstance(value, dict):
-                landmark = next(iter(value), landmark)
+                key = _FIRST_KEY.match(raw)
+                landmark = key[1].decode() if key else landmark
             yield from self._as_object(value, raw)
         faults["truncated"] += 1
         self._at_end = True
@@ -198,7 +199,7 @@ class _Document:
                 if not wrapper:
                     return
         except BrokenError as error:
-            self._trail.faults[error.code] += 1
+            self._status.faults[error.code] += 1
             self._cursor = Cursor(iter(()))
         finally:
             if not wrapper:

@@ -8,7 +8,7 @@ from chatbinder.intake.streams import as_utf8
 
 HEAD_BYTES = 8192
 
-Kind = Literal["zip", "gzip", "tar", "other_archive", "json", "html", "text", "binary", "empty"]
+Kind = Literal["zip", "gzip", "zstd", "tar", "other_archive", "json", "html", "text", "binary", "empty"]
 
 # The X archive's data files are scripts that assign one array, and pasted JSON brings a fence or a comment.
 PRELUDE = re.compile(
@@ -24,7 +24,7 @@ _MARKS: dict[bytes, Kind] = {
     b"7z\xbc\xaf": "other_archive",
     b"Rar!\x1a": "other_archive",
     b"\xfd7zXZ": "other_archive",
-    b"\x28\xb5\x2f\xfd": "other_archive",
+    b"\x28\xb5\x2f\xfd": "zstd",
     b"BZh91AY": "other_archive",
     b"%PDF-": "binary",
 }
@@ -39,7 +39,9 @@ _MEDIA = re.compile(
 # These are ZIPs too, but never an export.
 _DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
 _CHAT_LIST = re.compile(r"conversations(?:-\d+)?\.json", re.I)
-_CHAT_PLACE = re.compile(r"(?:^|/)(?:conversations(?:-\d+)?|codex|group_chats|chat_sessions/[^/]*)\.json$")
+_CHAT_PLACE = re.compile(
+    r"(?:^|/)(?:conversations(?:-\d+)?|codex|group_chats|chat_sessions/[^/]*)\.json$|\.jsonl$"
+)
 _UNREAD_PART = re.compile(r"(?:^|/)(?:design_chats|claude_code_cloud)\b[^/]*")
 _UPLOAD = re.compile(
     r"""(?:^|/)(?:

@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import IO, Any, cast
 
@@ -14,7 +15,7 @@ from chatbinder.files import File
 
 CHUNK = limits.MIB
 
-# An object, and its JSON where the input already is that.
+# An object, and its JSON where the input already is that. One that was not decoded is empty.
 Value = tuple[dict[str, Any], bytes | None]
 
 
@@ -45,13 +46,15 @@ def fault_of(error: OSError) -> str:
 
 
 @dataclass(slots=True)
-class Trail:
+class Status:
     """How far the reading of one file has got, and its faults by problem code."""
 
     position: int = 0
     faults: Counter[str] = field(default_factory=Counter)
     # Reading stopped at a long run of things that are not objects.
     gave_up: bool = False
+    # The reader is known, so a sound object is passed on as JSON alone, for a job to decode.
+    undecoded: bool = False
     # The value at fault, for the codes that quote one.
     quotes: dict[str, str] = field(default_factory=dict)
 
@@ -116,7 +119,11 @@ class Inflow(io.BufferedIOBase):
 
 
 def flowing(path: str, size: int, chunks: Callable[[], Generator[bytes, None, None]]) -> File:
-    return File(path, size, lambda: cast(IO[bytes], Inflow(chunks())))
+    return File(path, size, partial(_inflow, chunks))
+
+
+def _inflow(chunks: Callable[[], Generator[bytes, None, None]]) -> IO[bytes]:
+    return cast(IO[bytes], Inflow(chunks()))
 
 
 def read_at(stream: IO[bytes], offset: int, count: int) -> bytes:
@@ -129,18 +136,18 @@ def open_range(file: File, start: int, size: int) -> IO[bytes]:
     return io.BufferedReader(Window(lambda at, count: read_at(stream, start + at, count), size, stream.close))
 
 
-def chunks_of(file: File, trail: Trail, size: int | None = None) -> Generator[bytes, None, None]:
-    """All the bytes that can be read. A fault ends them and goes on the trail."""
-    trail.position = 0
+def chunks_of(file: File, status: Status, size: int | None = None) -> Generator[bytes, None, None]:
+    """All the bytes that can be read. A fault ends them and goes into the status."""
+    status.position = 0
     try:
         with file.open() as stream:
             while chunk := stream.read(size or CHUNK):
-                trail.position += len(chunk)
+                status.position += len(chunk)
                 yield chunk
     except OSError as error:
         if isinstance(error, UnreadableError) and error.partial:
             yield error.partial
-        trail.faults[fault_of(error)] += 1
+        status.faults[fault_of(error)] += 1
 
 
 def as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -1,20 +1,18 @@
 """Opening everything that was dropped, down to the files that may hold conversations."""
 
-import io
 import tarfile
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from chatbinder import limits
-from chatbinder.files import File, FileIndex
+from chatbinder.files import File, FileIndex, NoRoomError
 from chatbinder.intake import kinds, zip_members
-from chatbinder.intake.inflate import gunzip, most_from
-from chatbinder.intake.shelf import Shelf, spool
+from chatbinder.intake.inflate import DECOMPRESSORS, most_from
+from chatbinder.intake.spool import Spool
 from chatbinder.intake.streams import (
-    Trail,
+    Status,
     UnreadableError,
-    Window,
     chunks_of,
     fault_of,
     limit_behind,
@@ -74,28 +72,30 @@ def lies_under(path: str, folders: set[str]) -> bool:
     return False
 
 
-def unpack(files: Iterable[File], index: FileIndex, shelf: Shelf) -> Generator[int, None, list[Drop]]:
-    """Puts every file and member in the index. Yields the bytes copied to the shelf in each step."""
+def unpack(files: Iterable[File], index: FileIndex, spool: Spool) -> Generator[int, None, list[Drop]]:
+    """Puts every file and member in the index. Yields the bytes spooled in each step."""
     chosen: dict[str | int, list[File]] = {}
     for position, file in enumerate(files):
         folder, slash, _ = file.path.partition("/")
         chosen.setdefault(folder if slash else position, []).append(file)
     drops = []
+    found: list[File] = []
     for key, inside in chosen.items():
         drop = Drop(key if isinstance(key, str) else inside[0].path, sum(file.size for file in inside))
-        unpacker = _Unpacker(drop, index, shelf)
+        unpacker = _Unpacker(drop, found, spool)
         if isinstance(key, str):
             yield from unpacker.take_all([_seekable(file) for file in inside], 0)
         elif not kinds.is_junk(drop.name):
-            index.add(inside[0])
+            found.append(inside[0])
             yield from unpacker.take(_seekable(inside[0]), 0, picked=True)
         drops.append(drop)
+    index.add(found)
     return drops
 
 
 class _Unpacker:
-    def __init__(self, drop: Drop, index: FileIndex, shelf: Shelf) -> None:
-        self._drop, self._index, self._shelf = drop, index, shelf
+    def __init__(self, drop: Drop, found: list[File], spool: Spool) -> None:
+        self._drop, self._found, self._spool = drop, found, spool
 
     def take_all(self, members: list[_Member], depth: int) -> Iterator[int]:
         members = [member for member in members if not kinds.is_junk(member.file.path)]
@@ -105,7 +105,7 @@ class _Unpacker:
             if count % (10 * _FILES_PER_STEP) == 0:
                 yield 0
             path = member.file.path
-            self._index.add(member.file)
+            self._found.append(member.file)
             beside_chats = member.file.name.startswith(("file-", "file_")) and lies_under(path, homes)
             if beside_chats or kinds.is_upload(path) or kinds.is_side_file(path) or kinds.is_document(path):
                 self._drop.others.append(path)
@@ -124,24 +124,28 @@ class _Unpacker:
         file = member.file
         try:
             kind = kinds.kind_of(_head(file), file.name)
-            if kind == "other_archive" and picked:
-                raise UnreadableError("unsupported_archive")
-            if kind in ("binary", "other_archive") or (picked and _is_attachment(file, kind)):
+            if kind == "other_archive":
+                # One that merely lies beside the chats may hold none.
+                self._drop.problems.append(Problem("unsupported_archive", file.path, incomplete=picked))
+                return
+            if kind == "binary" or (picked and _is_attachment(file, kind)):
                 self._drop.others.append(file.path)
                 return
             self._charge(file.size if depth else 0)
-            if kind not in ("zip", "gzip", "tar"):
+            if kind not in ("zip", "tar", *DECOMPRESSORS):
                 self._drop.candidates.append(Candidate(file, kind, picked))
             elif depth >= limits.ARCHIVE_DEPTH:
                 raise UnreadableError("nested_too_deep")
-            elif kind == "gzip":
-                yield from self._take_gzip(file, depth, picked)
+            elif kind in DECOMPRESSORS:
+                yield from self._take_compressed(file, kind, depth, picked)
             else:
-                archive = member.in_place() or (yield from self._spooled(file, gzipped=False))
+                archive = member.in_place() or (yield from self._spooled(file, kind))
                 members = (
                     (yield from self._zip(archive)) if kind == "zip" else (yield from self._tar(archive))
                 )
                 yield from self.take_all(members, depth + 1)
+        except NoRoomError:
+            raise
         except OSError as error:
             self._report(fault_of(error), file.path)
 
@@ -161,34 +165,34 @@ class _Unpacker:
         if self._drop.members > limits.ARCHIVE_MEMBERS:
             raise UnreadableError("too_many_members")
 
-    def _take_gzip(self, file: File, depth: int, picked: bool) -> Iterator[int]:
-        inner = yield from self._spooled(file, gzipped=True)
+    def _take_compressed(self, file: File, kind: kinds.Kind, depth: int, picked: bool) -> Iterator[int]:
+        inner = yield from self._spooled(file, kind)
         is_tar = kinds.kind_of(_head(inner), inner.name) == "tar"
         # A .tgz counts as one level of nesting.
         yield from self.take(_seekable(inner), depth if is_tar else depth + 1, picked)
 
-    def _spooled(self, file: File, gzipped: bool) -> Generator[int, None, File]:
-        trail = Trail()
-        chunks: Iterator[bytes] = chunks_of(file, trail)
-        if gzipped:
-            chunks = self._within_ratio(gunzip(chunks), trail)
-        size, read = yield from spool(chunks, self._shelf)
-        for code in trail.faults:
+    def _spooled(self, file: File, kind: kinds.Kind) -> Generator[int, None, File]:
+        status = Status()
+        chunks: Iterator[bytes] = chunks_of(file, status)
+        if kind in DECOMPRESSORS:
+            chunks = self._within_ratio(DECOMPRESSORS[kind](chunks), status)
+        spooled = yield from self._spool(file.path, chunks)
+        for code in status.faults:
             self._report(code, file.path)
-        return File(file.path, size, lambda: io.BufferedReader(Window(read, size, lambda: None)))
+        return spooled
 
-    def _within_ratio(self, chunks: Iterator[bytes], trail: Trail) -> Iterator[bytes]:
+    def _within_ratio(self, chunks: Iterator[bytes], status: Status) -> Iterator[bytes]:
         size = 0
         try:
             for chunk in chunks:
                 size += len(chunk)
-                if size > most_from(min(trail.position, self._drop.size)):
+                if size > most_from(min(status.position, self._drop.size)):
                     raise UnreadableError("expands_too_much")
                 yield chunk
         except UnreadableError as error:
             if error.code == "expands_too_much":
                 raise
-            trail.faults[error.code] += 1
+            status.faults[error.code] += 1
 
     def _zip(self, archive: File) -> Generator[int, None, list[_Member]]:
         members = []

@@ -1,11 +1,25 @@
 """What the library keeps in memory of each conversation."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-from chatbinder.model import Artifact, Attachment, Conversation, Image, Message, Text
-from chatbinder.readers.reader import Skim
+from msgspec import Struct
+
+from chatbinder.model import (
+    Artifact,
+    Attachment,
+    Conversation,
+    FileRef,
+    Image,
+    Message,
+    Text,
+    decode_model,
+    encode_model,
+)
+from chatbinder.transcript.branches import into_turns
+
+_OPENING_CHARACTERS = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +44,18 @@ class Summary:
     tags: tuple[str, ...] = ()
 
 
+class Entry(Struct, array_like=True, gc=False):
+    summary: Summary
+    # Changes whenever the conversation does.
+    digest: bytes
+    # The paths of the files that it was read from.
+    sources: tuple[str, ...]
+    # The size of its pictures and files.
+    file_bytes: int
+    # Its first words.
+    opening: str
+
+
 def words_of(message: Message) -> Iterator[str]:
     """The text that a search looks through."""
     for part in message.parts:
@@ -43,25 +69,65 @@ def words_of(message: Message) -> Iterator[str]:
             yield from (part.name, part.alt)
 
 
-def skim_of(conversation: Conversation) -> Skim:
+def text_of(conversation: Conversation) -> str:
     messages = conversation.messages.values()
-    parts = [part for message in messages for part in message.parts]
-    times = [message.time for message in messages if message.time]
-    text = "\n".join(words for message in messages for words in words_of(message) if words)
+    return "\n".join(words for message in messages for words in words_of(message) if words)
+
+
+def files_in(message: Message) -> list[FileRef]:
+    return [part.file for part in message.parts if isinstance(part, Image | Attachment) and part.file]
+
+
+def entry_of(conversation: Conversation, sources: tuple[str, ...]) -> tuple[Entry, bytes]:
+    """A conversation as the library keeps it: its entry, and its model."""
+    times: list[float] = []
+    models: dict[str, None] = {}
+    length = file_bytes = 0
+    has_pictures = has_code = False
+    for message in conversation.messages.values():
+        if message.time:
+            times.append(message.time)
+        if message.model and message.role == "assistant":
+            models[message.model] = None
+        for words in words_of(message):
+            length += len(words)
+            has_code = has_code or "```" in words
+        for part in message.parts:
+            if type(part) is not Text:
+                has_pictures |= isinstance(part, Image)
+                has_code |= isinstance(part, Artifact) and bool(part.language)
+                file_bytes += part.file.size + 1 if isinstance(part, Image | Attachment) and part.file else 0
+    # Some platforms leave their own update time behind the last message.
+    updated = max([conversation.updated or 0, *times]) or None
+    conversation.created = conversation.created or min(times, default=None) or updated
     shown = conversation.branch()
-    merged = sum(a.role == b.role and not (a.whole_turn or b.whole_turn) for a, b in pairwise(shown))
-    return Skim(
+    summary = Summary(
+        key=f"{conversation.platform}:{conversation.id}",
         platform=conversation.platform,
         id=conversation.id,
-        title=conversation.title,
-        created=conversation.created or min(times, default=None),
-        # Some platforms leave their own update time behind the last message.
-        updated=max([conversation.updated or 0, *times]) or None,
-        text=text,
-        turns=len(shown) - merged,
-        models=tuple({m.model: None for m in messages if m.model and m.role == "assistant"}),
+        title=" ".join(conversation.title.split()),
+        date=conversation.created,
+        turns=len(into_turns(shown)),
+        length=length,
+        models=tuple(models),
         project=conversation.project,
         starred=conversation.starred,
-        has_pictures=any(isinstance(part, Image) for part in parts),
-        has_code="```" in text or any(isinstance(part, Artifact) and part.language for part in parts),
+        has_pictures=has_pictures,
+        has_code=has_code,
+        updated=updated,
     )
+    model = encode_model(conversation)
+    digest = hashlib.sha1(_without_paths(model) if file_bytes else model, usedforsecurity=False).digest()
+    texts = (part.text for message in shown for part in message.parts if isinstance(part, Text))
+    opening = " ".join(next(filter(str.strip, texts), "")[:_OPENING_CHARACTERS].split())
+    return Entry(summary, digest, sources, file_bytes, opening), model
+
+
+def _without_paths(model: bytes) -> bytes:
+    """A conversation is the same whatever the archive that holds its files is called."""
+    conversation = decode_model(model)
+    for message in conversation.messages.values():
+        for part in message.parts:
+            if isinstance(part, Image | Attachment) and part.file:
+                part.file = FileRef("", part.file.size)
+    return encode_model(conversation)

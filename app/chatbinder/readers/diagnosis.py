@@ -5,11 +5,13 @@ import re
 from chatbinder.files import FileIndex
 from chatbinder.intake import kinds
 from chatbinder.intake.csv_rows import header_of
-from chatbinder.intake.streams import Trail, chunks_of
+from chatbinder.intake.streams import Status, chunks_of
 from chatbinder.intake.unpack import Drop
 from chatbinder.model import Problem
 from chatbinder.readers.copilot import lost_column
 from chatbinder.readers.records import Reading
+from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig
+from chatbinder.readers.shared.files import base_name, file_json
 
 _CLAUDE_PART = re.compile(
     r"(?:^|/)(projects|memories|frames|light_metadata|feedback|design_chats|claude_code_cloud)-\d{3}\b"
@@ -35,16 +37,16 @@ _TAKEOUT_INDEX = "/archive_browser.html"
 _COMPANIONS = ("claude_manifest", "claude_part", "side_file", "media_only", "takeout_index")
 
 
-def diagnose(drop: Drop, readings: list[Reading], index: FileIndex) -> list[Problem]:
-    """The problem with a drop that gave nothing, or none if it belongs to chats that were read."""
+def diagnose(drop: Drop, readings: list[Reading], readers: set[str]) -> list[Problem]:
+    """The problem with a drop that gave nothing, or none if it belongs to chats that `readers` read."""
     if kinds.is_junk(drop.name) or (readings and all(reading.repeats for reading in readings)):
         code, detail = "side_file", ""
     else:
         code, detail = _cause(drop, readings)
-    if code == "claude_part" and detail in _PARTS_WITH_CHATS and index.readers:
+    if code == "claude_part" and detail in _PARTS_WITH_CHATS and readers:
         return [Problem("unknown_chats", drop.name)]
-    belongs = code in _COMPANIONS and index.readers
-    if belongs or (code == "chat_html" and "chatgpt" in index.readers):
+    belongs = code in _COMPANIONS and readers
+    if belongs or (code == "chat_html" and "chatgpt" in readers):
         return []
     return [Problem(code, drop.name, detail)]
 
@@ -55,6 +57,20 @@ def unread_chats(readings: list[Reading]) -> list[Problem]:
     paths = [file.path for file in files if file.size > _BYTES_OF_AN_EMPTY_SHELL]
     places = (kinds.unread_part(path) or (path if kinds.is_meant_for_chats(path) else "") for path in paths)
     return [Problem("unknown_chats", place) for place in dict.fromkeys(places) if place]
+
+
+def missing_parts(index: FileIndex) -> list[Problem]:
+    """The files of conversations that a ChatGPT export's manifest lists, and that no drop has brought."""
+    problems = []
+    for manifest in index.named("export_manifest.json"):
+        listed = [as_str(entry.get("path")) for entry in as_dicts(dig(file_json(manifest), "export_files"))]
+        listed += map(
+            as_str, as_list(dig(file_json(manifest), "logical_files", "conversations.json", "files"))
+        )
+        names = dict.fromkeys(filter(kinds.is_chat_list, map(base_name, listed)))
+        if absent := [name for name in names if not index.named(name)]:
+            problems.append(Problem("missing_part", manifest.path, ", ".join(absent), incomplete=True))
+    return problems
 
 
 def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
@@ -112,7 +128,7 @@ def _wrong_file(reading: Reading) -> tuple[str, str] | None:
         return "missing_column", lost_column(dict.fromkeys(names))
     is_page = reading.candidate.kind == "html"
     if is_page and (
-        file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Trail()), b""))
+        file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Status()), b""))
     ):
         return "chat_html", ""
     return None

@@ -2,7 +2,7 @@
 
 Intake turns a file into *values*: the items of a JSON array, the lines of JSON Lines, a lone JSON object,
 or the rows of a CSV keyed by lower-case header. A reader turns values into *records*, one per conversation.
-A record is parked as JSON, and `read` rebuilds the conversation from it whenever someone needs it.
+The read job gets a record as JSON, and calls `read` on it once.
 """
 
 from collections.abc import Callable, Iterator
@@ -23,26 +23,6 @@ class Origin:
     index: FileIndex
 
 
-@dataclass(slots=True)
-class Skim:
-    """What listing and searching need of a conversation."""
-
-    platform: str
-    id: str
-    title: str
-    created: float | None
-    updated: float | None
-    # The words of every branch: prompts, answers, artifacts and file names.
-    text: str
-    # Turns on the branch that the person saw. With none, the conversation is skipped as empty.
-    turns: int
-    models: tuple[str, ...] = ()
-    project: str = ""
-    starred: bool = False
-    has_pictures: bool = False
-    has_code: bool = False
-
-
 @dataclass(frozen=True, slots=True)
 class Reader:
     name: str
@@ -58,11 +38,10 @@ class Reader:
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """One conversation's record, and the same as UTF-8 JSON."""
+    """One conversation's record, as JSON."""
 
     reader: Reader
     path: str
-    record: Json
     raw: bytes
 
 

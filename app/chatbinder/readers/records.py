@@ -10,7 +10,7 @@ from chatbinder.files import FileIndex
 from chatbinder.intake.csv_rows import csv_rows, header_of
 from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.json_values import Test, json_values
-from chatbinder.intake.streams import Trail, Value, limit_behind
+from chatbinder.intake.streams import Status, Value, limit_behind
 from chatbinder.intake.unpack import Candidate
 from chatbinder.model import Problem
 from chatbinder.readers.reader import Found, Json, Origin, Reader
@@ -34,6 +34,15 @@ def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
     return None
 
 
+def reader_of(record: Json, files_reader: str) -> Reader:
+    """People join several platforms' exports into one array."""
+    usual = next(reader for reader in READERS if reader.name == files_reader)
+    if usual.group:
+        return usual
+    other = _first_to_recognise([usual, *(each for each in READERS if each.syntax == usual.syntax)], record)
+    return other if other and not other.group else usual
+
+
 def _test(readers: list[Reader]) -> Test:
     return lambda value: _first_to_recognise(readers, value) is not None
 
@@ -43,7 +52,7 @@ class Reading:
 
     def __init__(self, candidate: Candidate, index: FileIndex) -> None:
         self.candidate, self._index = candidate, index
-        self.trail = Trail()
+        self.status = Status()
         self.reader: Reader | None = None
         self.count = 0
         # Left unread, because it repeats or belongs to an export that was read.
@@ -55,7 +64,7 @@ class Reading:
         self._values: Iterator[Value] = iter(())
 
     def identify(self) -> Reader | None:
-        self.trail = Trail()
+        self.status = Status()
         values = self._open()
         seen: list[Value] = []
         for item in values:
@@ -64,13 +73,13 @@ class Reading:
             if self.reader:
                 self._values = chain(seen, values)
                 return self.reader
-            if len(seen) >= _VALUES_TO_DECIDE or (len(seen) > 20 and self.trail.position > _BYTES_TO_DECIDE):
+            if len(seen) >= _VALUES_TO_DECIDE or (len(seen) > 20 and self.status.position > _BYTES_TO_DECIDE):
                 break
         if seen:
             self.sketch = {key: _sketched(value) for key, value in list(seen[0][0].items())[:30]}
             self.is_empty_list = any(seen[0][0].get(reader.wrapper or "") == [] for reader in self._readers)
         elif self.candidate.kind == "json":
-            self.is_empty_list = not +self.trail.faults
+            self.is_empty_list = not +self.status.faults
         return None
 
     def close(self) -> None:
@@ -82,6 +91,7 @@ class Reading:
         if reader is None:
             return
         path = self.candidate.file.path
+        self.status.undecoded = not reader.group
         try:
             if reader.group:
                 records = reader.group((value for value, _ in values), Origin(path, self._index))
@@ -89,21 +99,20 @@ class Reading:
             for record, as_given in values:
                 raw = as_given or msgspec.json.encode(record)
                 if len(raw) > limits.CONVERSATION_BYTES:
-                    self.trail.faults["too_large"] += 1
+                    self.status.faults["too_large"] += 1
                     continue
                 self.count += 1
-                own = reader if reader.group else self._reader_of(record, reader)
-                yield Found(own, path, record, raw)
+                yield Found(reader, path, raw)
         except Exception as error:  # A reader's fault costs the rest of this file, and no other.
-            self.trail.faults["reader_failed"] += 1
-            self.trail.quotes["reader_failed"] = type(error).__name__
+            self.status.faults["reader_failed"] += 1
+            self.status.quotes["reader_failed"] = type(error).__name__
 
     def problems(self) -> list[Problem]:
-        faults = +self.trail.faults
+        faults = +self.status.faults
         if faults.keys() & {"cut_archive", "damaged_archive", "expands_too_much", "unreadable"}:
             # The JSON ends early only because its bytes do.
             del faults["truncated"]
-        if self.trail.gave_up and self.reader:
+        if self.status.gave_up and self.reader:
             faults["damaged"] += 1
         if self.reader is None:
             # Odd lines say only that the file is something else.
@@ -116,7 +125,7 @@ class Reading:
     def _detail(self, code: str, count: int) -> str:
         if code in ("damaged", "skipped_lines"):
             return str(count)
-        return str(self.count) if code == "truncated" else self.trail.quotes.get(code, limit_behind(code))
+        return str(self.count) if code == "truncated" else self.status.quotes.get(code, limit_behind(code))
 
     def _loses(self, code: str) -> bool:
         if code == "skipped_lines":
@@ -129,16 +138,11 @@ class Reading:
         if self.candidate.kind == "json":
             keys = {reader.wrapper for reader in readers if reader.wrapper}
             wrappers = {key: _test([reader for reader in readers if reader.wrapper == key]) for key in keys}
-            return json_values(file, self.trail, self._is_item, wrappers)
+            return json_values(file, self.status, self._is_item, wrappers)
         if self.candidate.kind == "html":
-            return html_cards(file, self.trail)
+            return html_cards(file, self.status)
         self.is_empty_list = bool(readers and header_of(file, _test(readers)))
-        return csv_rows(file, self.trail, _test(readers)) if self.is_empty_list else iter(())
-
-    def _reader_of(self, record: Json, usual: Reader) -> Reader:
-        """People join several platforms' exports into one array."""
-        other = _first_to_recognise([usual, *self._readers], record)
-        return other if other and not other.group else usual
+        return csv_rows(file, self.status, _test(readers)) if self.is_empty_list else iter(())
 
     def _is_item(self, value: Json) -> bool:
         return _first_to_recognise([self.reader] if self.reader else self._readers, value) is not None

@@ -1,17 +1,17 @@
 """From dropped files to records: which file to read with which reader, and what to tell the person."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from chatbinder.files import File, FileIndex
 from chatbinder.intake import kinds
-from chatbinder.intake.json_cursor import decode
-from chatbinder.intake.shelf import Shelf
+from chatbinder.intake.spool import Spool
 from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
 from chatbinder.model import Problem, Progress
 from chatbinder.readers.diagnosis import diagnose, unread_chats
-from chatbinder.readers.reader import Found, Json
+from chatbinder.readers.reader import Found
 from chatbinder.readers.records import Reading
 
 # These readers take any list of messages, which is also what people upload to a chat.
@@ -21,45 +21,68 @@ _KEEP_UPLOADS_BESIDE = ("aistudio", "gemini")
 _NAMED_AS_DATA = re.compile(r"\.(?:jsonl?|ndjson|csv)$", re.I)
 _RECORDS_PER_STEP = 50
 
-
-def decode_record(raw: bytes) -> Json:
-    record: Json = decode(raw)
-    return record
+_Sources = defaultdict[str, dict[File, Candidate]]
 
 
-def scan(files: Iterable[File], index: FileIndex, shelf: Shelf) -> Iterator[Found | Problem | Progress]:
-    """Every conversation and problem in the files. Progress counts the bytes that were dropped."""
-    files = list(files)
-    total = max(1, sum(file.size for file in files))
-    done = 0
-    steps = unpack(files, index, shelf)
-    while True:
-        try:
-            # How much must be copied is not known beforehand, so copying gets up to half of the bar.
-            done = min(total // 2, done + next(steps) // 2)
-        except StopIteration as end:
-            drops: list[Drop] = end.value
-            break
-        yield Progress(done, total)
-    to_read = max(1, sum(candidate.file.size for drop in drops for candidate in drop.candidates))
-    for event in _Scan(index).run(drops):
-        if isinstance(event, int):
-            yield Progress(done + (total - done) * min(event, to_read) // to_read, total)
-        else:
-            yield event
-    yield Progress(total, total)
+class Scanner:
+    """Finds the records in one drop after another."""
+
+    def __init__(self, index: FileIndex, spool: Spool) -> None:
+        self._index, self._spool = index, spool
+        # By reader: the files that it has read, and what it has looked for in vain beside them.
+        self._sources: _Sources = defaultdict(dict)
+        self.missed: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+
+    def scan(self, files: Iterable[File]) -> Iterator[Found | Problem | Progress]:
+        """Every conversation and problem in the files. Progress counts the bytes that were dropped.
+
+        Where they bring pictures or side tables that earlier conversations lacked, those come again.
+        """
+        files = list(files)
+        total = max(1, sum(file.size for file in files))
+        done = 0
+        steps = unpack(files, self._index, self._spool)
+        while True:
+            try:
+                # How much must be copied is not known beforehand, so copying gets up to half of the bar.
+                done = min(total // 2, done + next(steps) // 2)
+            except StopIteration as end:
+                drops: list[Drop] = end.value
+                break
+            yield Progress(done, total)
+        again = [candidate for reader in self._helped() for candidate in self._sources[reader].values()]
+        candidates = [*again, *(candidate for drop in drops for candidate in drop.candidates)]
+        to_read = max(1, sum(candidate.file.size for candidate in candidates))
+        for event in _Scan(self._index, self._sources).run(drops, again):
+            if isinstance(event, int):
+                yield Progress(done + (total - done) * min(event, to_read) // to_read, total)
+            else:
+                yield event
+        yield Progress(total, total)
+
+    def _helped(self) -> Iterator[str]:
+        for reader, misses in self.missed.items():
+            if found := set(filter(self._index.now_finds, misses)):
+                misses.difference_update(found)
+                yield reader
+        self._index.take_misses()
 
 
 class _Scan:
-    def __init__(self, index: FileIndex) -> None:
-        self._index = index
+    def __init__(self, index: FileIndex, sources: _Sources) -> None:
+        self._index, self._sources = index, sources
+        # Those that found conversations in this scan.
+        self._readers: set[str] = set()
         self._bytes_done = 0
         # Folders that hold an account export, where a stray list of messages is an upload.
         self._homes: set[str] = set()
         # Folders whose Takeout log was read from JSON, which the HTML only repeats.
         self._logs: set[str] = set()
 
-    def run(self, drops: list[Drop]) -> Iterator[Found | Problem | int]:
+    def run(self, drops: list[Drop], again: list[Candidate]) -> Iterator[Found | Problem | int]:
+        for reading in (Reading(candidate, self._index) for candidate in again):
+            reading.identify()
+            yield from self._read(reading)
         readings = [[Reading(candidate, self._index) for candidate in drop.candidates] for drop in drops]
         lists = []
         for reading in sorted(chain.from_iterable(readings), key=_turn):
@@ -86,24 +109,26 @@ class _Scan:
         if candidate.kind == "html" and folder_of(candidate.file.path) in self._logs:
             return True
         # Someone who selects all of an unzipped export picks its uploads too.
-        return kinds.is_upload(candidate.file.path) and bool(self._index.readers)
+        return kinds.is_upload(candidate.file.path) and bool(self._sources)
 
     def _read(self, reading: Reading) -> Iterator[Found | int]:
         file, told = reading.candidate.file, 0
         for found in reading.records():
-            self._index.readers.add(found.reader.name)
+            self._readers.add(found.reader.name)
             yield found
-            if reading.trail.position > told or reading.count % _RECORDS_PER_STEP == 0:
-                told = reading.trail.position
+            if reading.status.position > told or reading.count % _RECORDS_PER_STEP == 0:
+                told = reading.status.position
                 yield self._bytes_done + min(told, file.size)
         self._bytes_done += file.size
         yield self._bytes_done
         name = reading.reader.name if reading.reader and reading.count else None
+        if name:
+            self._sources[name][file] = reading.candidate
         if name is None or name.startswith(_TAKE_ANY_LIST):
             return
         if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
             self._homes.add(folder_of(file.path))
-        if name == "gemini" and not +reading.trail.faults:
+        if name == "gemini" and not +reading.status.faults:
             self._logs.add(folder_of(file.path))
 
     def _problems(self, drop: Drop, readings: list[Reading]) -> list[Problem]:
@@ -121,7 +146,7 @@ class _Scan:
             problems = [problem for problem in problems if problem.code not in ("cut_archive", "truncated")]
             problems.append(Problem("cut_archive", drop.name, count, incomplete=True))
         if not any(reading.count for reading in readings) and not any(each.incomplete for each in problems):
-            return diagnose(drop, readings, self._index)
+            return drop.problems or diagnose(drop, readings, self._readers)
         return problems + unread_chats(readings)
 
 

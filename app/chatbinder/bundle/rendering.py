@@ -1,0 +1,181 @@
+"""The render job: from models and options to documents. Redaction surveys the same task first."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
+
+import msgspec
+from msgspec import Struct
+
+from chatbinder.bundle.names import asset_name, stem_for
+from chatbinder.bundle.report import Outcome
+from chatbinder.files import File
+from chatbinder.jobs import Host
+from chatbinder.library.reading import failure_notice
+from chatbinder.locales import Labels
+from chatbinder.model import FileRef, Notice, Progress, decode_model
+from chatbinder.options import Choice, Options
+from chatbinder.transcript import Redactor, Value, survey, transcribe
+from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.registry import FORMATS
+from chatbinder.writers.writer import Context, Need, UnavailableError, Writer
+
+# A file up to this size is read once and sent back; the coordinator streams a larger one.
+_HELD_BYTES = 32 << 20
+
+
+class Item(Struct, array_like=True):
+    key: str
+    model: bytes
+    choice: Choice | None = None
+
+
+class Order(Struct, array_like=True):
+    format: str
+    options: Options
+    now: float
+    items: list[Item] = []
+    # Redaction's placeholders, for the whole export.
+    numbers: dict[str, str] = {}
+    # Side files whose usual name is taken in the folder.
+    renamed: dict[str, str] = {}
+
+
+class Document(Struct, array_like=True):
+    data: bytes
+    # Which of the order's items begin in it.
+    items: list[int]
+
+
+class Rendered(Struct, array_like=True):
+    # One of each for every item. A stem is the name that its own document would have.
+    outcomes: list[Outcome] = []
+    stems: list[str] = []
+    documents: list[Document] = []
+    side_files: dict[str, FileRef] = {}
+    # This edition cannot make the format at all.
+    unavailable: bool = False
+
+
+_decode_order = msgspec.msgpack.Decoder(Order).decode
+decode_rendered = msgspec.msgpack.Decoder(Rendered).decode
+decode_surveys = msgspec.msgpack.Decoder(list[list[Value]]).decode
+
+
+def survey_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
+    order = _decode_order(task)
+    surveys: list[list[Value]] = []
+    for item in order.items:
+        try:
+            surveys.append(survey(decode_model(item.model), order.options, item.choice, host.files.resolve))
+        except Exception:  # Rendering fails the same way, and reports it.
+            surveys.append([])
+        yield Progress(len(surveys), len(order.items))
+    return msgspec.msgpack.encode(surveys)
+
+
+def render_job(task: bytes, host: Host) -> Generator[Need | Progress, None, bytes]:
+    rendering = _Rendering(_decode_order(task), host)
+    try:
+        yield from rendering.steps()
+    except UnavailableError:
+        return msgspec.msgpack.encode(Rendered(unavailable=True))
+    return msgspec.msgpack.encode(rendering.result)
+
+
+class _Rendering:
+    def __init__(self, order: Order, host: Host) -> None:
+        options = order.options
+        self._order, self._format = order, FORMATS[order.format]
+        self._redactor = Redactor(options.redact_words, options.spare, order.numbers)
+        self._context = Context(
+            options,
+            Labels(options.language),
+            host.clocks(options.region or options.language, options.time_zone),
+            order.now,
+            host.font_folders,
+            host.system_fonts,
+            attach=self._attach,
+            resolve=host.files.resolve,
+        )
+        # The items that the writer holds and has not yet put in a document.
+        self._waiting: list[int] = []
+        self.result = Rendered()
+
+    def steps(self) -> Iterator[Need | Progress]:
+        items, combine = self._order.items, self._order.options.combine
+        writer: Writer | None = None
+        for number, item in enumerate(items):
+            if transcript := self._transcribe(item):
+                writer = writer or self._format.open(self._context)
+                if (yield from self._attempt(partial(writer.add, transcript), [number])):
+                    self._waiting.append(number)
+            if writer and not (combine and number + 1 < len(items)):
+                if self._waiting:
+                    yield from self._attempt(writer.finish, list(self._waiting))
+                writer, self._waiting = None, []
+            yield Progress(number + 1, len(items))
+
+    def _transcribe(self, item: Item) -> Transcript | None:
+        """None if there is nothing to write. All that is said of a conversation comes from its transcript."""
+        context, conversation = self._context, decode_model(item.model)
+        self.result.outcomes.append(outcome := Outcome("", []))
+        self.result.stems.append("")
+        try:
+            transcript = transcribe(
+                conversation, context.options, item.choice, self._redactor, context.resolve
+            )
+        except Exception as error:
+            outcome.title = "" if conversation.derived_title else self._said(conversation.title)
+            outcome.notices.append(Notice("failed", type(error).__name__))
+            return None
+        outcome.title, outcome.platform, outcome.date = (
+            transcript.title,
+            transcript.platform,
+            transcript.created,
+        )
+        outcome.notices, outcome.turns = list(transcript.notices), len(transcript.turns)
+        if not transcript.turns:
+            outcome.notices.append(Notice("empty"))
+            return None
+        pattern, untitled = context.options.name_pattern, context.labels("untitled")
+        self.result.stems[-1] = stem_for(transcript, item.key, pattern, context.clock, untitled)
+        return transcript
+
+    def _attempt(
+        self, steps: Callable[[], Iterator[Need | bytes]], numbers: list[int]
+    ) -> Generator[Need, None, bool]:
+        """Runs a step of the writer on behalf of these items, and says whether it succeeded."""
+        outcomes, notices = self.result.outcomes, self._context.notices
+        files: list[bytes] = []
+        try:
+            for step in steps():
+                if isinstance(step, Need):
+                    yield step
+                else:
+                    files.append(step)
+        except (UnavailableError, MemoryError):
+            raise
+        except Exception as error:  # One bad conversation never stops the rest.
+            notices.clear()
+            for number in numbers:
+                outcomes[number].notices.append(Notice("failed", self._said(failure_notice(error).detail)))
+            return False
+        for data in files:
+            begun = self._waiting if self._order.options.combine else numbers
+            self.result.documents.append(Document(data, list(begun)))
+            self._waiting.clear()
+        if notices:
+            last = outcomes[numbers[-1]]
+            last.notices = list(dict.fromkeys([*last.notices, *notices]))
+            notices.clear()
+        return True
+
+    def _said(self, text: str) -> str:
+        return self._redactor.text(text) if self._order.options.redact else text
+
+    def _attach(self, file: File, name: str) -> str:
+        if file.size <= _HELD_BYTES:
+            file = File.of(file.path, file.read())
+        path = asset_name(file, name)
+        self.result.side_files[path] = file.ref
+        return self._order.renamed.get(path, path)

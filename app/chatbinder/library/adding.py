@@ -1,0 +1,158 @@
+"""The coordinator of reading: it hands records to the read job, and merges what comes back, in order."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from chatbinder.files import File
+from chatbinder.jobs import Done, Host, Runner, Workers
+from chatbinder.library.library import Library, Skipped
+from chatbinder.library.merging import is_guessed, merged, prompt_marks, without_exchanges
+from chatbinder.library.reading import Read, decode_reads, pack_records, read_job
+from chatbinder.library.summary import Entry, entry_of
+from chatbinder.model import Conversation, Notice, Problem, Progress, decode_model
+from chatbinder.readers.diagnosis import missing_parts
+from chatbinder.readers.reader import Found
+
+# The first batch is small, so that the first rows show at once; each after it is twice as large.
+_FIRST_BATCH_BYTES, _BATCH_BYTES = 1 << 16, 1 << 20
+_DIED = Read(failure=("", Notice("failed", "WorkerDiedError")))
+
+
+class Addition:
+    """One drop on its way into a library, and the account of it."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._before = {key: entry.digest for key, entry in library.entries.items()}
+        self._repeats: Counter[tuple[str, str]] = Counter()
+        self._met: set[str] = set()
+        self.problems: list[Problem] = []
+
+    @property
+    def new(self) -> list[str]:
+        return [key for key in self._library.entries if key not in self._before]
+
+    @property
+    def changed(self) -> list[str]:
+        entries = self._library.entries
+        return [
+            key for key, digest in self._before.items() if key in entries and entries[key].digest != digest
+        ]
+
+    @property
+    def unchanged(self) -> int:
+        return len(self._met & self._before.keys()) - len(self._met.intersection(self.changed))
+
+    def steps(self, files: Iterable[File], workers: Workers | None = None) -> Iterator[Any]:
+        """Yields progress in bytes, and `Pending` tasks. What has been read can be used between steps."""
+        runner = Runner(read_job, pack_records, Host(self._library.files), workers)
+        progress = Progress(0, 1)
+        batch: list[Found] = []
+        held, most = 0, _FIRST_BATCH_BYTES
+        try:
+            for event in self._library.scanner.scan(files):
+                if isinstance(event, Progress):
+                    yield (progress := event)
+                elif isinstance(event, Problem):
+                    self._complain(event)
+                else:
+                    batch.append(event)
+                    if (held := held + len(event.raw)) > most:
+                        yield from self._taking(runner.start(batch), progress)
+                        batch, held, most = [], 0, min(2 * most, _BATCH_BYTES)
+            yield from self._taking(runner.start(batch) if batch else iter(()), progress)
+            yield from self._taking(runner.finish(), progress)
+        finally:
+            runner.cancel()
+        self._review_problems()
+
+    def _taking(self, steps: Iterator[Any], progress: Progress) -> Iterator[Any]:
+        for step in steps:
+            if isinstance(step, Done):
+                reads = decode_reads(step.result) if step.result else [_DIED]
+                with self._library.transaction():
+                    for found, read in zip(step.items, reads, strict=True):
+                        self._take(found, read)
+            yield progress if isinstance(step, Done | Progress) else step
+
+    def _complain(self, problem: Problem) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+            self._library.troubles[problem] = self._met
+
+    def _review_problems(self) -> None:
+        """A good copy makes up for a damaged one, and a later part for its absence."""
+        troubles = self._library.troubles
+        is_whole = not any(problem.incomplete for problem in self.problems)
+        for problem, met in list(troubles.items()):
+            mended = is_whole and problem.incomplete and met and met <= self._met
+            if mended or problem.code == "missing_part":
+                del troubles[problem]
+        for problem in missing_parts(self._library.files):
+            self._complain(problem)
+
+    def _take(self, found: Found, read: Read) -> None:
+        library = self._library
+        library.scanner.missed[found.reader.name].update(read.missed)
+        if read.bad_bytes:
+            self._complain(Problem("bad_encoding", found.path))
+        if read.entry is None:
+            title, notice = read.failure or ("", Notice("failed"))
+            library.unlisted[f"{found.path}:{hash(found.raw)}"] = Skipped(title or found.path, notice)
+            return
+        entry, model = (
+            self._told_apart(read.entry, read.model) if read.derived_id else (read.entry, read.model)
+        )
+        summary = entry.summary
+        self._met.add(summary.key)
+        held = library.entries.get(summary.key)
+        if not summary.turns:
+            library.unlisted[summary.key] = Skipped(summary.title or summary.id, Notice("empty"))
+        elif read.marks:
+            self._take_log(decode_model(model), entry.sources, read.marks)
+        elif held is None:
+            library.put(entry, model)
+        elif held.digest != entry.digest or held.file_bytes or entry.sources[0] not in held.sources:
+            self._merge(decode_model(model), entry.sources, is_log=False)
+
+    def _told_apart(self, entry: Entry, model: bytes) -> tuple[Entry, bytes]:
+        """The same file dropped twice merges, while twins within one file both stay."""
+        twin = entry.sources[0], entry.summary.id
+        self._repeats[twin] += 1
+        if self._repeats[twin] == 1:
+            return entry, model
+        conversation = decode_model(model)
+        conversation.id += f"-{self._repeats[twin]}"
+        return entry_of(conversation, entry.sources)
+
+    def _merge(self, conversation: Conversation, sources: tuple[str, ...], is_log: bool) -> None:
+        library, key = self._library, f"{conversation.platform}:{conversation.id}"
+        if held := library.entries.get(key):
+            conversation = merged(library.load(key), conversation, is_log)
+            sources = tuple(dict.fromkeys([*held.sources, *sources]))
+        library.put(*entry_of(conversation, sources))
+        if is_log:
+            rows = [(key, mark, is_guessed(conversation)) for mark in prompt_marks(conversation).values()]
+            library.db.executemany("REPLACE INTO prompts VALUES (?, ?, ?)", rows)
+
+    def _take_log(self, conversation: Conversation, sources: tuple[str, ...], marks: list[bytes]) -> None:
+        """An exchange leaves a guessed conversation for one that a log names. Overlapping guesses join."""
+        library, key = self._library, f"{conversation.platform}:{conversation.id}"
+        query = "SELECT key, mark, guessed FROM prompts WHERE mark = ? AND key != ?"
+        shared = [row for mark in marks for row in library.db.execute(query, (mark, key))]
+        guessed = is_guessed(conversation)
+        if guessed and (named := {mark for _, mark, is_guess in shared if not is_guess}):
+            conversation = without_exchanges(conversation, named)
+        rests = []
+        for other_key in dict.fromkeys(other for other, _, is_guess in shared if is_guess):
+            other, its_sources = library.load(other_key), library.entries[other_key].sources
+            library.remove(other_key)
+            if guessed:
+                conversation.id = other.id = min(conversation.id, other.id)
+                conversation, sources = merged(other, conversation, is_log=True), (*its_sources, *sources)
+            else:
+                rests.append((without_exchanges(other, set(marks)), its_sources))
+        for each, its_sources in [(conversation, sources), *rests]:
+            if each.messages:
+                self._merge(each, its_sources, is_log=True)

@@ -1,0 +1,177 @@
+"""Making one conversation of two copies, so that no message of either is lost or doubled."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+import msgspec
+from msgspec.structs import replace
+
+from chatbinder.library.summary import files_in, words_of
+from chatbinder.model import Conversation, Gap, Message, Notice, Text
+from chatbinder.readers.shared.ordering import messages_by_time
+from chatbinder.readers.shared.tree import chain, top_down
+from chatbinder.titles import title_from_prompt
+
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+# Two exports spell citations and formatting differently, so a message is known by most of its words.
+_ALIKE = 0.7
+_GUESSED = Notice("guessed_grouping")
+
+
+def merged(held: Conversation, new: Conversation, is_log: bool) -> Conversation:
+    """The newer copy gives the title and the branch shown. A log's copies are stretches of one line."""
+    other, lead = sorted([held, new], key=_freshness)
+    if is_log and _is_line(held) and _is_line(new):
+        result = _relined(lead, _in_one_line(lead, other, other is new))
+    else:
+        result = replace(lead, messages=_in_one_tree(lead, other, other is new))
+        # A page that was saved after the export carries its branch on.
+        for message in result.messages.values() if other.secondhand else ():
+            result.current = message.id if message.parent == result.current else result.current
+    if len(result.messages) > len(lead.messages):
+        result.notices = list(dict.fromkeys([*lead.notices, *other.notices]))
+    result.created = min(filter(None, [held.created, new.created]), default=None)
+    result.url, result.project = lead.url or other.url, lead.project or other.project
+    result.instructions = lead.instructions or other.instructions
+    return result
+
+
+def prompt_marks(conversation: Conversation) -> dict[str, bytes]:
+    """By message id, what identifies each prompt of a log whichever conversation it is grouped into."""
+    return {
+        message.id: _hash(f"{conversation.platform} {int(message.time)} {' '.join(_words(message)[:20])}")
+        for message in conversation.messages.values()
+        if message.role == "user" and message.time
+    }
+
+
+def is_guessed(conversation: Conversation) -> bool:
+    """Whether its messages were grouped by time, for lack of anything better."""
+    return _GUESSED in conversation.notices
+
+
+def without_exchanges(conversation: Conversation, marks: Collection[bytes]) -> Conversation:
+    """Less the marked prompts and their answers."""
+    own, kept, keeping = prompt_marks(conversation), [], True
+    for message in conversation.messages.values():
+        keeping = own.get(message.id) not in marks if message.role == "user" else keeping
+        kept += [message] * keeping
+    rest = _relined(conversation, kept)
+    times = [message.time for message in kept if message.time]
+    rest.created, rest.updated = min(times, default=None), max(times, default=None)
+    return rest
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.blake2s(text.encode(errors="replace"), digest_size=8).digest()
+
+
+def _freshness(conversation: Conversation) -> tuple[bool, float, int, int, str, str]:
+    """The last three only make the order of opening irrelevant."""
+    messages = conversation.messages.values()
+    length = sum(len(words) for message in messages for words in words_of(message))
+    changed = conversation.updated or conversation.created or 0
+    shown = conversation.current or ""
+    return not conversation.secondhand, changed, len(messages), length, conversation.title, shown
+
+
+def _is_line(conversation: Conversation) -> bool:
+    return len(conversation.branch()) == len(conversation.messages)
+
+
+def _relined(conversation: Conversation, messages: list[Message]) -> Conversation:
+    tree = chain(map(replace, messages))
+    title = title_from_prompt(messages) if conversation.derived_title else conversation.title
+    return replace(conversation, messages=tree.messages, current=tree.current, title=title)
+
+
+def _words(message: Message) -> list[str]:
+    return _WORD.findall(" ".join(part.text for part in message.parts if isinstance(part, Text)).casefold())
+
+
+def _alike(one: Message, other: Message) -> bool:
+    """One may also be the start of the other, as when an answer was saved half written."""
+    if one.role != other.role or one.parts == other.parts:
+        return one.role == other.role
+    fewer, more = sorted([set(_words(one)), set(_words(other))], key=len)
+    return len(fewer & more) >= _ALIKE * len(fewer)
+
+
+def _fuller(lead: Message, other: Message, other_is_new: bool) -> Message:
+    """The copy with more of its files and fewer gaps. On a tie, files come from what was opened last."""
+
+    def fullness(message: Message) -> tuple[int, int, int]:
+        gaps = sum(isinstance(part, Gap) for part in message.parts)
+        return sum(file.size + 1 for file in files_in(message)), -gaps, len(message.parts)
+
+    ours, theirs = fullness(lead), fullness(other)
+    takes_other = theirs > ours or (theirs == ours and ours[0] and other_is_new)
+    if not takes_other or len(_words(other)) < len(_words(lead)):
+        return replace(lead)
+    return replace(other, id=lead.id, parent=lead.parent)
+
+
+def _version_id(message: Message) -> str:
+    return (
+        f"{message.id}~{hashlib.blake2s(msgspec.msgpack.encode(_words(message)), digest_size=4).hexdigest()}"
+    )
+
+
+def _in_one_line(lead: Conversation, other: Conversation, other_is_new: bool) -> list[Message]:
+    messages = dict(lead.messages)
+    at_time = defaultdict(list)
+    for message in messages.values():
+        at_time[int(message.time or 0)].append(message)
+    before: list[Message] = []
+    for message in other.messages.values():
+        twin = lead.messages.get(message.id)
+        others = at_time[int(message.time)] if message.time else []
+        if same := next((each for each in [twin, *others] if each and _alike(each, message)), None):
+            messages[same.id] = _fuller(same, message, other_is_new) if same is twin else messages[same.id]
+        else:
+            before.append(replace(message, id=_version_id(message)) if twin else message)
+    return messages_by_time([*before, *messages.values()]) if before else list(messages.values())
+
+
+def _in_one_tree(lead: Conversation, other: Conversation, other_is_new: bool) -> dict[str, Message]:
+    messages = {id_: replace(message) for id_, message in lead.messages.items()}
+    # Where each of the other copy's messages is in the result, and the nearest one above it that both hold.
+    place: dict[str | None, str | None] = {None: None}
+    shared_above: dict[str | None, str | None] = {None: None}
+    unmatched = _by_turn(lead) if other.secondhand else []
+    for message in other.messages.values():
+        twin = lead.messages.get(message.id)
+        if other.secondhand:
+            twin = _take_alike(unmatched, message) or (twin if twin and _alike(twin, message) else None)
+        if twin and (other.secondhand or _alike(twin, message)):
+            place[message.id] = shared_above[message.id] = twin.id
+            if not other.secondhand:
+                messages[twin.id] = _fuller(twin, message, other_is_new)
+            if twin.parent == shared_above[message.parent]:
+                # A later export may leave out steps, such as tool calls, that lay between two messages.
+                messages[twin.id].parent = place[message.parent]
+        else:
+            id_ = place[message.id] = _version_id(message) if message.id in messages else message.id
+            shared_above[message.id] = shared_above[message.parent]
+            messages.setdefault(id_, replace(message, id=id_, parent=place[message.parent]))
+    return {message.id: message for message in top_down(messages.values())[0]}
+
+
+def _by_turn(conversation: Conversation) -> list[Message]:
+    """As a page shows them, last first: each run of one speaker as one message, named for its last."""
+    turns: list[Message] = []
+    for message in conversation.branch():
+        earlier = turns.pop() if turns and turns[-1].role == message.role else None
+        turns.append(replace(message, parts=[*earlier.parts, *message.parts]) if earlier else message)
+    return turns[::-1]
+
+
+def _take_alike(turns: list[Message], message: Message) -> Message | None:
+    """The next turn that is like the message. Those before it are passed for good."""
+    for at in reversed(range(len(turns))):
+        if _alike(found := turns[at], message):
+            del turns[at:]
+            return found
+    return None

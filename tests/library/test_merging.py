@@ -1,0 +1,188 @@
+"""Copies of a conversation merge by message, in any order of opening."""
+
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from chatbinder.files import File
+from chatbinder.library import Library
+from chatbinder.library.adding import Addition
+from chatbinder.library.merging import merged
+from chatbinder.model import Conversation, Image, Message, Text, ToolCall
+from chatbinder.readers.shared.tree import chain, grow
+from tests.support.chatgpt import chat, export_zip, png, upload
+from tests.support.reading import as_bytes, in_memory, zipped
+from tests.support.samples import SAMPLES, needs_samples
+
+
+def opened(*contents):
+    """A library that was given one drop after another."""
+    library = Library(in_memory)
+    for number, content in enumerate(contents):
+        list(library.add([File.of(f"drop-{number}", as_bytes(content))]))
+    return library
+
+
+def said(messages):
+    return [part.text for message in messages for part in message.parts if isinstance(part, Text)]
+
+
+def talks(library):
+    return sorted(said(library.load(key).branch()) for key in library.entries)
+
+
+def activity(prompt, minute, link="", day=3):
+    return {
+        "header": "Gemini Apps",
+        "title": f"Prompted {prompt}",
+        "time": f"2026-02-{day:02}T09:{minute:02}:00.250Z",
+        "safeHtmlItem": [{"html": f"<p>On {prompt}</p>"}],
+        "details": [{"url": f"https://gemini.google.com/app/{link}"}] if link else [],
+    }
+
+
+def exchanges(*prompts):
+    return [text for prompt in prompts for text in (prompt, f"On {prompt}")]
+
+
+EARLY = [activity("tar", 9, "aa"), activity("oars", 5, "bb"), activity("hull", 1, "aa")]
+LATE = [activity("paint", 0, "aa", day=20), activity("tar", 9, "aa")]
+UNLINKED = [activity("sails", 12), activity("tar", 9), activity("oars", 5), activity("hull", 1)]
+
+
+@pytest.mark.parametrize("logs", list(permutations([EARLY, LATE, UNLINKED])))
+def test_overlapping_activity_logs_give_each_exchange_once(logs):
+    library = opened(*logs)
+    assert talks(library) == [exchanges("hull", "tar", "paint"), exchanges("oars"), exchanges("sails")]
+    assert sorted(summary.title for summary in library.find()) == ["hull", "oars", "sails"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_sitting_that_two_logs_cut_differently_is_one_conversation(order):
+    library = opened(*[UNLINKED[1:], UNLINKED[:2]][::order])
+    assert talks(library) == [exchanges("hull", "oars", "tar", "sails")]
+    assert library.entries.keys() == opened(UNLINKED).entries.keys()
+
+
+def test_a_message_keeps_its_id_when_an_earlier_exchange_arrives():
+    later, whole = (opened(*logs).load("google-gemini:aa") for logs in ([LATE], [LATE, EARLY]))
+    assert all(whole.messages[id_].parts == message.parts for id_, message in later.messages.items())
+
+
+@needs_samples
+@pytest.mark.parametrize("names", list(permutations(["linked", "later", "unlinked"])))
+def test_the_known_activity_logs(names):
+    library = opened(*(SAMPLES.parent / "faults" / f"gemini-{name}.json" for name in names))
+    assert sorted(summary.turns for summary in library.find()) == [2, 6]
+
+
+def copy_of(nodes, updated=1, **fields):
+    tree = grow([replace(node) for node in nodes], nodes[-1].id)
+    return Conversation("chatgpt", "c", f"Title {updated}", tree.messages, tree.current, 1, updated, **fields)
+
+
+@given(st.data())
+def test_copies_of_any_tree_lose_and_double_nothing_and_the_newest_is_shown(data):
+    nodes = []
+    for n in range(data.draw(st.integers(1, 9))):
+        parent = data.draw(st.sampled_from([None, *nodes]))
+        role = "assistant" if parent and parent.role == "user" else "user"
+        nodes.append(Message(f"m{n}", role, [Text(f"word{n}")], parent and parent.id, n + 1))
+    whole = copy_of(nodes)
+    leaves = st.lists(st.sampled_from(list(whole.messages)), min_size=1, max_size=3)
+    copies = [
+        copy_of([node for leaf in data.draw(leaves) for node in whole.branch(leaf)], age) for age in (1, 2, 3)
+    ]
+    held = {id_ for copy in copies for id_ in copy.messages}
+    for first, second, third in permutations(copies):
+        result = merged(merged(first, second, False), third, False)
+        assert result.messages == {id_: whole.messages[id_] for id_ in held}
+        assert (result.title, result.branch()) == ("Title 3", copies[2].branch())
+
+
+def line(*parts, ids=None, **fields):
+    ids = ids or [f"m{n}" for n in range(len(parts))]
+    messages = [
+        Message(
+            id_,
+            "user" if str(part).endswith("?") else "assistant",
+            [Text(part) if isinstance(part, str) else part],
+        )
+        for id_, part in zip(ids, parts, strict=True)
+    ]
+    return copy_of(list(chain(messages).messages.values()), **fields)
+
+
+def test_a_step_that_a_later_export_drops_stays_in_its_place():
+    old = line("Tide?", ToolCall("search"), "At noon", ids="abc")
+    result = merged(old, line("Tide?", "At noon", "Sure?", ids="acd", updated=2), False)
+    assert [message.id for message in result.branch()] == list("abcd")
+
+
+def test_a_message_rewritten_in_place_keeps_both_versions_once():
+    old, new = line("Tide?", "At noon today"), line("Tide?", "Never in this bay", updated=2)
+    result = merged(merged(old, new, False), old, False)
+    assert said(result.branch()) == ["Tide?", "Never in this bay"]
+    assert sorted(said(result.messages.values())) == ["At noon today", "Never in this bay", "Tide?"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_exports_text_wins_over_a_saved_pages_and_the_page_adds_what_came_later(order):
+    export = line("Tide?", ToolCall("search"), "High water is at **noon**")
+    page = line("Tide?", "High water is at noon", "Wind?", "West", ids="wxyz", updated=9, secondhand=True)
+    result = merged(*[export, page][::order], False)
+    assert said(result.branch()) == ["Tide?", "High water is at **noon**", "Wind?", "West"]
+    assert len(result.messages) == 5
+
+
+WITH_PICTURE = [chat(upload("See", "file-a", "a.png"))]
+
+
+def picture_of(library):
+    parts = library.load("chatgpt:c1").branch()[0].parts
+    (image,) = [part for part in parts if isinstance(part, Image)]
+    return image.file and library.files.resolve(image.file).read()
+
+
+def test_a_picture_that_arrives_in_a_later_drop_is_found():
+    library = opened(WITH_PICTURE, zipped({"file-a.dat": png()}))
+    assert (picture_of(library), library.problems) == (png(), [])
+
+
+def test_a_drop_that_adds_nothing_says_why():
+    assert [problem.code for problem in opened(WITH_PICTURE, zipped({"b.png": png()})).problems] == [
+        "media_only"
+    ]
+
+
+def test_a_good_copy_mends_a_cut_one():
+    good = zipped({"conversations.json": WITH_PICTURE, "file-a.dat": png(40, 40)}, 0)
+    cut = good[: good.index(b"IDAT") + 10]
+    assert [problem.code for problem in opened(cut).problems] == ["cut_archive"]
+    assert (picture_of(opened(cut, good)), opened(cut, good).problems) == (png(40, 40), [])
+    assert picture_of(opened(good, cut)) == png(40, 40)
+
+
+def test_a_good_copy_mends_one_that_has_since_moved(tmp_path):
+    data = export_zip(WITH_PICTURE, {"file-a.dat": png()})
+    (path := tmp_path / "first.zip").write_bytes(data)
+    library = Library(in_memory)
+    list(library.add([File("first.zip", len(data), lambda: path.open("rb"))]))
+    path.unlink()
+    list((addition := Addition(library)).steps([File.of("second.zip", data)]))
+    assert (picture_of(library), addition.new, addition.changed, addition.unchanged) == (png(), [], [], 1)
+
+
+def test_a_part_that_the_manifest_lists_is_missed_until_it_comes():
+    manifest = {"export_files": [{"path": f"conversations-00{n}.json"} for n in (0, 1)]}
+    first = zipped({"export_manifest.json": manifest, "conversations-000.json": [chat("Hi")]})
+    (problem,) = opened(first).problems
+    assert (problem.code, problem.detail, problem.incomplete) == (
+        "missing_part",
+        "conversations-001.json",
+        True,
+    )
+    assert opened(first, zipped({"conversations-001.json": [chat("Ho", id="c2")]})).problems == []

@@ -23,6 +23,7 @@ def main() -> int:
     install_browsers()
     # The Word writer's reference documents follow the design, which may have changed since they were made.
     run(sys.executable, ROOT / "build" / "reference_docx.py")
+    run(sys.executable, ROOT / "build" / "generate.py")
     os.environ["PATH"] = os.pathsep.join([str(VENV_BIN), str(NODE_MODULES / ".bin"), os.environ["PATH"]])
     failed = []
     # Its makers publish it on neither PyPI nor npm.

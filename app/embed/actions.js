@@ -18,8 +18,12 @@ export const ACTIONS = {
  */
 async function write(format, { messages, lang }) {
   // Taken at the click: by the time that Python is up, the host may be in the middle of another answer.
-  const params = { messages: JSON.stringify(messages), lang, now: Date.now() / 1000 };
-  return (await sharedEngine()).call(format, params);
+  // A reply that was cut off may end in half an emoji, which no file can hold.
+  const text = JSON.stringify(messages, (_, value) =>
+    typeof value === "string" ? value.toWellFormed() : value,
+  );
+  const params = format === "json" ? {} : { lang, now: Date.now() / 1000 };
+  return (await sharedEngine()).call(`as_${format}`, { messages: text, ...params });
 }
 
 /** @param {Promise<string>} text */

@@ -23,6 +23,17 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /**
+ * Gives an element the text of a catalogue entry, from the next translation of the page on.
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {string} key
+ */
+export function worded(element, key) {
+  element.dataset.t = key;
+  return element;
+}
+
+/**
  * A button that shows one of index.html's icons.
  * @param {string} icon
  * @param {string} label

@@ -1,9 +1,9 @@
 /** Starts the page. */
 
-import { byId } from "./dom.js";
+import { LANGUAGES } from "./declared.js";
+import { byId, make } from "./dom.js";
 import { missingFeatures } from "./engine/support.js";
-import { setUpExportBar } from "./export/bar.js";
-import { setUpOptions } from "./export/options.js";
+import { FEATURES } from "./features.js";
 import { setUpFilters } from "./find/filters.js";
 import { focusList, setUpList } from "./find/list.js";
 import { setUpOverview } from "./find/overview.js";
@@ -24,15 +24,16 @@ async function start() {
   setUpList();
   setUpOverview();
   setUpReader(focusList);
-  setUpOptions();
-  setUpExportBar();
+  for (const setUp of FEATURES) setUp();
+  const language = byId("language", HTMLSelectElement);
+  for (const [code, name] of Object.entries(LANGUAGES))
+    language.add(make("option", { value: code, lang: code }, name));
   const translated = translatePage();
   // From here on a dropped file is kept, rather than opened by the browser in place of the page.
   setUpPicking((files) => translated.then(() => openFiles(files)));
   await translated;
 
   addEventListener("unhandledrejection", ({ reason }) => reportFailure(reason));
-  const language = byId("language", HTMLSelectElement);
   language.value = locale().language;
   language.onchange = () => {
     remember({ language: language.value });

@@ -1,11 +1,14 @@
 /** What the parts of the page share, and how they hear that it has changed. None of it is stored. */
 
-/** @import {Choice, Part, Query} from "./protocol.js" */
+/**
+ * @import {Choice, Search} from "./protocol.js"
+ * @typedef {{key: string, choice: Choice}} Part One conversation, or some of it.
+ */
 
 /** The list follows each keystroke. Costlier views wait until typing has paused for this long. */
 export const TYPING_PAUSE_MILLISECONDS = 300;
 
-/** @type {Readonly<Omit<Query, "sort">>} */
+/** @type {Readonly<Omit<Search, "sort">>} */
 export const UNFILTERED = {
   text: "",
   platform: "",
@@ -24,7 +27,7 @@ const initial = () => ({
   exporting: false,
   /** Goes up whenever the library has changed. */
   revision: 0,
-  /** @type {Query} */
+  /** @type {Search} */
   query: { ...UNFILTERED, sort: "newest" },
   /** What the list shows; `complete` if it was made after reading ended. */
   listed: { total: 0, matched: 0, filtered: false, complete: false },
@@ -66,7 +69,7 @@ export function update(changes) {
   for (const [names, react] of watchers) if (names.some((name) => before[name] !== changed[name])) react();
 }
 
-/** @param {Partial<Query>} changes */
+/** @param {Partial<Search>} changes */
 export function refine(changes) {
   update({ query: { ...state.query, ...changes } });
 }

@@ -2,14 +2,17 @@
 
 import asyncio
 import dataclasses
+import inspect
 import json
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
+from functools import wraps
 from itertools import count
-from typing import Any
+from typing import Any, Generic, Literal, TypeVar
 
 import js
+import msgspec
 from pyodide.ffi import JsBuffer, create_proxy, to_js
 
 from chatbinder.writers.writer import Need
@@ -19,13 +22,24 @@ from worker.blobs import Blob, on_crowded
 # Short enough that a keystroke's search gets its turn unnoticed while a long job runs.
 _TURN_SECONDS = 0.03
 
+Event = TypeVar("Event", contravariant=True)
+
 
 class DownloadError(Exception):
     """An asset could not be fetched: the network is away, or the site has since been updated."""
 
 
-class Call:
-    """One request from the page, as its handler sees it."""
+@dataclasses.dataclass(frozen=True, slots=True)
+class Downloading:
+    """The event that the page's own loader adds while `Call.fetch` waits."""
+
+    type: Literal["download"]
+    done: int
+    total: int
+
+
+class Call(Generic[Event]):
+    """One request from the page, as its handler sees it. A `Call[None]` emits no events."""
 
     def __init__(self, dispatcher: "Dispatcher", number: int, params: Any) -> None:
         self.params = params
@@ -33,11 +47,11 @@ class Call:
         self._number = number
         self._turn_began = time.monotonic()
 
-    def emit(self, event: object) -> None:
+    def emit(self, event: Event) -> None:
         """Passes `event` to the caller's `onEvent`."""
         self._dispatcher.send("event", self._number, event)
 
-    async def breathe(self) -> None:
+    async def checkpoint(self) -> None:
         """Lets other calls run, if this one has had its turn. Raises CancelledError if it was cancelled."""
         if time.monotonic() - self._turn_began >= _TURN_SECONDS:
             await asyncio.sleep(0)
@@ -48,7 +62,27 @@ class Call:
         await provide(need.names, lambda name: self._dispatcher.load(self._number, name))
 
 
-Handler = Callable[[Call], Awaitable[object]]
+Handler = Callable[[Call[Any]], Awaitable[object]]
+Function = TypeVar("Function", bound=Callable[..., Awaitable[object]])
+
+HANDLERS: dict[str, Handler] = {}
+
+
+def handler(function: Function) -> Function:
+    """Offers `function(call, ...)` to the page under its name, with its parameters converted to their types.
+
+    build/assemble/protocol.py gives the same annotations to the page's type checker.
+    """
+
+    @wraps(function)
+    def answer(call: Call[Any]) -> Awaitable[object]:
+        types = inspect.get_annotations(function)
+        given = {name: msgspec.convert(value, types[name]) for name, value in call.params.items()}
+        return function(call, **given)
+
+    if HANDLERS.setdefault(function.__name__, answer) is not answer:
+        raise ValueError(f"two handlers are named {function.__name__}")
+    return function
 
 
 class Dispatcher:
@@ -74,6 +108,8 @@ class Dispatcher:
                 value = Blob.of(value)
             if isinstance(value, Blob):
                 return {"$blob": blobs.push(value.handle) - 1}
+            if isinstance(value, msgspec.Struct):
+                return msgspec.structs.asdict(value)
             return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
         text = json.dumps(body, default=encode, ensure_ascii=False, allow_nan=False, separators=(",", ":"))

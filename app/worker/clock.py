@@ -1,5 +1,6 @@
 """Dates from the browser's Intl, so that the page ships neither locale nor time zone data."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from functools import cache, lru_cache
 from typing import Any
@@ -9,6 +10,17 @@ import js
 from chatbinder.locales import Clock
 
 _DAY = 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Locale:
+    language: str
+    region: str
+    time_zone: str
+
+    @property
+    def clock(self) -> Clock:
+        return browser_clock(self.region, self.time_zone)
 
 
 def _formatter(region: str, time_zone: str, **fields: str) -> Any:

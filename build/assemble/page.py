@@ -14,8 +14,11 @@ _INSTALLABLE = (
 
 
 def source_page(address: Callable[[str], str]) -> str:
-    """index.html, with the address of each asset that it names."""
+    """index.html, with every style sheet, and the address of each asset that it names."""
     page = (ROOT / "index.html").read_text("utf-8")
+    sheets = (f"app/ui/styles/{path.name}" for path in sorted((ROOT / "app/ui/styles").glob("*.css")))
+    links = "".join(f'<link rel="stylesheet" href="{sheet}">\n' for sheet in sheets if sheet not in page)
+    page = page.replace("<!-- The other style sheets, by name -->", links)
     return re.sub(r'(?<==")app/(ui/[^"#]+)', lambda found: address(found[1]), page)
 
 

@@ -11,7 +11,7 @@ from toolchain import NODE_MODULES, ROOT, run
 _HERE = Path(__file__).parent
 _PYODIDE = NODE_MODULES / "pyodide"
 _WORKER = ROOT / "app" / "worker"
-_NOT_FOR_RUNNING = ("/page.json", ".pyi", "py.typed", ".c", ".h", ".pyx", "port.yaml")
+_NOT_FOR_RUNNING = ("/page.json", "/menu.json", ".pyi", "py.typed", ".c", ".h", ".pyx", "port.yaml")
 _LEFT_OUT = tuple(re.sub("#.*", "", (_HERE / "left-out.txt").read_text("utf-8")).split())
 
 

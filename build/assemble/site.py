@@ -14,6 +14,7 @@ from typing import Any
 
 from assemble import python
 from assemble.cache import Files, fingerprint_files, forget_unused, read_folder
+from assemble.declared import UI, generate
 from assemble.fonts import fonts
 from assemble.installable import app_manifest, service_worker
 from assemble.notices import notices
@@ -49,7 +50,9 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     if folder.exists() and any(folder.iterdir()) and not (folder / "licences.txt").exists():
         sys.exit(f"{folder} holds something other than a built site. Name an empty or a new folder.")
     site = _Site()
-    ui = read_folder(ROOT / "app" / "ui", "ui/")
+    generate()
+    ui = read_folder(UI, "ui/")
+    del ui["ui/protocol.d.ts"]
     ui |= {f"ui/locales/{code}.json": json.dumps(catalogue(code, "page")).encode() for code in LANGUAGES}
     runtime, engine = python.runtime(), python.engine()
     typst, typefaces = {"typst.whl": page_wheels()["typst"]}, fonts()
@@ -104,6 +107,7 @@ def _add_menu(site: _Site, ui: Files, edition: dict[str, Any]) -> None:
         for name in list(group)
         if name.startswith(("embed/chatbinder", "embed/example"))
     }
+    group["embed/labels.json"] = json.dumps({code: catalogue(code, "menu") for code in LANGUAGES}).encode()
     group |= {f"ui/engine/{name}": ui[f"ui/engine/{name}"] for name in _TRANSPORT}
     menu = site.place(group | {"embed/edition.json": json.dumps(edition).encode()})["embed/menu.js"]["url"]
     site.files |= {

@@ -8,17 +8,18 @@ from typing import Any
 
 import pyodide_js
 
-from worker.calls import Call
-from worker.handlers import HANDLERS
+from chatbinder.files import File
+from worker.calls import Call, handler
 
 _typst_seconds = [0.0]
 
 
-async def bare(call: Call) -> float:
+@handler
+async def bare(call: Call[None], file: File) -> float:
     """Seconds to inflate an export's JSON and decode it one conversation at a time, keeping nothing."""
     began = time.perf_counter()
     decode, to_text = json.JSONDecoder().raw_decode, codecs.getincrementaldecoder("utf-8")().decode
-    with zipfile.ZipFile(call.params["file"].open()) as archive, archive.open("conversations.json") as member:
+    with zipfile.ZipFile(file.open()) as archive, archive.open("conversations.json") as member:
         text, at = "", 1
         while chunk := member.read(4 << 20):
             text, at = text[at:] + to_text(chunk), int(not text)
@@ -30,12 +31,14 @@ async def bare(call: Call) -> float:
     return time.perf_counter() - began
 
 
-async def heap(call: Call) -> int:
+@handler
+async def heap(call: Call[None]) -> int:
     """WebAssembly memory never shrinks, so its size is its peak."""
     return int(pyodide_js._module.HEAP8.length)
 
 
-async def typst(call: Call) -> float:
+@handler
+async def typst(call: Call[None]) -> float:
     """Seconds spent inside Typst since this was first called."""
     from chatbinder.writers.typeset import compiler
 
@@ -51,6 +54,3 @@ async def typst(call: Call) -> float:
     if run.__name__ != timed.__name__:
         compiler.run_typst = timed
     return _typst_seconds[0]
-
-
-HANDLERS.update(bare=bare, heap=heap, typst=typst)

@@ -120,8 +120,13 @@ def test_options_outlast_a_reload_but_words_and_chats_do_not(desk, site):
     expect(desk.locator("#redact")).to_be_checked()
     expect(desk.locator("#format")).to_have_value("odt")
     expect(desk.locator("#redact-words")).to_have_value("")
+    desk.click("#no-words")
+    desk.keyboard.type("Ines")
+    expect(desk.locator("#no-words")).to_be_hidden()
     desk.click("#reset-options")
     expect(desk.locator("[name=answers_only]")).not_to_be_checked()
+    expect(desk.locator("#redact")).to_be_checked()
+    assert "Ines" not in markdown(desk)
 
 
 def test_the_language_follows_the_browser_and_odd_settings_do_no_harm(open_page, site):

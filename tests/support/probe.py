@@ -34,7 +34,7 @@ async def spin(call):
     try:
         while True:
             time.monotonic()
-            await call.breathe()
+            await call.checkpoint()
     finally:
         unwound.append("spin")
 

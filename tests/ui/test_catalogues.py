@@ -1,21 +1,21 @@
 """The page's words, and the facts that its markup repeats from the engine."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 
+from assemble.declared import declared
 from chatbinder.locales import LANGUAGES, labels
-from chatbinder.options import DEFAULT_NAME_PATTERN
 from chatbinder.writers.registry import FORMATS
 
 ROOT = Path(__file__).parents[2]
 UI = ROOT / "app" / "ui"
 MARKUP = (ROOT / "index.html").read_text("utf-8")
 PAGE = BeautifulSoup(MARKUP, "html.parser")
-SCRIPTS = "\n".join(path.read_text("utf-8") for path in UI.rglob("*.js") if path.parent.name != "engine")
+SOURCES = [path for path in UI.rglob("*.js") if path.parent.name != "engine" and path.name != "declared.js"]
+SCRIPTS = "\n".join([declared(), *(path.read_text("utf-8") for path in SOURCES)])
 
 
 def catalogue(language):
@@ -51,10 +51,12 @@ def test_the_english_that_paints_first_is_the_catalogues():
     assert painted == {key: ENGLISH[key] for key in painted}
 
 
-def test_the_page_offers_the_engines_formats_languages_and_name_pattern():
-    offered = {
-        option["value"]: not option.has_attr("data-separate") for option in PAGE.select("#format option")
-    }
-    assert offered == {name: format_.combines for name, format_ in FORMATS.items()}
-    assert tuple(option["value"] for option in PAGE.select("#language option")) == LANGUAGES
-    assert json.dumps(DEFAULT_NAME_PATTERN) in SCRIPTS
+def test_each_format_has_a_name_and_each_guide_a_platform():
+    assert {f"format.{name}" for name in FORMATS} <= set(ENGLISH)
+    guides = {key.removeprefix("guide.") for key in ENGLISH if key.startswith("guide.")}
+    assert guides - set(labels.PLATFORM_NAMES) == {"title", "other"}
+
+
+def test_each_language_names_itself():
+    for key in ("language_name", "language_tag"):
+        assert len({labels.Labels(code)(key) for code in LANGUAGES}) == len(LANGUAGES) >= 5

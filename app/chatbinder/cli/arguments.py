@@ -4,7 +4,7 @@ import argparse
 import calendar
 import os
 import re
-from dataclasses import fields
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from chatbinder.bundle.names import check_pattern
 from chatbinder.library import Query
 from chatbinder.library.overview import start_of_day
 from chatbinder.locales import LANGUAGES, Clock, regional_clock
-from chatbinder.options import DEFAULT_NAME_PATTERN, Options
+from chatbinder.options import Group, Kind, Option, Options, declared_options
 from chatbinder.version import __version__
 from chatbinder.writers.registry import FORMATS
 
@@ -22,18 +22,7 @@ _EXIT_CODES = """exit status:
   1  a conversation failed, or the input was cut short
   2  nothing usable"""
 
-_SWITCHES = {
-    "reasoning": "the model's reasoning (default: on for json, else off)",
-    "tool_details": "the inputs and results of tools",
-    "instructions": "custom instructions and system prompts",
-    "times": "the time of each message (default: on)",
-    "files": "pictures and files (default: on)",
-    "answers_only": "leave out the prompts",
-    "all_branches": "every edit and regeneration, after the branch that was shown",
-    "front_matter": "YAML front matter in Markdown",
-    "combine": "one document with a table of contents (not for png, json, messages)",
-    "redact": "replace e-mail addresses, phone, card and IBAN numbers, IP addresses and keys",
-}
+_GROUPS: dict[Group, str] = {"content": "what goes in", "documents": "how it looks", "redaction": "redaction"}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -58,25 +47,13 @@ def build_parser() -> argparse.ArgumentParser:
     add("--since", type=_period, metavar="DATE", help="begun in or after YYYY, YYYY-MM or YYYY-MM-DD")
     add("--until", type=_period, metavar="DATE", help="begun in or before it")
 
-    add = parser.add_argument_group("what goes in").add_argument
-    for name, text in _SWITCHES.items():
-        flag = "--" + name.replace("_", "-")
-        add(flag, action=argparse.BooleanOptionalAction, default=getattr(Options(), name), help=text)
-    add("--redact-word", action="append", default=[], metavar="WORD", help="redact this too (repeatable)")
-    add("--spare", action="append", default=[], metavar="VALUE", help="do not redact this (repeatable)")
-
-    add = parser.add_argument_group("how it looks").add_argument
-    add("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
-    add("--language", type=str.lower, choices=LANGUAGES, default="en", help="of the labels (default: en)")
-    add("--region", default="", metavar="TAG", help="date format, such as en-GB (default: the system's)")
-    add("--time-zone", default="", metavar="ZONE", help="such as Europe/Berlin (default: the system's)")
+    groups = {name: parser.add_argument_group(title) for name, title in _GROUPS.items()}
+    for option in declared_options():
+        groups[option.group].add_argument(
+            f"--{option.flag or option.name.replace('_', '-')}", **_flag(option)
+        )
+    add = groups["documents"].add_argument
     add("--fonts", type=Path, action="append", default=[], metavar="DIR", help="more fonts for pdf and png")
-    add(
-        "--name-pattern",
-        default=DEFAULT_NAME_PATTERN,
-        metavar="PATTERN",
-        help=f'from {{date}} {{time}} {{title}} {{platform}} {{id}} (default: "{DEFAULT_NAME_PATTERN}")',
-    )
 
     add = parser.add_argument_group("running").add_argument
     add("--overwrite", action="store_true", help="also replace files that chatbinder did not write")
@@ -90,6 +67,28 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _flag(option: Option) -> dict[str, Any]:
+    choices = LANGUAGES if option.name == "language" else option.choices
+    kinds: dict[Kind, dict[str, Any]] = {
+        "switch": {"action": argparse.BooleanOptionalAction},
+        "auto": {"action": argparse.BooleanOptionalAction},
+        "number": {"type": _count, "metavar": "N"},
+        "list": {"action": "append"},
+        "file": {"type": _contents, "metavar": "FILE"},
+    }
+    # With no default, a flag that is not given leaves no trace.
+    flag = {"dest": option.name, "default": argparse.SUPPRESS, "help": option.help}
+    particular = {"type": str.lower, "choices": choices} if choices else kinds.get(option.kind, {})
+    return flag | particular | ({"metavar": option.metavar} if option.metavar else {})
+
+
+def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The fields of `Options` whose flags were given, even with the default value."""
+    names = {option.name for option in declared_options()}
+    given = {name: value for name, value in vars(arguments).items() if name in names}
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
+
+
 def options_from(arguments: argparse.Namespace) -> Options:
     """Raises ValueError for a flag whose value makes no sense."""
     if not arguments.list and not (arguments.to and arguments.out):
@@ -99,14 +98,10 @@ def options_from(arguments: argparse.Namespace) -> Options:
     for folder in arguments.fonts:
         if not folder.is_dir():
             raise ValueError(f"--fonts: {folder} is not a folder")
-    check_pattern(arguments.name_pattern)
-    given: dict[str, Any] = vars(arguments) | {
-        "redact": arguments.redact or bool(arguments.redact_word),
-        "redact_words": tuple(arguments.redact_word),
-        "spare": tuple(arguments.spare),
-        "region": arguments.region or _system_region(arguments.language),
-    }
-    return Options(**{field.name: given[field.name] for field in fields(Options)})
+    options = Options(**given_options(arguments))
+    check_pattern(options.name_pattern)
+    region = options.region or _system_region(options.language)
+    return replace(options, redact=options.redact or bool(options.redact_words), region=region)
 
 
 def query_from(arguments: argparse.Namespace, clock: Clock) -> Query:
@@ -115,6 +110,19 @@ def query_from(arguments: argparse.Namespace, clock: Clock) -> Query:
         since=start_of_day(arguments.since[0], clock) if arguments.since else None,
         until=start_of_day(arguments.until[1], clock, days_later=1) if arguments.until else None,
     )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _contents(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise argparse.ArgumentTypeError(f"{path}: {error.strerror}") from None
 
 
 def _period(text: str) -> tuple[str, str]:

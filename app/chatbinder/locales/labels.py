@@ -6,25 +6,28 @@ from pathlib import Path
 
 from chatbinder.model import Notice, Problem
 
-LANGUAGES = ("en", "tr", "de", "fr", "es")
+_FOLDER = Path(__file__).parent
 
+LANGUAGES = ("en", *sorted({path.parent.name for path in _FOLDER.glob("*/labels.json")} - {"en"}))
+
+# The first screen tells, in this order, how to get the export of each that has a "guide.KEY" in page.json.
 PLATFORM_NAMES = {
     "chatgpt": "ChatGPT",
     "claude": "Claude",
-    "claude-code": "Claude Code",
-    "claudius": "Claudius",
-    "codex": "Codex",
-    "copilot": "Copilot",
-    "deepseek": "DeepSeek",
-    "google-aistudio": "Google AI Studio",
     "google-gemini": "Gemini",
     "grok": "Grok",
     "grok-x": "Grok on X",
-    "librechat": "LibreChat",
-    "mistral": "Le Chat",
-    "open-webui": "Open WebUI",
+    "deepseek": "DeepSeek",
+    "copilot": "Copilot",
     "perplexity": "Perplexity",
+    "mistral": "Le Chat",
+    "google-aistudio": "Google AI Studio",
     "qwen": "Qwen",
+    "open-webui": "Open WebUI",
+    "librechat": "LibreChat",
+    "claude-code": "Claude Code",
+    "codex": "Codex",
+    "claudius": "Claudius",
 }
 
 
@@ -32,9 +35,7 @@ PLATFORM_NAMES = {
 def catalogue(language: str, name: str) -> dict[str, str]:
     """English stands in for an entry that a language lacks."""
     entries = {} if language == "en" else dict(catalogue("en", name))
-    for path in sorted(
-        (Path(__file__).parent / language).glob(f"{name}.*json"), key=lambda path: len(path.name)
-    ):
+    for path in sorted((_FOLDER / language).glob(f"{name}.*json"), key=lambda path: len(path.name)):
         entries |= json.loads(path.read_bytes())
     return entries
 

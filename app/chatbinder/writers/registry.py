@@ -15,6 +15,8 @@ class Format:
     combines: bool = True
     # Worth several processes. Such a writer saves no files beside its document.
     slow: bool = False
+    # Made by Typst, which the small one-file edition lacks.
+    typeset: bool = False
     # Whether reasoning is included when the person has not said.
     reasoning: bool = False
 
@@ -26,14 +28,15 @@ class Format:
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
+# In the order of the page's list, where each is called by "format.NAME" of its catalogue.
 FORMATS = {
-    "md": Format("md", "text/markdown", "markdown:MarkdownWriter"),
     "docx": Format("docx", _WORD, "docx:DocxWriter", slow=True),
-    "pdf": Format("pdf", "application/pdf", "pdf:PdfWriter", slow=True),
+    "pdf": Format("pdf", "application/pdf", "pdf:PdfWriter", slow=True, typeset=True),
+    "md": Format("md", "text/markdown", "markdown:MarkdownWriter"),
     "html": Format("html", "text/html", "html:HtmlWriter", slow=True),
-    "txt": Format("txt", "text/plain", "text:TextWriter", slow=True),
     "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt:OdtWriter", slow=True),
-    "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True),
+    "txt": Format("txt", "text/plain", "text:TextWriter", slow=True),
+    "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True, typeset=True),
     "csv": Format("csv", "text/csv", "csv:CsvWriter"),
     "json": Format("json", "application/json", "json:JsonWriter", combines=False, reasoning=True),
     "messages": Format("json", "application/json", "messages:MessagesWriter", combines=False),

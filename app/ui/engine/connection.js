@@ -23,24 +23,24 @@ import { missingFeatures } from "./support.js";
  * @param {Setup} setup
  */
 export function connect(setup) {
-  let life = new Life(setup);
+  let connection = new Connection(setup);
   return {
     get ready() {
-      return life.ready;
+      return connection.ready;
     },
     /** @type {(method: string, params?: unknown, options?: CallOptions) => Promise<any>} */
-    call: (method, params = {}, options = {}) => life.call(method, params, options),
+    call: (method, params = {}, options = {}) => connection.call(method, params, options),
     restart() {
-      life.end(named("EngineDied", "The engine was restarted."));
-      life = new Life(setup);
-      return life.ready;
+      connection.end(named("EngineDied", "The engine was restarted."));
+      connection = new Connection(setup);
+      return connection.ready;
     },
-    stop: () => life.end(named("EngineDied", "The engine was stopped.")),
+    stop: () => connection.end(named("EngineDied", "The engine was stopped.")),
   };
 }
 
 /** One worker, from its start to its end. */
-class Life {
+class Connection {
   /** @param {Setup} setup */
   constructor(setup) {
     this.setup = setup;

@@ -7,7 +7,8 @@ import { canExport, download } from "./download.js";
 import { FORMATS, formatLabel } from "./formats.js";
 
 /**
- * @import {Options, Part} from "../protocol.js"
+ * @import {Options} from "../protocol.js"
+ * @import {Part} from "../state.js"
  * @import {Group} from "../shell/menu.js"
  */
 

@@ -12,7 +12,8 @@ import { FORMATS, formatLabel, formatSelect } from "./formats.js";
 const exportListed = byId("export", HTMLButtonElement);
 const exportOpen = byId("export-open", HTMLButtonElement);
 
-export function setUpExportBar() {
+export function setUp() {
+  formatSelect.append(...FORMATS.map(({ option }) => option));
   if (FORMATS.some(({ name, available }) => available && name === settings.format))
     formatSelect.value = settings.format;
   formatSelect.onchange = () => remember({ format: formatSelect.value });

@@ -5,7 +5,10 @@ import { options } from "../settings.js";
 import { dismiss, notify, toast } from "../shell/notices.js";
 import { t } from "../words.js";
 
-/** @import {Options, Part} from "../protocol.js" */
+/**
+ * @import {Options} from "../protocol.js"
+ * @import {Part} from "../state.js"
+ */
 
 /**
  * @param {Part} part

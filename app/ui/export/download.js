@@ -3,7 +3,7 @@
 import { make } from "../dom.js";
 import { ask, isDeath, nameOf } from "../python.js";
 import { options } from "../settings.js";
-import { dismiss, foldedAccount, notify, reportFailure, toast } from "../shell/notices.js";
+import { dismiss, foldedReport, notify, reportFailure, toast } from "../shell/notices.js";
 import { Job } from "../shell/progress.js";
 import { state, update, watch } from "../state.js";
 import { t } from "../words.js";
@@ -102,9 +102,9 @@ function deliver({ file, name, converted, failed, report }, batch) {
   }
   const sentences = [file ? t("export.done", { count: converted, name: saved }) : t("export.nothing")];
   if (failed) sentences.push(t("export.failed", { count: failed }));
-  const account = foldedAccount(t("report.title"), report);
-  if (account && !file) account.open = true;
-  notify("export", { text: sentences.join(" "), trouble: !file || failed > 0, extras: [account] });
+  const details = foldedReport(t("report.title"), report);
+  if (details && !file) details.open = true;
+  notify("export", { text: sentences.join(" "), trouble: !file || failed > 0, extras: [details] });
 }
 
 /**

@@ -1,16 +1,16 @@
-/** The formats, as index.html's select lists them. */
+/** The formats, and which of them this edition can make. */
 
+import { FORMATS as DECLARED } from "../declared.js";
 import { byId } from "../dom.js";
 import { edition } from "../engine/edition.js";
 import { t } from "../words.js";
 
 export const formatSelect = byId("format", HTMLSelectElement);
 
-export const FORMATS = [...formatSelect.options].map((option) => ({
-  option,
-  name: option.value,
-  combines: !("separate" in option.dataset),
-  available: edition.typst || !("typst" in option.dataset),
+export const FORMATS = DECLARED.map(({ name, typeset }) => ({
+  option: new Option("", name),
+  name,
+  available: edition.typst || !typeset,
 }));
 
 /** @param {(typeof FORMATS)[number]} format */

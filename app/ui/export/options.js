@@ -1,47 +1,53 @@
-/** The options panel. Each field is named after the setting that it shows. */
+/** The options panel, and the Redact box. */
 
-import { byId } from "../dom.js";
-import { DEFAULT_OPTIONS, remember, setRedactWords, settings } from "../settings.js";
-import { TYPING_PAUSE_MILLISECONDS, watch } from "../state.js";
-import { t } from "../words.js";
-import { FORMATS, formatSelect } from "./formats.js";
+import { OPTIONS } from "../declared.js";
+import { byId, make, worded } from "../dom.js";
+import { DEFAULTS, remember, settings } from "../settings.js";
+import { watch } from "../state.js";
+import { control } from "./control.js";
+import { formatSelect } from "./formats.js";
+
+/** The words for each `Group` of options.py: its heading, and a hint if it has one. */
+const GROUPS = {
+  content: ["options.content"],
+  documents: ["options.documents"],
+  redaction: ["redact.title", "redact.what"],
+};
 
 const panel = byId("options-panel");
-const form = byId("options", HTMLFormElement);
 const redact = byId("redact", HTMLInputElement);
-const words = byId("redact-words", HTMLTextAreaElement);
-const zones = /** @type {HTMLSelectElement} */ (form.elements.namedItem("time_zone"));
-const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
+const controls = OPTIONS.filter((option) => option.panel).map(control);
 
-export function setUpOptions() {
-  for (const field of fields) {
-    field.oninput = () => remember({ [field.name]: field.type === "checkbox" ? field.checked : field.value });
+export function setUp() {
+  for (const [group, [heading, hint]] of Object.entries(GROUPS)) {
+    const members = controls.flatMap(({ option, elements }) => (option.group === group ? elements : []));
+    const opening = hint && worded(make("p", { className: "hint" }), hint);
+    byId("reset-options").before(make("fieldset", {}, worded(make("legend"), heading), opening, ...members));
   }
-  form.onsubmit = (event) => event.preventDefault();
+  byId("options").onsubmit = (event) => event.preventDefault();
   redact.onchange = () => remember({ redact: redact.checked });
-  let pause = 0;
-  words.oninput = () => {
+  const words = byId("redact-words", HTMLTextAreaElement);
+  words.addEventListener("input", () => {
     // Nobody lists words to hide and wants them shown.
     if (words.value.trim() && !settings.redact) remember({ redact: true });
-    clearTimeout(pause);
-    pause = setTimeout(takeWords, TYPING_PAUSE_MILLISECONDS);
-  };
-  words.onblur = takeWords;
-  byId("reset-options").onclick = () => remember(DEFAULT_OPTIONS);
+  });
+  byId("reset-options").onclick = restoreDefaults;
   byId("toggle-options").onclick = () => show(Boolean(panel.hidden));
   byId("close-options").onclick = () => show(false);
   panel.onkeydown = ({ key }) => {
     if (key === "Escape") show(false);
   };
-  byId("add-words").onclick = () => {
+  byId("add-words").onclick = byId("no-words").onclick = () => {
     show(true);
     words.focus();
   };
   watch(["settings", "language"], draw);
 }
 
-function takeWords() {
-  setRedactWords(words.value.split("\n").flatMap((line) => line.trim() || []));
+/** Redaction is left alone, or tidying up would let out what the person has hidden. */
+function restoreDefaults() {
+  const names = controls.flatMap(({ option }) => (option.group === "redaction" ? [] : option.name));
+  remember(Object.fromEntries(names.map((name) => [name, Reflect.get(DEFAULTS, name)])));
 }
 
 /** @param {boolean} open */
@@ -54,20 +60,9 @@ function show(open) {
 
 function draw() {
   redact.checked = settings.redact;
-  if (panel.hidden) return;
-  if (!zones.length) {
-    const names = new Set(["", "UTC", ...Intl.supportedValuesOf("timeZone")]);
-    zones.append(...[...names].map((name) => new Option(name.replaceAll("_", " "), name)));
-  }
-  zones.options[0].text = t("options.own_zone", {
-    zone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-  });
-  const combines = FORMATS[formatSelect.selectedIndex].combines;
-  byId("combine-hint").hidden = combines;
-  for (const field of fields) {
-    const value = Reflect.get(settings, field.name);
-    if (field.type === "checkbox") field.checked = value;
-    else if (field.value !== value) field.value = value;
-    if (field.name === "combine") field.disabled = !combines;
-  }
+  // The tick outlasts a reload and the list does not, which nobody should learn from the export.
+  const unlisted = settings.redact && !settings.redact_words.length;
+  byId("no-words").hidden = !unlisted;
+  redact.setAttribute("aria-describedby", unlisted ? "no-words" : "");
+  if (!panel.hidden) for (const { draw } of controls) draw(formatSelect.value);
 }

@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { refine, state, UNFILTERED, watch } from "../state.js";
 import { t } from "../words.js";
 
-/** @import {Overview, Query} from "../protocol.js" */
+/** @import {Overview, Search} from "../protocol.js" */
 
 const search = byId("search", HTMLInputElement);
 const sort = byId("sort", HTMLSelectElement);
@@ -13,7 +13,7 @@ const fields = /** @type {HTMLInputElement[]} */ ([...form.elements]);
 
 export function setUpFilters() {
   search.oninput = () => refine({ text: search.value });
-  sort.onchange = () => refine({ sort: sort.value });
+  sort.onchange = () => refine({ sort: /** @type {Search["sort"]} */ (sort.value) });
   for (const field of fields) {
     field.onchange = () => refine({ [field.name]: field.type === "checkbox" ? field.checked : field.value });
   }
@@ -28,10 +28,10 @@ export function setUpFilters() {
   watch(["query"], draw);
 }
 
-/** @param {Query} query */
+/** @param {Search} query */
 const activeFilters = (query) => fields.filter(({ name }) => Reflect.get(query, name)).length;
 
-/** @param {Query} query */
+/** @param {Search} query */
 export const isFiltered = (query) => Boolean(query.text.trim()) || activeFilters(query) > 0;
 
 function draw() {

@@ -5,7 +5,7 @@ import { locale } from "../settings.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 
-/** @import {Marked, Row} from "../protocol.js" */
+/** @import {Row} from "../protocol.js" */
 
 let days = { made: "", format: new Intl.DateTimeFormat() };
 
@@ -19,7 +19,7 @@ function day(seconds) {
   return days.format.format(seconds * 1000);
 }
 
-/** @param {Marked} pieces */
+/** @param {string[]} pieces */
 const marked = (pieces) =>
   make("bdi", {}, ...pieces.map((piece, at) => (at % 2 ? make("mark", {}, piece) : piece)));
 
@@ -63,7 +63,7 @@ export class RowView {
   }
 
   /**
-   * @param {Marked} snippet
+   * @param {string[]} snippet
    * @param {string} text
    */
   drawSnippet(snippet, text) {

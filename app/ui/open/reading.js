@@ -3,7 +3,7 @@
 import { bullets, byId, make } from "../dom.js";
 import { ask, isDeath, nameOf, restart, whenDead } from "../python.js";
 import { locale } from "../settings.js";
-import { dismiss, dismissAll, foldedAccount, notify, reportFailure } from "../shell/notices.js";
+import { dismiss, dismissAll, foldedReport, notify, reportFailure } from "../shell/notices.js";
 import { showPane, showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
 import { forget, state, UNFILTERED, update, watch } from "../state.js";
@@ -154,7 +154,7 @@ async function tellOfTroubles() {
       failed && t("open.failed", { count: failed }),
       empty && t("open.empty", { count: empty }),
     ];
-    const extras = [foldedAccount(t("report.which"), skipped)];
+    const extras = [foldedReport(t("report.which"), skipped)];
     notify("skipped", { text: counts.filter(Boolean).join(" "), trouble: failed > 0, extras });
   }
 }

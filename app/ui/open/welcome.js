@@ -1,5 +1,6 @@
 /** The first screen: the example, how to get an export, and the ways to work offline. */
 
+import { GUIDES } from "../declared.js";
 import { byId, make } from "../dom.js";
 import { edition } from "../engine/edition.js";
 import { installOffline } from "../engine/offline.js";
@@ -8,24 +9,6 @@ import { showScreen } from "../shell/panes.js";
 import { state, watch } from "../state.js";
 import { megabytes, t } from "../words.js";
 import { openExample } from "./reading.js";
-
-const GUIDES = {
-  chatgpt: "ChatGPT",
-  claude: "Claude",
-  gemini: "Gemini",
-  grok: "Grok",
-  deepseek: "DeepSeek",
-  copilot: "Copilot",
-  perplexity: "Perplexity",
-  mistral: "Le Chat",
-  aistudio: "Google AI Studio",
-  qwen: "Qwen",
-  openwebui: "Open WebUI",
-  librechat: "LibreChat",
-  claudecode: "Claude Code",
-  codex: "Codex",
-  other: "JSON, JSON Lines",
-};
 
 export function setUpWelcome() {
   byId("example").onclick = openExample;

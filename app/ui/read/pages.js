@@ -61,7 +61,7 @@ async function fetchRuns(runs) {
   busy = true;
   try {
     const wanted = runs.filter(({ start, stop }) => start < stop);
-    const fetched = await Promise.all(wanted.map((run) => ask("turns", { ...source, ...run })));
+    const fetched = await Promise.all(wanted.map((run) => ask("turns", { view: source, ...run })));
     return mine === latest && source === shown.view
       ? fetched.flat().map((turn) => drawTurn(turn, source))
       : null;

@@ -107,7 +107,7 @@ const refresh = latestOnly(async (isStale) => {
   outdated = false;
   reader.ariaBusy = "true";
   try {
-    const outline = await ask("outline", view);
+    const outline = await ask("outline", { view });
     if (state.open !== key) return;
     const place = firstInView();
     const seek = before?.key !== key || before.text !== view.text || shown.seekHit;

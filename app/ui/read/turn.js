@@ -9,7 +9,7 @@ import { choose } from "../state.js";
 import { number, t } from "../words.js";
 import { isIncluded, omit, shown } from "./shown.js";
 
-/** @import {Fork, Turn, View} from "../protocol.js" */
+/** @import {DrawnTurn, Fork, View} from "../protocol.js" */
 
 /** The message last ticked by hand: where a range begins. */
 let anchor = { key: "", index: 0 };
@@ -22,7 +22,7 @@ export const indexOf = (element) =>
   Number(element?.closest(".turn")?.getAttribute("data-index") ?? Number.NaN);
 
 /**
- * @param {Turn} turn
+ * @param {DrawnTurn} turn
  * @param {View} view
  */
 export function drawTurn(turn, view) {
@@ -91,7 +91,7 @@ function drawFork({ leaves, index }, at, view) {
 }
 
 /**
- * @param {Turn} turn
+ * @param {DrawnTurn} turn
  * @param {View} view
  * @param {HTMLElement} body
  */
@@ -100,7 +100,7 @@ function drawRest({ index }, view, body) {
   const note = make("p", { className: "rest" }, `${t("read.clipped")} `, button);
   button.onclick = async () => {
     button.disabled = true;
-    const [whole] = await ask("turns", { ...view, start: index, stop: index + 1, whole: true });
+    const [whole] = await ask("turns", { view, start: index, stop: index + 1, whole: true });
     body.innerHTML = whole.html;
     byId("reader-view").focus({ preventScroll: true });
     note.remove();
@@ -109,7 +109,7 @@ function drawRest({ index }, view, body) {
 }
 
 /**
- * @param {Turn} turn
+ * @param {DrawnTurn} turn
  * @param {View} view
  */
 function menuGroups({ id, index }, { key, leaf }) {

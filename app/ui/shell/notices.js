@@ -4,7 +4,7 @@ import { bullets, byId, iconButton, make } from "../dom.js";
 import { isDeath, nameOf } from "../python.js";
 import { t } from "../words.js";
 
-/** @import {Account} from "../protocol.js" */
+/** @import {Report} from "../protocol.js" */
 
 const TOAST_MILLISECONDS = 3000;
 let toastTimer = 0;
@@ -39,9 +39,9 @@ export function dismissAll() {
 /**
  * A folded report.
  * @param {string} summary
- * @param {Account} account
+ * @param {Report} report
  */
-export function foldedAccount(summary, { entries, more }) {
+export function foldedReport(summary, { entries, more }) {
   const items = entries.map(({ heading, lines }) =>
     make("li", {}, make("bdi", {}, heading), make("ul", {}, ...bullets(lines))),
   );

@@ -1,21 +1,11 @@
-"""What the page can ask for. app/ui/protocol.js lists each method's parameters, result and events."""
+"""What the page can ask for: each `@handler` of each module here. All of them are imported at the start."""
 
-from worker.calls import Handler
-from worker.handlers import exporting, finding, opening, previewing
+from importlib import import_module
+from pkgutil import iter_modules
 
-HANDLERS: dict[str, Handler] = {
-    "example": opening.example,
-    "add": opening.add,
-    "clear": opening.clear,
-    "troubles": opening.troubles,
-    "overview": finding.overview,
-    "find": finding.find,
-    "keys": finding.keys,
-    "snippets": finding.snippets,
-    "warm": previewing.warm,
-    "outline": previewing.outline,
-    "turns": previewing.turns,
-    "signed": exporting.signed,
-    "copy": exporting.copy,
-    "export": exporting.export,
-}
+from worker.calls import HANDLERS
+
+__all__ = ["HANDLERS"]
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

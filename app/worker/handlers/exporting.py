@@ -1,18 +1,27 @@
 """Making downloads, and text for the clipboard."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import IO, cast
 
 from chatbinder.model import Conversation
+from chatbinder.options import Choice, Options
 from chatbinder.readers.shared.fields import as_dicts
 from chatbinder.transcript import transcribe
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Need
-from worker.blobs import BlobStorageError, BlobStream
-from worker.calls import Call
-from worker.handlers.desk import desk
-from worker.handlers.opening import Reporter
-from worker.handlers.protocol import Account, Exported, choice_of, context_of
+from worker.blobs import Blob, BlobStorageError, BlobStream
+from worker.calls import Call, Downloading, handler
+from worker.reports import Advancing, Report, Reporter
+from worker.session import session
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    file: Blob | None
+    name: str
+    converted: int
+    failed: int
+    report: Report
 
 
 class PatternError(ValueError):
@@ -26,42 +35,45 @@ def holds_signed_addresses(conversation: Conversation) -> bool:
     return any(entry.get("key") or entry.get("url") for entry in attachments)
 
 
-async def signed(call: Call) -> bool:
-    library = desk.library
-    for key in call.params["keys"]:
+@handler
+async def signed(call: Call[None], keys: list[str]) -> bool:
+    library = session.library
+    for key in keys:
         if library.summary(key).platform == "claudius" and holds_signed_addresses(library.load(key)):
             return True
-        await call.breathe()
+        await call.checkpoint()
     return False
 
 
-async def copy(call: Call) -> str:
-    from worker.handlers.clipboard import as_markdown, as_rich_text
+@handler
+async def copy(call: Call[None], key: str, choice: Choice, options: Options, rich: bool) -> str:
+    from worker.clipboard import as_markdown, as_rich_text
 
-    params = call.params
-    context, choice = context_of(params["options"]), choice_of(params["choice"])
-    context.options = replace(context.options, combine=False)
-    transcript = transcribe(desk.open(params["key"]), context.options, choice, resolve=context.resolve)
-    return (as_rich_text if params["rich"] else as_markdown)(
-        transcript, context, bare=choice.only is not None
-    )
+    context = session.context(replace(options, combine=False))
+    transcript = transcribe(session.open(key), context.options, choice, resolve=context.resolve)
+    return (as_rich_text if rich else as_markdown)(transcript, context, bare=choice.only is not None)
 
 
-async def export(call: Call) -> Exported:
+@handler
+async def export(
+    call: Call[Advancing | Downloading],
+    keys: list[str],
+    choices: dict[str, Choice],
+    format: str,
+    options: Options,
+) -> Exported:
     from chatbinder.bundle import DownloadSink, Export
     from chatbinder.bundle.names import check_pattern
     from chatbinder.bundle.store import OutputError
 
-    params = call.params
-    context = context_of(params["options"])
+    context = session.context(options)
     try:
         check_pattern(context.options.name_pattern)
     except ValueError as error:
         raise PatternError(error) from None
-    choices = {key: choice_of(choice) for key, choice in params["choices"].items()}
     stream = BlobStream()
     sink = DownloadSink(cast(IO[bytes], stream), context.clock.local(context.now))
-    job = Export(desk.library, params["keys"], params["format"], context, sink, choices)
+    job = Export(session.library, keys, format, context, sink, choices)
     report = Reporter(call)
     try:
         for step in job.steps():
@@ -69,18 +81,18 @@ async def export(call: Call) -> Exported:
                 await call.fetch(step)
             else:
                 report(step)
-            await call.breathe()
+            await call.checkpoint()
     except OutputError as error:
         if isinstance(error.__cause__, BlobStorageError):
             raise error.__cause__ from None
         raise
     name = sink.close()
-    media_type = "application/zip" if name and name.endswith(".zip") else FORMATS[params["format"]].media_type
+    media_type = "application/zip" if name and name.endswith(".zip") else FORMATS[format].media_type
     labels = context.labels
     outcomes = sorted(job.report.outcomes, key=lambda outcome: not outcome.has("failed"))
-    account = Account.of(
+    told = Report.of(
         (outcome.title or labels("untitled"), list(map(labels.notice, outcome.notices)))
         for outcome in outcomes
     )
     file = stream.finish(media_type) if name else None
-    return Exported(file, name or "", job.report.converted, job.report.failed, account)
+    return Exported(file, name or "", job.report.converted, job.report.failed, told)

@@ -2,16 +2,18 @@
 
 import asyncio
 from collections import Counter
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 
 from chatbinder.library import Query, Summary
 from chatbinder.library.hits import Span, hit_spans, snippet_of
-from chatbinder.library.overview import overview_of
+from chatbinder.library.overview import overview_of, start_of_day
+from chatbinder.library.query import Sort
 from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.model import Text
-from worker.calls import Call
-from worker.handlers.desk import desk
-from worker.handlers.protocol import Listing, Overview, Row, Tally, clock_of, query_of
+from worker.calls import Call, handler
+from worker.clock import Locale
+from worker.session import session
 
 _COUNTED_AT_ONCE = 1000
 _MOST_TITLE = 300
@@ -21,44 +23,110 @@ _MOST_BYTES_FOR_OPENING = 200_000
 _MOST_BYTES_FOR_HIT = 2_000_000
 
 
-def _listed(call: Call) -> tuple[Query, list[Summary]]:
-    query = query_of(call.params["query"], call.params["locale"])
-    return query, desk.keep("found", query, lambda: desk.library.find(query))
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A `Query` as the page's fields hold it: empty where not set; days as "YYYY-MM-DD", inclusive."""
+
+    text: str
+    sort: Sort
+    platform: str
+    model: str
+    project: str
+    since: str
+    until: str
+    starred: bool
+    has_pictures: bool
+    has_code: bool
 
 
-async def find(call: Call) -> Listing:
-    query, found = _listed(call)
-    count, terms = call.params["count"], query.terms
-    start = max(0, min(call.params["start"], len(found) - count))
+@dataclass(frozen=True, slots=True)
+class Row:
+    key: str
+    # In pieces, of which every second one is a hit.
+    title: list[str]
+    platform: str
+    date: float | None
+    turns: int
+    starred: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    total: int
+    matched: int
+    start: int
+    rows: list[Row]
+
+
+@dataclass(frozen=True, slots=True)
+class RowSnippet:
+    key: str
+    snippet: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    value: str
+    name: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    months: dict[str, int]
+    platforms: list[Tally]
+    models: list[Tally]
+    projects: list[Tally]
+
+
+def _listed(search: Search, locale: Locale) -> tuple[Query, list[Summary]]:
+    fields = {name: value for name, value in asdict(search).items() if value}
+    for name, days_later in (("since", 0), ("until", 1)):
+        if name in fields:
+            # A year that is half typed, such as 0002, lies outside what a clock can place.
+            day = min(max(fields[name], "1900-01-01"), "9000-01-01")
+            fields[name] = start_of_day(day, locale.clock, days_later)
+    query = Query(**fields)
+    return query, session.keep("found", query, lambda: session.library.find(query))
+
+
+@handler
+async def find(call: Call[None], query: Search, locale: Locale, start: int, count: int) -> Listing:
+    asked, found = _listed(query, locale)
+    terms = asked.terms
+    start = max(0, min(start, len(found) - count))
     rows = [_row(summary, terms) for summary in found[start : start + count]]
-    return Listing(len(desk.library), len(found), start, rows)
+    return Listing(len(session.library), len(found), start, rows)
 
 
-async def keys(call: Call) -> list[str]:
-    return [summary.key for summary in _listed(call)[1]]
+@handler
+async def keys(call: Call[None], query: Search, locale: Locale) -> list[str]:
+    return [summary.key for summary in _listed(query, locale)[1]]
 
 
-async def snippets(call: Call) -> None:
+@handler
+async def snippets(call: Call[RowSnippet], keys: list[str], text: str) -> None:
     """Emits each row's line of text: the words around a hit or, with none, the first words."""
-    terms = Query(text=call.params["text"]).terms
-    for key in call.params["keys"]:
+    terms = Query(text=text).terms
+    for key in keys:
         try:
             pieces = _snippet(key, terms)
         except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
             pieces = []
-        call.emit({"key": key, "snippet": pieces})
+        call.emit(RowSnippet(key, pieces))
         await _give_way()
 
 
-async def overview(call: Call) -> Overview:
+@handler
+async def overview(call: Call[None], text: str, locale: Locale) -> Overview:
     def tallies(counts: Counter[str], names: dict[str, str]) -> list[Tally]:
         return [Tally(value, names.get(value, value), count) for value, count in counts.most_common()]
 
-    found = desk.library.find(Query(text=call.params["text"]))
+    found = session.library.find(Query(text=text))
     months, platforms, models, projects = (Counter[str]() for _ in range(4))
     for start in range(0, len(found), _COUNTED_AT_ONCE):
         await _give_way()
-        part = overview_of(found[start : start + _COUNTED_AT_ONCE], clock_of(call.params["locale"]))
+        part = overview_of(found[start : start + _COUNTED_AT_ONCE], locale.clock)
         months.update(part.months)
         platforms.update(part.platforms)
         models.update(part.models)
@@ -68,7 +136,7 @@ async def overview(call: Call) -> Overview:
 
 
 async def _give_way() -> None:
-    """Sooner than `Call.breathe` would, since the next keystroke may be waiting."""
+    """Sooner than `Call.checkpoint` would, since the next keystroke may be waiting."""
     await asyncio.sleep(0)
 
 
@@ -80,9 +148,9 @@ def _row(summary: Summary, terms: tuple[bytes, ...]) -> Row:
 
 
 def _snippet(key: str, terms: tuple[bytes, ...]) -> list[str]:
-    if desk.library.summary(key).length > (_MOST_BYTES_FOR_HIT if terms else _MOST_BYTES_FOR_OPENING):
+    if session.library.summary(key).length > (_MOST_BYTES_FOR_HIT if terms else _MOST_BYTES_FOR_OPENING):
         return []
-    conversation = desk.library.load(key)
+    conversation = session.library.load(key)
     if snippet := snippet_of(conversation, terms):
         return _cut(snippet.text, snippet.hits)
     parts = (part for message in conversation.branch() for part in message.parts)

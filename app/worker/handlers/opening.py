@@ -1,42 +1,50 @@
 """Reading files into the library."""
 
 import io
-import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import IO, Any, cast
+from typing import IO, Any, Literal, cast
 
 from chatbinder.files import File
 from chatbinder.locales import Labels
-from chatbinder.model import Progress
-from worker.calls import Call
-from worker.handlers.desk import desk
-from worker.handlers.protocol import Account, Troubles, few
-
-_REPORT_SECONDS = 0.1
+from worker.calls import Call, handler
+from worker.clock import Locale
+from worker.reports import Advancing, Report, Reporter, few
+from worker.session import session
 
 
-class Reporter:
-    """Tells the page of progress, but not so often that telling becomes the work."""
-
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        self._due = 0.0
-
-    def __call__(self, progress: Progress) -> None:
-        if (now := time.monotonic()) >= self._due:
-            self._due = now + _REPORT_SECONDS
-            self._call.emit({"type": "progress", "done": progress.done, "total": progress.total})
+@dataclass(frozen=True, slots=True)
+class Picked:
+    file: File
+    path: str
 
 
-async def example(call: Call) -> bytes:
-    from worker.handlers.example import example_export
+@dataclass(frozen=True, slots=True)
+class Touching:
+    """The file that is about to be read."""
+
+    type: Literal["file"]
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Troubles:
+    problems: list[str]
+    skipped: Report
+    empty: int
+    failed: int
+
+
+@handler
+async def example(call: Call[None]) -> bytes:
+    from worker.example import example_export
 
     return example_export()
 
 
-async def add(call: Call) -> None:
+@handler
+async def add(call: Call[Advancing | Touching], files: list[Picked]) -> None:
     in_hand = None
 
     def touch(index: int) -> None:
@@ -44,36 +52,38 @@ async def add(call: Call) -> None:
         nonlocal in_hand
         if reading and index != in_hand:
             in_hand = index
-            call.emit({"type": "file", "index": index})
+            call.emit(Touching("file", index))
 
     def watched(index: int, file: File, path: str) -> File:
         notify = partial(touch, index)
         return replace(file, path=path, open=lambda: cast(IO[bytes], _Watched(file.open(), notify)))
 
-    files = [watched(index, **picked) for index, picked in enumerate(call.params["files"])]
+    inputs = [watched(index, picked.file, picked.path) for index, picked in enumerate(files)]
     report = Reporter(call)
     reading = True
     try:
-        for progress in desk.library.add(files):
-            desk.changed()
+        for progress in session.library.add(inputs):
+            session.changed()
             report(progress)
-            await call.breathe()
+            await call.checkpoint()
     finally:
         reading = False
-        desk.changed()
+        session.changed()
 
 
-async def clear(call: Call) -> None:
-    desk.clear()
+@handler
+async def clear(call: Call[None]) -> None:
+    session.clear()
 
 
-async def troubles(call: Call) -> Troubles:
-    labels = Labels(call.params["locale"]["language"])
-    problems = list(dict.fromkeys(map(labels.problem, desk.library.problems)))
-    skipped = sorted(desk.library.skipped, key=lambda one: one.notice.code != "failed")
+@handler
+async def troubles(call: Call[None], locale: Locale) -> Troubles:
+    labels = Labels(locale.language)
+    problems = list(dict.fromkeys(map(labels.problem, session.library.problems)))
+    skipped = sorted(session.library.skipped, key=lambda one: one.notice.code != "failed")
     failed = sum(one.notice.code == "failed" for one in skipped)
-    account = Account.of((one.title, [labels.notice(one.notice)]) for one in skipped)
-    return Troubles(few(problems), account, len(skipped) - failed, failed)
+    report = Report.of((one.title, [labels.notice(one.notice)]) for one in skipped)
+    return Troubles(few(problems), report, len(skipped) - failed, failed)
 
 
 class _Watched(io.BufferedIOBase):

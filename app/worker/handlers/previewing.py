@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from html import escape
 from importlib import import_module
 from itertools import islice
 
@@ -15,18 +14,19 @@ from chatbinder.library.folding import fold
 from chatbinder.library.hits import hit_spans, snippet_of
 from chatbinder.library.matching import pattern
 from chatbinder.library.summary import words_of
-from chatbinder.model import Artifact, Conversation, Message, Part, Text, Thinking, ToolCall
+from chatbinder.model import Artifact, Conversation, Message, Part, Role, Text, Thinking, ToolCall
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, transcribe
 from chatbinder.transcript.branches import Branches
 from chatbinder.transcript.redaction import PLACEHOLDER
-from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.transcript.turns import Fork, Transcript, Turn
 from chatbinder.writers.writer import Context
-from worker.calls import Call
-from worker.handlers.desk import desk
+from worker.calls import Call, handler
 from worker.handlers.exporting import holds_signed_addresses
-from worker.handlers.marking import Stretch, wrap
-from worker.handlers.protocol import DrawnTurn, Outline, context_of, few
+from worker.html_events import Tag
+from worker.marking import Stretch, wrap
+from worker.reports import few
+from worker.session import session
 
 # What the page can lay out without a long task: a run of turns, and the text of one turn.
 _RUN_TURNS = 16
@@ -35,6 +35,47 @@ _TURN_CHARACTERS = 24_000
 _MOST_MARKS = 500
 _GIST_CHARACTERS = 140
 _OPTIONS_THAT_SHOW = ("instructions", "times", "files", "redact", "redact_words")
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A branch of a conversation, and the search whose hits are marked in it."""
+
+    key: str
+    leaf: str | None
+    text: str
+    options: Options
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A branch as a whole. `prompts` and `hits` count into `ids`."""
+
+    title: str
+    details: str
+    preface: str
+    ids: list[str]
+    prompts: list[int]
+    hits: list[int]
+    # Where the branch shown has no hit, the end of one that has.
+    elsewhere: str | None
+    redacted: list[tuple[str, str]]
+    notices: list[str]
+    signed: bool
+    styles: str
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnTurn:
+    index: int
+    id: str
+    role: Role
+    speaker: str
+    details: str
+    gist: str
+    html: str
+    clipped: bool
+    forks: list[Fork]
 
 
 @dataclass
@@ -57,46 +98,47 @@ class _Branch:
 
 
 def _branch(key: str, leaf: str | None, options: Options) -> _Branch:
-    conversation = desk.open(key)
+    conversation = session.open(key)
     redactor = Redactor(options.redact_words)
     return _Branch(
         conversation,
-        transcribe(conversation, options, Choice(leaf), redactor, desk.library.files.resolve),
+        transcribe(conversation, options, Choice(leaf), redactor, session.library.files.resolve),
         redactor.found,
     )
 
 
-def _view(call: Call) -> tuple[_Branch, Context, tuple[bytes, ...]]:
-    params = call.params
-    context = context_of(params["options"])
+def _view(view: View) -> tuple[_Branch, Context, tuple[bytes, ...]]:
+    context = session.context(view.options)
     # Reading shows everything, folded; the other options decide only what is exported.
     chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW}
-    source = params["key"], params["leaf"], Options(reasoning=True, tool_details=True, **chosen)
-    return desk.keep("branch", source, lambda: _branch(*source)), context, Query(text=params["text"]).terms
+    source = view.key, view.leaf, Options(reasoning=True, tool_details=True, **chosen)
+    return session.keep("branch", source, lambda: _branch(*source)), context, Query(text=view.text).terms
 
 
 def _words(turn: Turn) -> str:
     return "\n".join(words_of(Message(turn.id, turn.role, turn.parts)))
 
 
-async def warm(call: Call) -> None:
+@handler
+async def warm(call: Call[None]) -> None:
     """Imports and first uses, in steps short enough to give way to the person."""
     for module in ("markdown_it", "chatbinder.markup.parse", "chatbinder.writers.shared.layout"):
         import_module(module)
-        await call.breathe()
+        await call.checkpoint()
     from chatbinder.markup.parse import parse_answer
     from chatbinder.writers.html import render_blocks
 
     for sample in ("- *a* [b](https://c)", "$$x$$", "```python\nx\n```"):
-        await call.breathe()
+        await call.checkpoint()
         render_blocks(parse_answer(sample, [], []), [])
 
 
-async def outline(call: Call) -> Outline:
+@handler
+async def outline(call: Call[None], view: View) -> Outline:
     from chatbinder.writers.html import prose_css, render_blocks
     from chatbinder.writers.shared.layout import lay_out_head
 
-    branch, context, terms = _view(call)
+    branch, context, terms = _view(view)
     transcript = branch.transcript
     head = lay_out_head(transcript, context)
     hits = branch.hits(terms)
@@ -107,7 +149,7 @@ async def outline(call: Call) -> Outline:
         ids=[turn.id for turn in transcript.turns],
         prompts=[at for at, turn in enumerate(transcript.turns) if turn.role == "user"],
         hits=hits,
-        elsewhere=None if hits else _leaf_with_hit(branch.conversation, call.params["leaf"], terms),
+        elsewhere=None if hits else _leaf_with_hit(branch.conversation, view.leaf, terms),
         redacted=list(branch.redacted.items()),
         notices=few([context.labels.notice(notice) for notice in transcript.notices]),
         signed=holds_signed_addresses(branch.conversation),
@@ -122,18 +164,20 @@ def _leaf_with_hit(conversation: Conversation, leaf: str | None, terms: tuple[by
     return Branches(conversation).leaf_below(snippet.message_id)
 
 
-async def turns(call: Call) -> list[DrawnTurn]:
+@handler
+async def turns(
+    call: Call[None], view: View, start: int, stop: int, backwards: bool = False, whole: bool = False
+) -> list[DrawnTurn]:
     """As many of the turns from `start` to `stop` as make one run, taken from the end if `backwards`."""
-    branch, context, terms = _view(call)
-    params = call.params
-    indexes = range(params["start"], min(params["stop"], len(branch.transcript.turns)))
+    branch, context, terms = _view(view)
+    indexes = range(start, min(stop, len(branch.transcript.turns)))
     drawn, size = [], 0
-    for index in islice(reversed(indexes) if params.get("backwards") else indexes, _RUN_TURNS):
-        drawn.append(_draw(branch, index, context, terms, params.get("whole", False)))
+    for index in islice(reversed(indexes) if backwards else indexes, _RUN_TURNS):
+        drawn.append(_draw(branch, index, context, terms, whole))
         size += len(drawn[-1].html)
         if size > _RUN_HTML:
             break
-        await call.breathe()
+        await call.checkpoint()
     return sorted(drawn, key=lambda turn: turn.index)
 
 
@@ -144,10 +188,10 @@ def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...
     def placeholders(text: str) -> Iterator[Stretch]:
         for match in PLACEHOLDER.finditer(text):
             if value := branch.redacted.get(match[0]):
-                yield *match.span(), f'<span class="redacted" title="{escape(value)}">', "</span>"
+                yield *match.span(), Tag("span", {"class": "redacted", "title": value})
 
     def hits(text: str) -> Iterator[Stretch]:
-        return ((*span, "<mark>", "</mark>") for span in islice(hit_spans(text, terms), _MOST_MARKS))
+        return ((*span, Tag("mark", {})) for span in islice(hit_spans(text, terms), _MOST_MARKS))
 
     turn = branch.transcript.turns[index]
     parts = turn.parts if whole else _clipped(turn.parts)

@@ -1,17 +1,23 @@
 """The open library, which all handlers share."""
 
 import gc
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from chatbinder.library import Library
+from chatbinder.locales import Labels
 from chatbinder.model import Conversation
+from chatbinder.options import Options
+from chatbinder.writers.writer import Context
+from worker.assets import FONT_FOLDER
 from worker.blobs import BlobShelf
+from worker.clock import browser_clock
 
 T = TypeVar("T")
 
 
-class Desk:
+class Session:
     def __init__(self) -> None:
         self.library = Library(BlobShelf())
         self._kept: dict[str, tuple[object, Any]] = {}
@@ -29,6 +35,13 @@ class Desk:
         """The conversation being read, which is rebuilt once however often it is drawn or copied."""
         return self.keep("open", key, lambda: self.library.load(key))
 
+    def context(self, options: Options) -> Context:
+        labels, clock = Labels(options.language), browser_clock(options.region, options.time_zone)
+        resolve = self.library.files.resolve
+        return Context(
+            options, labels, clock, time.time(), (FONT_FOLDER,), system_fonts=False, resolve=resolve
+        )
+
     def changed(self) -> None:
         self._kept.clear()
 
@@ -39,4 +52,4 @@ class Desk:
         gc.collect()
 
 
-desk = Desk()
+session = Session()

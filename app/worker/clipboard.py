@@ -1,6 +1,5 @@
 """A transcript for the clipboard. `bare` leaves out the title and the speakers, as suits a single message."""
 
-import re
 from html import escape
 
 from chatbinder.markup.highlight import PALETTE
@@ -12,6 +11,7 @@ from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.writer import Context
+from worker.html_events import Tag, events_of, html_of
 
 _MONOSPACE = "font-family:Consolas,Menlo,monospace"
 _GROUND = f"background:#{design.CODE_GROUND};color:#{design.INK}"
@@ -40,8 +40,8 @@ _STYLES = {
     ".assistant": f"color:#{design.ASSISTANT};font-size:{design.HEADING_SIZES[1]}pt",
     **{f".{role}": f"color:#{colour}" for role, colour in PALETTE.items()},
 }
-_TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
-_CLASSES = re.compile(r' class="([^"]*)"')
+# Nothing folds in a mail.
+_STAND_INS = {"details": "div", "summary": "p", "figure": "p"}
 
 
 def as_markdown(transcript: Transcript, context: Context, bare: bool) -> str:
@@ -58,19 +58,25 @@ def as_rich_text(transcript: Transcript, context: Context, bare: bool) -> str:
     if not bare:
         pieces += [f'<h1 dir="auto">{escape(sheet.title)}</h1><p class="note">{escape(sheet.details)}</p>']
         pieces.append(render_blocks(sheet.preface, []))
+    pieces = [_styled(piece) for piece in pieces]
     for number, section in enumerate(sheet.sections):
         if not bare:
             when = f'<span class="note">{escape(section.when)}</span>'
-            pieces.append(f'<h2 class="{section.role}">{escape(section.speaker)} {when}</h2>')
+            pieces.append(_styled(f'<h2 class="{section.role}">{escape(section.speaker)} {when}</h2>'))
         body = render_blocks(section.blocks, [], prefix=f"turn{number}-")
-        pieces.append(body.replace("<p>", '<p class="prompt">') if section.role == "user" else body)
-    return _TAG.sub(_styled, "".join(pieces))
+        pieces.append(_styled(body, prompt=section.role == "user"))
+    return "".join(pieces)
 
 
-def _styled(match: re.Match[str]) -> str:
-    closing, tag, attributes = match.groups()
-    classes = [f".{name}" for found in _CLASSES.findall(attributes) for name in found.split()]
-    style = ";".join(_STYLES[key] for key in [tag, *classes] if key in _STYLES and not closing)
-    # Nothing folds in a mail.
-    tag = {"details": "div", "summary": "p", "figure": "p"}.get(tag, tag)
-    return f'<{closing}{tag}{attributes} style="{style}">' if style else f"<{closing}{tag}{attributes}>"
+def _styled(html: str, prompt: bool = False) -> str:
+    events = events_of(html)
+    for tag in (event for event in events if isinstance(event, Tag)):
+        if tag.opening == "<":
+            if prompt and tag.name == "p":
+                tag.attributes.setdefault("class", "prompt")
+            keys = [tag.name, *(f".{name}" for name in (tag.attributes.get("class") or "").split())]
+            styles = [*map(_STYLES.get, keys), tag.attributes.get("style")]
+            if any(styles):
+                tag.attributes["style"] = ";".join(filter(None, styles))
+        tag.name = _STAND_INS.get(tag.name, tag.name)
+    return html_of(events)

@@ -46,7 +46,8 @@ def afresh(page, site, files=None):
                 const words = document.querySelector("#redact-words");
                 words.value = "";
                 words.dispatchEvent(new Event("blur"));
-                const buttons = "#reset-options, #redact:checked, #close-options, #toggle-filters[aria-expanded=true]";
+                const buttons = `#reset-options, #redact:checked, #close-options,
+                    #toggle-filters[aria-expanded=true]`;
                 for (const button of document.querySelectorAll(buttons)) button.click();
             }"""
         )

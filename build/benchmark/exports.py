@@ -176,6 +176,14 @@ def write_export(
     partial.replace(path)
 
 
+def _shuffled(conversations: Iterator[Json]) -> Iterator[Json]:
+    """Real exports are not in date order. Each run of about 50 MB is shuffled as a whole."""
+    random = Random(11)
+    while run := list(islice(conversations, 2200)):
+        random.shuffle(run)
+        yield from run
+
+
 def export_of(folder: Path, kind: str, amount: int) -> Path:
     """A cached export of `amount` "megabytes", "conversations", "messages" or "kilobytes" in one message.
 
@@ -188,7 +196,7 @@ def export_of(folder: Path, kind: str, amount: int) -> Path:
     generator = Generator()
     if kind in ("megabytes", "giant"):
         filler = 6 * amount * MB if kind == "giant" else 0
-        write_export(path, generator, generator.conversations(), amount * MB, filler)
+        write_export(path, generator, _shuffled(generator.conversations()), amount * MB, filler)
     elif kind == "conversations":
         write_export(path, generator, islice(generator.conversations(), amount))
     elif kind == "messages":

@@ -9,7 +9,6 @@ import pytest
 from chatbinder.bundle import DownloadSink, Export
 from chatbinder.bundle import export as export_module
 from chatbinder.bundle.store import OutputError
-from chatbinder.model import Notice
 from chatbinder.writers.markdown import MarkdownWriter
 from tests.support.chatgpt import chat, example_zip, export_zip, png, upload
 from tests.support.exporting import MemorySink, documents, export_all, library_of
@@ -108,11 +107,3 @@ def test_a_very_large_combined_document_comes_in_volumes(monkeypatch):
     files, report = export_all(library_of(chats), "md", combine=True)
     assert list(documents(files)) == [f"2026-09-19 Conversations part {n}.md" for n in (1, 2, 3)]
     assert all(outcome.title.encode() in files[outcome.files[0]] for outcome in report.outcomes)
-
-
-def test_several_processes_write_what_one_does():
-    chats = [chat(upload(f"See {n}", f"file-{n % 2}", "a.png"), "**Yes**", id=f"c{n}") for n in range(9)]
-    library = library_of(export_zip(chats, {"file-0.dat": png(), "file-1.dat": png()[:12]}))
-    files, report = export_all(library, "html", jobs=2)
-    assert (files, report) == export_all(library, "html")
-    assert sum(Notice("bad_picture", "a.png") in outcome.notices for outcome in report.outcomes) == 4

@@ -40,11 +40,14 @@ def fold(text: str) -> bytes:
     others = set(data.translate(None, _ASCII).decode())
     if not _DECOMPOSED.isdisjoint(others) and (composed := unicodedata.normalize("NFC", text)) != text:
         return fold(composed)
-    changing = list(filter(_changes, others))
-    if len(changing) > _MOST_PASSES:
-        return (
-            data.decode().translate({ord(char): fold_character(char).decode() for char in changing}).encode()
-        )
-    for char in changing:
-        data = data.replace(char.encode(), fold_character(char))
+    return replace_characters(
+        data, {char: fold_character(char).decode() for char in filter(_changes, others)}
+    )
+
+
+def replace_characters(data: bytes, changes: dict[str, str]) -> bytes:
+    if len(changes) > _MOST_PASSES:
+        return data.decode().translate(str.maketrans(changes)).encode()
+    for char, new in changes.items():
+        data = data.replace(char.encode(), new.encode())
     return data

@@ -37,8 +37,3 @@ def pattern(term: bytes) -> bytes:
     """The same rule as a regular expression, for text that is just folded."""
     anchored = term[:1].isalpha() and not _LONG_WORD.match(term)
     return b"(?<![a-z])" * anchored + re.escape(term)
-
-
-def implies(term: bytes, other: bytes) -> bool:
-    """Whether every text that matches `term` matches `other` too."""
-    return all(any(part in needle for part in _needles(other)) for needle in _needles(term))

@@ -11,7 +11,8 @@ from chatbinder.library.summary import Summary
 Sort = Literal["newest", "oldest", "title", "length"]
 
 # A quote still open is a phrase being typed.
-_TERM = re.compile(r'["“”„«「]([^"“”»」]*)["“”»」]?|([^\s"“”„«「]+)')
+PHRASE_OR_WORD = r'["“”„«「]([^"“”»」]*)["“”»」]?|([^\s"“”„«「]+)'
+_TERM = re.compile(PHRASE_OR_WORD)
 
 ORDERS: dict[Sort, Callable[[Summary], Any]] = {
     "newest": lambda summary: -(summary.date or 0),
@@ -37,6 +38,12 @@ class Query:
     has_pictures: bool = False
     has_code: bool = False
     sort: Sort = "newest"
+    # In any letter case.
+    tag: str | None = None
+    # The platform's id for the conversation, or its key in the library.
+    id: str | None = None
+    # The dates then ask whether it was under way, from its start to its last change, rather than begun.
+    active: bool = False
 
     @property
     def terms(self) -> tuple[bytes, ...]:
@@ -46,13 +53,16 @@ class Query:
 
     def admits(self, summary: Summary) -> bool:
         """Whether all but the text matches."""
+        last = summary.date and max(summary.date, summary.updated or 0) if self.active else summary.date
         return (
             (self.platform is None or summary.platform == self.platform)
             and (self.model is None or self.model in summary.models)
             and (self.project is None or summary.project == self.project)
-            and (self.since is None or (summary.date is not None and summary.date >= self.since))
+            and (self.since is None or (last is not None and last >= self.since))
             and (self.until is None or (summary.date is not None and summary.date < self.until))
             and (summary.starred or not self.starred)
             and (summary.has_pictures or not self.has_pictures)
             and (summary.has_code or not self.has_code)
+            and (self.tag is None or fold(self.tag) in map(fold, summary.tags))
+            and (self.id is None or self.id in (summary.id, summary.key))
         )

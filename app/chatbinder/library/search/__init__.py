@@ -1,0 +1,7 @@
+"""The search that ranks and forgives: see docs/searching.md."""
+
+from chatbinder.library.search.marker import Marker, Passage, Span
+from chatbinder.library.search.ranking import Assumption
+from chatbinder.library.search.searcher import Hit, Searcher
+
+__all__ = ["Assumption", "Hit", "Marker", "Passage", "Searcher", "Span"]

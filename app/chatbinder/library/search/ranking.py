@@ -1,0 +1,221 @@
+"""Which conversations match, fully or nearly, and how well. It all works on sets of keys."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from chatbinder.library.search.document import SHOWN, Columns
+from chatbinder.library.search.index import SHORT, Index
+from chatbinder.library.search.request import Term, taken_apart
+from chatbinder.library.search.scan import Scan
+from chatbinder.library.search.vocabulary import Vocabulary
+
+Source = Index | Scan
+Choices = Sequence[Sequence[Term]]
+Kind = Literal["apart", "ending", "typo", "inside", "aside", "missing"]
+
+_COSTS: dict[Kind, float] = {"apart": 0.5, "ending": 1, "typo": 1.5, "inside": 2, "aside": 2.5, "missing": 6}
+_PHRASE, _TITLE = 32, 12
+# Points for lying within this many further words.
+_DISTANCES = ((6, 6), (40, 4))
+# Finer ranking costs time for each match, and says little about words that are everywhere.
+_MANY = 1500
+_MOST_LOOSENED = 16
+_MOST_MENDED = 6
+
+
+class Assumption(NamedTuple):
+    """How a near match departs from one word of the query. For a typo, `meant` is the word found."""
+
+    kind: Kind
+    word: str
+    meant: str = ""
+
+
+class Way(NamedTuple):
+    """One way to meet a word of the query. With no assumption, it is as typed."""
+
+    term: Term
+    assumption: Assumption | None
+
+
+def holding_any(source: Source, terms: Sequence[Term]) -> set[str]:
+    return set[str]().union(*map(source.holding, terms))
+
+
+def full_matches(source: Source, choices: Choices, keys: set[str]) -> Generator[None, None, dict[str, float]]:
+    """Scores those of `keys` that hold a term of every choice."""
+    for choice in choices:
+        keys = keys and keys & holding_any(source, choice)
+        yield
+    scores = dict.fromkeys(keys, 0.0)
+    if not keys or not choices:
+        return scores
+    for points, found in _merits(source, choices, keys):
+        for key in found & keys:
+            scores[key] += points
+        yield
+    telling = [choice[0] for choice in choices if len(choice) == 1 and not _vague(choice[0])]
+    if telling and len(keys) > 1 and min(len(source.holding(term)) for term in telling) <= _MANY:
+        for key, weight in source.weights(telling).items():
+            if key in scores:
+                scores[key] += weight
+    return scores
+
+
+def _vague(term: Term) -> bool:
+    return term.filler or (term.open and len(term.text) <= SHORT)
+
+
+def _affordable(term: Term) -> Term:
+    """A short beginning is too costly to place, so it is taken as a whole word."""
+    return replace(term, open=False) if term.filler or len(term.text) < SHORT else term
+
+
+def _merits(source: Source, choices: Choices, keys: set[str]) -> Iterator[tuple[float, set[str]]]:
+    """Points, and who earns them."""
+    for choice in choices:
+        if titled := [replace(term, columns=("title",)) for term in choice if "title" in term.columns]:
+            yield _TITLE / len(choices), holding_any(source, list(map(_affordable, titled)))
+    terms = [choice[0] for choice in choices if len(choice) == 1]
+    if not terms:
+        return
+    last, columns = terms[-1], max((term.columns for term in terms), key=len)
+    phrase = Term((" ".join(term.text for term in terms),), columns)
+    if last.open or len(terms) > 1:
+        yield _PHRASE / (2 if last.open else 1), source.holding(phrase)
+    if len(terms) == 1:
+        return
+    if last.open:
+        # Where the last word cannot be placed, those before it stand in for the phrase.
+        before = Term((" ".join(term.text for term in terms[:-1]),), columns)
+        yield _PHRASE / 2, source.holding(replace(phrase, open=True) if _affordable(last).open else before)
+    telling = list(dict.fromkeys(term.text for term in terms if not _vague(term)))
+    if len(telling) > 1 and len(keys) > 1:
+        for distance, points in _DISTANCES[: 1 if len(keys) > _MANY else None]:
+            yield points, source.close_together(telling, len(terms) + distance, columns)
+
+
+def ways_to_meet(choices: Choices, vocabulary: Vocabulary, few: bool) -> Iterator[list[Way]]:
+    """For each word of the query, the likeliest way first. With `few` full matches, any may be a typo."""
+    apart = [
+        [[part] for part in taken_apart(choice[0])] if len(choice) == 1 else [choice] for choice in choices
+    ]
+    singles = [choice for parts in apart for choice in parts]
+    for choice in singles if len(singles) <= _MOST_LOOSENED else choices:
+        ways = [Way(term, None) for term in choice]
+        for term in choice if len(choices) <= _MOST_LOOSENED else ():
+            ways += _loosened(term, vocabulary, few and len(choices) == 1)
+        yield ways
+
+
+def _loosened(term: Term, vocabulary: Vocabulary, suspect: bool) -> Iterator[Way]:
+    word = term.text
+    forms: list[str] = []
+    if not (term.quoted or term.filler or " " in word):
+        endings = [form for spelling in term.spellings[:2] for form in vocabulary.endings(spelling)]
+        longer = [other for other in vocabulary.around(word) if other not in endings]
+        known = word in vocabulary or (term.open and any(form.startswith(word) for form in endings + longer))
+        guesses = vocabulary.corrections(word, term.open) if not known or (suspect and len(word) > 4) else []
+        options: list[tuple[Kind, list[str]]] = [("ending", endings)]
+        options += [("typo", [guess]) for guess in guesses if guess not in endings]
+        options += [("inside", longer)]
+        for kind, spellings in options:
+            if spellings:
+                meant = spellings[0] if kind == "typo" else ""
+                yield Way(Term(tuple(spellings), term.columns), Assumption(kind, word, meant))
+        forms = endings + guesses
+    if term.columns == SHOWN:
+        typed = replace(term, columns=("aside",), open=term.open and len(word) > SHORT)
+        yield Way(typed, Assumption("aside", word))
+        if forms:
+            yield Way(Term(tuple(forms), ("aside",)), Assumption("aside", word))
+
+
+Near = dict[str, tuple[float, tuple[Assumption, ...]]]
+
+
+def near_matches(
+    source: Source, words: Sequence[Sequence[Way]], keys: set[str], finely: bool
+) -> Generator[None, None, Near]:
+    """Scores those of `keys` that meet all the words in some way, or all but one."""
+    terms = [ways[0].term for ways in words]
+    groups: dict[tuple[Assumption, ...], set[str]] = {(): set(keys)}
+    for at, ways in enumerate(words):
+        others = terms[:at] + terms[at + 1 :]
+        spare = not terms[at].quoted and not all(map(_vague, others))
+        groups = yield from _narrowed(source, groups, ways, spare)
+    together = Counter[str]()
+    if finely and groups and 1 < len(terms) <= _MOST_LOOSENED:
+        found = set[str]().union(*groups.values())
+        for points, close in _nearly_in_order(source, words):
+            together.update(dict.fromkeys(close & found, points))
+            yield
+    near: Near = {}
+    for assumed, group in groups.items():
+        assumptions = assumed or (Assumption("apart", " ".join(term.text for term in terms)),)
+        # A passage that lies wholly aside is no worse than one word there.
+        cost = (
+            sum(_COSTS[kind] for kind in {assumption.kind for assumption in assumptions}) + len(assumed) / 4
+        )
+        # Of two that each lack a word, the one that has the rarer word is likelier.
+        lacking = [term for term in terms if Assumption("missing", term.text) in assumed]
+        cost -= sum(len(source.holding(term)) / len(source.rows) for term in lacking)
+        near |= dict.fromkeys(group, (-cost, assumptions))
+    for key, points in together.items():
+        near[key] = near[key][0] + points, near[key][1]
+    return near
+
+
+def _narrowed(
+    source: Source, groups: dict[tuple[Assumption, ...], set[str]], ways: Sequence[Way], spare: bool
+) -> Generator[None, None, dict[tuple[Assumption, ...], set[str]]]:
+    """Splits each group by the first way in which its members meet one more word."""
+    narrowed: dict[tuple[Assumption, ...], set[str]] = {}
+    for term, assumption in ways:
+        if not any(groups.values()):
+            break
+        held = source.holding(term)
+        for assumed, group in groups.items():
+            if met := group & held:
+                narrowed.setdefault((*assumed, assumption) if assumption else assumed, set()).update(met)
+                group.difference_update(met)
+        yield
+    for assumed, group in groups.items() if spare else ():
+        if group and all(assumption.kind != "missing" for assumption in assumed):
+            narrowed[*assumed, Assumption("missing", ways[0].term.text)] = group
+    return narrowed
+
+
+def _nearly_in_order(source: Source, words: Sequence[Sequence[Way]]) -> Iterator[tuple[int, set[str]]]:
+    """Points for having all the words but one in a row, or at least close together."""
+    terms = [ways[0].term for ways in words]
+    texts = [term.text for term in terms]
+    widest = max((term.columns for term in terms), key=len)
+    columns: Columns = (*SHOWN, "aside") if widest == SHOWN else widest
+    mended, in_order, close = set[str](), set[str](), set[str]()
+    for at, ways in enumerate(words):
+        before, after = texts[:at], texts[at + 1 :]
+        sides = [" ".join(side) for side in (before, after) if side]
+        around = source.close_together(sides, 2, columns) if len(texts) > 2 else None
+        in_order |= around or set()
+        yield 0, set()
+        forms = [
+            form
+            for term, assumed in ways
+            if assumed and term.columns != ("aside",)
+            for form in term.spellings
+        ]
+        for form in forms[:_MOST_MENDED] if around is None or len(around) > 1 else ():
+            mended |= source.holding(Term((" ".join([*before, form, *after]),), columns))
+            yield 0, set()
+    for at in range(len(terms)) if not in_order else ():
+        telling = [term.text for term in terms if term is not terms[at] and not _vague(term)]
+        if len(telling) > 1:
+            close |= source.close_together(telling, len(terms) + 6, columns)
+            yield 0, set()
+    yield from ((8, mended), (12, in_order), (4, close))
+    for term in terms:
+        if not _vague(term) and "title" in term.columns:
+            yield 1, source.holding(replace(term, columns=("title",)))

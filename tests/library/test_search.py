@@ -1,0 +1,362 @@
+import sqlite3
+from contextlib import contextmanager
+from dataclasses import replace
+from hashlib import sha256
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmark.recall import recall
+from chatbinder.library import Query, Summary
+from chatbinder.library.overview import overview_of, start_of_day
+from chatbinder.library.search import Assumption, Searcher
+from chatbinder.library.search.words import SpelledOut, words
+from chatbinder.locales import regional_clock
+from chatbinder.model import Attachment, Conversation, Message, Source, Text, Thinking, ToolCall
+from tests.support.chatgpt import example_zip
+from tests.support.exporting import library_of
+from tests.support.samples import SAMPLES, needs_samples
+
+
+class Chats:
+    """All that a Searcher asks of a library."""
+
+    def __init__(self, path=":memory:", **chats):
+        self.db = sqlite3.connect(path, isolation_level=None)
+        self.db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF")
+        self.summaries, self.conversations, self.revision = {}, {}, 0
+        for key, answer in chats.items():
+            self.put(key, answer)
+
+    def put(self, key, answer, prompt="Hello", title="Chat", tags=(), parts=(), sources=()):
+        messages = {
+            "q": Message("q", "user", [Text(prompt)]),
+            "a": Message("a", "assistant", [*parts, Text(answer)], "q", sources=list(sources)),
+        }
+        self.conversations[key] = Conversation("claude", key, title, messages, "a")
+        self.summaries[key] = Summary(
+            key, "claude", key, title, 1, 2, 0, (), "", False, False, False, tags=tags
+        )
+        self.revision += 1
+
+    def remove(self, key):
+        del self.summaries[key], self.conversations[key]
+        self.revision += 1
+
+    def load(self, key):
+        return self.conversations[key]
+
+    def digest(self, key):
+        return sha256(ascii(self.conversations[key]).encode()).digest()
+
+    @contextmanager
+    def transaction(self):
+        self.db.execute("BEGIN")
+        with self.db:
+            yield
+
+
+def indexed(chats):
+    searcher = Searcher(chats)
+    list(searcher.index())
+    return searcher
+
+
+@pytest.fixture(params=[indexed, Searcher], ids=["indexed", "unindexed"])
+def searching(request):
+    return request.param
+
+
+def found(searcher, text):
+    """Keys in order, with "~" before a near match."""
+    return " ".join("~" * hit.near + hit.summary.key for hit in searcher.search(text))
+
+
+def marked(text, spans):
+    return [text[start:end] for start, end in spans]
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "mark"),
+    [
+        ("Crank-Nicolson", "the Crank–Nicolson method", "Crank–Nicolson"),
+        ("narwhal?", "A narwhal.", "narwhal"),
+        ('"well known"', "a well-known fact", "well-known"),
+        ('"two spaces"', "with two  \n spaces", "two  \n spaces"),
+        (
+            '"the guide says"',
+            "[the guide](https://a.test/x_(y)) says",
+            "the guide](https://a.test/x_(y)) says",
+        ),
+        ('"very big dog"', "a *very* __big__ dog", "very* __big__ dog"),
+        ("unbelievable", "**un**believable", "un**believable"),
+        ("unbelievable", "un*believ*able", "un*believ*able"),
+        ("height", "width*height", "height"),
+        ("wombat_id", r"the wombat\_id column", r"wombat\_id"),
+        ("AT&T", "call AT&amp;T now", "AT&amp;T"),
+        ("cafe", "a caf&eacute; here", "caf&eacute;"),
+        ("don't", "I don’t", "don’t"),
+        ("strasse", "Die Straße", "Straße"),
+        ("cooperate", "co\u00adoperate", "co\u00adoperate"),
+        ("c++", "In C++, not C", "C++"),
+        ("narw", "two narwhals", "narwhals"),
+        ("na", "two narwhals", "narwhals"),
+        ("=>", "a => b", "=>"),
+        ("✅", "done✅", "✅"),
+        ("天气", "北京的天气很好", "天气"),
+        ("python编程", "学习 Python 编程。", "Python 编程"),
+        ("がっこう", "か\u3099っこうへ行く", "か\u3099っこう"),
+        ("ガス", "都市ｶﾞｽ", "ｶﾞｽ"),
+        ("อากาศ", "วันนี้อากาศดี", "อากาศ"),
+        ("학교", "학교에서", "학교"),
+        ("ISTANBUL ışık ", "İstanbul'da", None),
+        ("isik istanbul ", "IŞIK İstanbul'da", "IŞIK İstanbul"),
+        ("مكتبه ", "ذهبت إلى المَكْتَبَة اليوم", "المَكْتَبَة"),
+        ("2024", "عام ٢٠٢٤", "٢٠٢٤"),
+    ],
+)
+def test_what_is_on_screen_is_found_and_marked(searching, query, text, mark):
+    hits = searching(Chats(it=text, other="C, or something else")).search(query)
+    full = [marked(text, hit.marker.spans(text)) for hit in hits if not hit.near]
+    assert full == ([[mark]] if mark else [])
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "assumed"),
+    [
+        ("miete", "Die Kaltmiete", ("inside", "miete")),
+        ("sql", "Use PostgreSQL", ("inside", "sql")),
+        ("pyhton", "Use Python", ("typo", "pyhton", "python")),
+        ("pyhto", "Use Python", ("typo", "pyhto", "python")),
+        ("optimise", "optimize it", ("ending", "optimise")),
+        ("running", "we run", ("ending", "running")),
+        ("studies", "a study", ("ending", "studies")),
+        ("kitap ", "kitabımızdan", ("ending", "kitap")),
+        ("книгами", "книга", ("ending", "книгами")),
+        ("wellknown", "well-known", ("typo", "wellknown", "well known")),
+        ("red oak floor", "an oak floor", ("missing", "red")),
+        ("北京天气", "北京的天气", ("apart", "北 京 天 气")),
+        ("北京明天天气", "北京今天天气", ("missing", "明 天")),
+        ("quokka", "[it](https://a.test/quokka)", ("aside", "quokka")),
+    ],
+)
+def test_a_near_match_says_what_was_assumed(searching, query, text, assumed):
+    chats = Chats(it=text, other="Something else")
+    (hit,) = searching(chats).search(query)
+    assert (hit.summary.key, hit.near, hit.assumed) == ("it", True, (Assumption(*assumed),))
+    assert hit.marker.passage(chats.load("it")).message_id == "a"
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        {"parts": [Thinking("a quokka")]},
+        {"parts": [ToolCall("python", "quokka = 1")]},
+        {"parts": [Attachment("a.txt", text="a quokka")]},
+        {"sources": [Source("https://a.test", "The Quokka")]},
+    ],
+)
+def test_hits_in_reasoning_tools_attachments_and_sources_are_near(searching, where):
+    chats = Chats(said="a quokka")
+    chats.put("aside", "Done", **where)
+    searcher = searching(chats)
+    assert found(searcher, "quokka") == "said ~aside"
+    assert searcher.search("quokka")[1].marker.passage(chats.load("aside")).aside
+
+
+def test_the_phrase_comes_first_then_titles_then_closeness(searching):
+    chats = Chats(lacking="oak", far=f"oak {'word ' * 90} floor", close="floor of oak", typo="oak flor")
+    chats.put("titled", "Yes", title="Floor or oak")
+    chats.put("phrase", "an oak floor")
+    for text in ("oak floor", "oak floor "):
+        assert found(searching(chats), text).startswith("phrase titled close far ~")
+    assert found(searching(chats), "oak flo").split()[:2] == ["typo", "phrase"]
+
+
+@pytest.mark.parametrize(
+    ("query", "keys"),
+    [
+        ("tea -milk", "b"),
+        ('tea -"with milk"', "b"),
+        ("tea -mil", "a b"),
+        ("-tea", "c"),
+        ("milk OR cocoa", "a c"),
+        ("title:cocoa", "c"),
+        ("title:tea", ""),
+        ("from:me tea", "b"),
+        ("tea from:ai", "a"),
+        ("tag:work", "a"),
+        ('tag:"to do" tea', "b"),
+        ("-tag:WORK", "b c"),
+        *((unfinished, "a b") for unfinished in ("tea OR", "tea -", 'tea "', "tea title:", "tea from:m")),
+        ('"tea hot"', ""),
+    ],
+)
+def test_operators(searching, query, keys):
+    chats = Chats()
+    chats.put("a", "tea with milk", tags=("Work",))
+    chats.put("b", "hot", prompt="tea", tags=("to do",))
+    chats.put("c", "Yes", title="Cocoa")
+    assert " ".join(sorted(found(searching(chats), query).split())) == keys
+
+
+def test_only_those_asked_about_are_searched(searching):
+    chats = Chats(a="tea", b="tea", c="teas")
+    hits = searching(chats).search("tea ", [chats.summaries["b"]])
+    assert [hit.summary.key for hit in hits] == ["b"]
+
+
+def test_a_result_opens_where_the_words_lie_closest_on_any_branch():
+    chats = Chats(it="Because a dog. " + "It is a floor of a house. " * 300 + "Scratched.")
+    text = "A word. " * 4000 + "He kept it **because of** a scratched floor, a pity. " + "More. " * 90
+    chats.load("it").messages["old"] = Message("old", "assistant", [Text(text)], "q")
+    (hit,) = indexed(chats).search("because of a scratched floor")
+    passage = hit.marker.passage(chats.load("it"))
+    assert passage.message_id == "old"
+    assert marked(text, passage.spans) == ["because of** a scratched floor, a"]
+    assert hit.marker.spans(text) == passage.spans
+    assert marked(passage.snippet, passage.snippet_spans) == ["because of a scratched floor, a"]
+    assert passage.snippet_spans[0][0] < 26
+    assert len(passage.snippet) < 190
+
+
+def test_searching_follows_the_library_before_the_index_does():
+    chats = Chats(a="tea", b="tea", c="tea")
+    searcher = indexed(chats)
+    assert found(searcher, "tea") == "a b c"
+    chats.put("a", "cocoa")
+    chats.remove("b")
+    chats.put("d", "tea")
+    for _ in range(2):
+        assert (sorted(found(searcher, "tea").split()), found(searcher, "cocao")) == (["c", "d"], "~a")
+        list(searcher.index())
+    chats.load = None
+    assert (list(Searcher(chats).index()), found(Searcher(chats), "cocoa")) == ([], "a")
+
+
+def test_no_word_of_a_removed_conversation_stays_in_the_file(tmp_path):
+    path = tmp_path / "library"
+    chats = Chats(path)
+    searcher = Searcher(chats)
+    for number in range(60):
+        secret = "zanzibar 鼹" if number == 7 else ""
+        chats.put(f"chat{number}", f"{secret} common " + " ".join(f"w{number}x{n}" for n in range(200)))
+        list(searcher.index())
+    chats.put("chat7", "quagga common")
+    list(searcher.index())
+    assert b"uagga" in path.read_bytes()
+    chats.remove("chat7")
+    next(searcher.index())
+    searcher = indexed(chats)
+    assert not [word for word in ("nzibar", "uagga", "鼹", "chat7") if word.encode() in path.read_bytes()]
+    assert len(searcher.search("comon")) == 59
+    chats.db.execute("INSERT INTO search_text(search_text) VALUES ('integrity-check')")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE search_state SET version = 99",
+        "DROP TABLE search_words",
+        "DROP TABLE search_text_config",
+        "DELETE FROM search_text_data",
+        "UPDATE search_text_data SET block = x'ffffffffffffffff'",
+        "UPDATE search_rows SET words = 7",
+        "UPDATE search_rows SET key = NULL WHERE key = 'a'",
+        "INSERT INTO search_words VALUES (x'ff')",
+        "DROP TABLE search_rows; CREATE VIEW search_rows AS SELECT 1",
+        "CREATE TRIGGER t AFTER INSERT ON search_rows BEGIN DELETE FROM search_rows; END",
+    ],
+)
+def test_a_damaged_index_is_passed_over_and_built_anew(tmp_path, damage):
+    chats = Chats(tmp_path / "library", a="green tea", b="cocoa", c="milk")
+    indexed(chats)
+    chats.db.executescript(damage)
+    chats = Chats(tmp_path / "library", a="green tea", b="cocoa")
+    searcher = Searcher(chats)
+    assert found(searcher, "grene") == "~a"
+    list(searcher.index())
+    chats.load = None
+    assert found(Searcher(chats), "grene") == "~a"
+
+
+def test_a_full_disk_is_reported_and_indexing_goes_on_later():
+    chats = Chats(a="tea")
+    searcher = indexed(chats)
+    chats.db.execute("PRAGMA max_page_count = 1")
+    chats.put("b", " ".join(f"tea w{number}" for number in range(9000)))
+    with pytest.raises(sqlite3.OperationalError, match="full"):
+        list(searcher.index())
+    assert found(searcher, "w8999 ") == "b"
+    chats.db.execute("PRAGMA max_page_count = 10000")
+    list(searcher.index())
+    assert found(searcher, "w8999 ") == "b"
+
+
+_BITS = [
+    *"\"-*^:(){}+,\\'%_ \n\0¶\ud800#&;`",
+    "OR",
+    "NEAR",
+    "AND",
+    "NOT",
+    "title:",
+    "from:me ",
+    "tag:",
+    " tea",
+    "te",
+]
+_BITS += ["green ", "天", "气", "الكتاب", "&amp;", "](/a)", "c++", "\u3099", "™", "ﷺ", "\u0301"]
+_ANY_TEXT = st.lists(st.sampled_from(_BITS) | st.text(max_size=3), max_size=10).map("".join)
+_CHATS = Chats(a="green tea, or not", b="天气 كتاب c++", c="tea near teapots")
+_INDEXED = indexed(_CHATS)
+_UNINDEXED = Searcher(Chats(a="green tea, or not", b="天气 كتاب c++", c="tea near teapots"))
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(_ANY_TEXT)
+def test_no_query_is_an_error_and_the_index_changes_no_answer(text):
+    assert sorted(found(_INDEXED, text).split()) == sorted(found(_UNINDEXED, text).split())
+    # An error in the query would have passed for damage, and set the index aside.
+    assert not list(_INDEXED.index())
+    for hit in _INDEXED.search(text):
+        hit.marker.passage(_CHATS.load(hit.summary.key))
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(_ANY_TEXT)
+def test_marks_see_the_words_that_the_index_sees(text):
+    assert SpelledOut(text).row.split() == words(text).decode().split()
+
+
+def test_a_bar_says_what_a_click_lists_and_a_chat_is_found_by_when_it_was_active():
+    clock = regional_clock("en", "UTC")
+    january, june, july = (start_of_day(f"2025-{month}-01", clock) for month in ("01", "06", "07"))
+    base = Chats(a="").summaries["a"]
+    continued = replace(base, date=january, updated=june + 5, tags=("Work",))
+    summaries = [continued, replace(base, key="b", id="b", platform="grok", date=june)]
+    in_june = Query(since=june, until=july, platform="claude")
+    assert not in_june.admits(continued)
+    assert replace(in_june, active=True, tag="work", id="a").admits(continued)
+    assert not Query(tag="home").admits(continued)
+    assert not Query(id="b").admits(continued)
+    overview = overview_of(summaries, clock, in_june)
+    assert (overview.months, overview.platforms) == ({"2025-01": 1}, {"grok": 1})
+    assert overview_of(summaries, clock, Query(active=True)).months == {"2025-01": 1, "2025-06": 2}
+
+
+def test_a_real_library_is_searched_and_forgets_what_is_removed():
+    library = library_of(example_zip())
+    first = library.find()[0]
+    searcher = indexed(library)
+    assert searcher.search(f'title:"{first.title}"')[0].summary == first
+    with library.transaction():
+        library.remove(first.key)
+    list(searcher.index())
+    assert not searcher.search(f'title:"{first.title}"')
+    assert first.key.encode() not in library.db.serialize()
+
+
+@needs_samples
+def test_half_remembered_passages_are_found():
+    assert min(recall([SAMPLES]).values()) > 90

@@ -1,10 +1,26 @@
 """Titles for conversations that have none of their own."""
 
+import re
 from collections.abc import Iterable
+from typing import Protocol
 
-from chatbinder.model import Attachment, Image, Message, Text
+from chatbinder.model import Artifact, Attachment, Image, Part, Role, Text
 
 _LONGEST = 60
+_HALF_A_PLACEHOLDER = re.compile(r"‹[A-Z]+(?:-\d*)?$")
+_MARKUP = re.compile(
+    r"""^[ \t]*(?:(?:```|~~~).*|[#>]+|[-*+][ ])  # a fence, or what opens a heading, a quote or an item
+    | [ ]?\[\d+\] | !?\[(?=[^][]*\]\() | \]\([^()\s]*\)  # a citation, and what surrounds a link's words
+    | \*\* | `""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+class Said(Protocol):
+    """A message, or a turn of a transcript."""
+
+    role: Role
+    parts: list[Part]
 
 
 def short_title(prompt: str) -> str:
@@ -14,10 +30,10 @@ def short_title(prompt: str) -> str:
         return opening
     # Chinese, Japanese and Thai have no space to stop at.
     space = opening.rfind(" ", _LONGEST // 2, _LONGEST + 1)
-    return opening[: space if space > 0 else _LONGEST].rstrip(" ,;:.") + "…"
+    return _HALF_A_PLACEHOLDER.sub("", opening[: space if space > 0 else _LONGEST]).rstrip(" ,;:.") + "…"
 
 
-def title_from_prompt(messages: Iterable[Message]) -> str:
+def title_from_prompt(messages: Iterable[Said]) -> str:
     """The first words that the person typed or, if they typed none, the name of their first file."""
     file_name = ""
     for message in messages:
@@ -27,3 +43,14 @@ def title_from_prompt(messages: Iterable[Message]) -> str:
             if isinstance(part, Image | Attachment):
                 file_name = file_name or part.name
     return short_title(file_name)
+
+
+def title_from_answer(messages: Iterable[Said]) -> str:
+    """The first words of the first answer, without its Markdown, or the title of its document."""
+    for message in messages:
+        for part in message.parts:
+            if isinstance(part, Text) and (title := short_title(_MARKUP.sub("", part.text[: _LONGEST * 20]))):
+                return title
+            if isinstance(part, Artifact) and part.title:
+                return short_title(part.title)
+    return ""

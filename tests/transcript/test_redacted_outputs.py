@@ -1,17 +1,15 @@
 """A redacted value appears nowhere in any output."""
 
-import io
-import zipfile
 from urllib.parse import quote
 
-import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder.writers.registry import FORMATS
 from tests.support.chatgpt import assistant, chat, cited, export_zip, png, upload
-from tests.support.exporting import converted, export_all, library_of
+from tests.support.exporting import converted, library_of
+from tests.support.leaving import all_that_leaves
 
 # Each value, and the piece of it that must not be found even if the rest is escaped or wrapped.
 VALUES = {
@@ -39,23 +37,10 @@ def export_holding(value, before="", after=""):
     return export_zip(chats, {"file-a.dat": png()})
 
 
-def readable(name, data):
-    """A file's name and all the text in it, packed or not."""
-    if data.startswith(b"PK"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        return name + "".join(readable(member, archive.read(member)) for member in archive.namelist())
-    text = name + data.decode(errors="ignore")
-    if data.startswith(b"%PDF"):
-        document = pypdfium2.PdfDocument(data)
-        text += "".join(page.get_textpage().get_text_range() for page in document)
-        text += str(document.get_metadata_dict()) + "".join(mark.get_title() for mark in document.get_toc())
-    return text
-
-
 def output(export, format_name, **options):
-    files, report = export_all(library_of(export), format_name, **EVERYTHING, **options)
-    assert report.converted == 2
-    return "".join(readable(name, data) for name, data in files.items()).lower()
+    text = all_that_leaves(library_of(export), format_name, **EVERYTHING, **options)
+    assert "could not be converted" not in text
+    return text
 
 
 @pytest.mark.parametrize("format_name", FORMATS)

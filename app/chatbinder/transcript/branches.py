@@ -43,13 +43,25 @@ class Branches:
                 yield run
 
 
+def same_turn(before: Message, message: Message) -> bool:
+    """Neighbours of one role make one turn: a platform often uses several nodes for one reply."""
+    return before.role == message.role and not (before.whole_turn or message.whole_turn)
+
+
 def into_turns(messages: list[Message]) -> list[list[Message]]:
-    """Neighbours of one role, gathered: a platform often uses several nodes for one reply."""
     turns: list[list[Message]] = []
     for message in messages:
-        last = turns[-1][-1] if turns else None
-        if last and last.role == message.role and not (last.whole_turn or message.whole_turn):
+        if turns and same_turn(turns[-1][-1], message):
             turns[-1].append(message)
         else:
             turns.append([message])
     return turns
+
+
+def positions(conversation: Conversation) -> dict[str, int]:
+    """Which turn of its own branch each message is in, from 1."""
+    position: dict[str, int] = {}
+    for message in conversation.messages.values():
+        parent = conversation.messages.get(message.parent or "")
+        position[message.id] = position[parent.id] + (not same_turn(parent, message)) if parent else 1
+    return position

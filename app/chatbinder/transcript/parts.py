@@ -22,7 +22,9 @@ from chatbinder.options import Options
 from chatbinder.transcript.citations import Numbering
 
 
-def gather(messages: list[Message], options: Options, resolve: Resolve) -> tuple[list[Part], list[Source]]:
+def gather(
+    messages: list[Message], options: Options, resolve: Resolve, side_files: bool
+) -> tuple[list[Part], list[Source]]:
     """A turn's parts, with citations written as "[n]", and the sources that those count into."""
     first = messages[0]
     if len(messages) == len(first.parts) == 1 and not first.sources:
@@ -46,7 +48,7 @@ def gather(messages: list[Message], options: Options, resolve: Resolve) -> tuple
             if last_version.get(part.key, part) is part:
                 parts.append(Artifact(part.title, numbering.mark(part.text, part.citations), part.language))
         elif isinstance(part, Attachment):
-            parts += _attachment(part, options, resolve, expected=not whole)
+            parts += _attachment(part, options, resolve, side_files, expected=not whole)
         else:
             parts += _other(part, options)
     if whole:
@@ -70,19 +72,21 @@ def losses(parts: list[Part]) -> Iterator[Notice]:
             yield Notice("missing_file", part.name)
 
 
-def _attachment(part: Attachment, options: Options, resolve: Resolve, expected: bool) -> Iterator[Part]:
+def _attachment(
+    part: Attachment, options: Options, resolve: Resolve, side_files: bool, expected: bool
+) -> Iterator[Part]:
     if part.pasted and (text := part.text or _pasted_text(part, resolve)):
         yield Text(text)
         return
     absent = expected and not (part.file or part.text)
-    yield replace(part, text="", file=part.file if options.files else None, absent=absent)
+    yield replace(part, text="", file=part.file if options.files and side_files else None, absent=absent)
     if part.text and options.files:
         yield Artifact(part.name, part.text, "")
 
 
 def _pasted_text(part: Attachment, resolve: Resolve) -> str:
     try:
-        return resolve(part.file).read().decode("utf-8-sig", "replace") if part.file else ""
+        return resolve(part.file).text() if part.file else ""
     except OSError:
         # It stays an attachment, and saving that reports the damage.
         return ""

@@ -22,7 +22,7 @@ class Place(NamedTuple):
 Rewrite = Callable[[str, Place], str]
 
 # Fields that steer the program and are never printed.
-_STEERING = frozenset({"role", "code", "forks"})
+_STEERING = frozenset({"role", "code", "forks", "ids"})
 # The raw array's own vocabulary, without which it could not be read again.
 _RAW_STEERING = frozenset({"role", "createdAt", "size", "type", "isError"})
 _RAW_NAMES = _RAW_STEERING | {"id", "content", "sources", "url", "title", "attachments", "name", "mediaType"}
@@ -48,7 +48,7 @@ def rewritten(value: T, rewrite: Rewrite, place: Place = Place()) -> T:  # noqa:
 
 def _fields(holder: object, names: tuple[str, ...], rewrite: Rewrite, place: Place) -> dict[str, Any]:
     kept = _STEERING | {"id"} if isinstance(holder, Turn) else _STEERING
-    repeated = ("notices", "models") if isinstance(holder, Transcript) else ()
+    repeated = ("notices",) if isinstance(holder, Transcript) else ()
     return {
         name: rewritten(held, rewrite, Place(repeats=True) if name in repeated else place)
         for name in names

@@ -1,15 +1,22 @@
 """From a conversation's tree to the transcript that writers are given."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from chatbinder.files import FileIndex, Resolve
-from chatbinder.model import Conversation, Message
+from chatbinder.model import Artifact, Conversation, Message, Notice
 from chatbinder.options import Choice, Options
-from chatbinder.transcript.branches import Branches, into_turns
+from chatbinder.transcript.branches import Branches, into_turns, positions
+from chatbinder.transcript.colours import uncoloured, uncoloured_part
+from chatbinder.transcript.drafts import without_left_out_lines
+from chatbinder.transcript.heading import address_for, quotes_a_prompt, title_for
+from chatbinder.transcript.omission import unticked
 from chatbinder.transcript.parts import gather, losses
 from chatbinder.transcript.redaction import Redactor
 from chatbinder.transcript.turns import Transcript, Turn
-from chatbinder.transcript.values import Value
+from chatbinder.transcript.uploads import redacted_with_files
 
-_EMBEDDED_ONLY = FileIndex().resolve
+EMBEDDED_ONLY = FileIndex().resolve
 
 
 def transcribe(
@@ -17,81 +24,116 @@ def transcribe(
     options: Options,
     choice: Choice | None = None,
     redactor: Redactor | None = None,
-    resolve: Resolve = _EMBEDDED_ONLY,
+    resolve: Resolve = EMBEDDED_ONLY,
+    *,
+    side_files: bool = True,
+    leaves: bool = True,
 ) -> Transcript:
-    """With `options.redact`, pass one redactor for many conversations to keep placeholders consistent."""
+    """All that may leave of a conversation.
+
+    With `options.redact`, pass one redactor for many conversations to keep placeholders consistent.
+    `side_files` says whether the format saves uploads beside the document. `leaves` is False where the
+    result is only shown or counted, so that no picture need be opened.
+    """
     choice = choice or Choice()
-    turns = [
-        turn for turn in _turns(conversation, options, choice, resolve) if _wanted(turn, options, choice)
-    ]
-    notices = [*conversation.notices, *losses([part for turn in turns for part in turn.parts])]
+    shown = conversation.branch(choice.leaf)
+    turns = list(_turns(conversation, shown, options, choice, resolve, side_files))
+    is_picked = bool(choice.omitted) or choice.only is not None
+    is_partial = is_picked or options.answers_only or bool(shown and shown[-1].id != conversation.current)
+    is_retitled = (is_partial or options.redact) and quotes_a_prompt(conversation)
     transcript = Transcript(
         platform=conversation.platform,
         id=conversation.id,
-        title=" ".join(conversation.title.split()),
+        title="" if is_retitled else conversation.title,
         turns=turns,
         url=conversation.url,
         created=conversation.created,
         updated=conversation.updated,
-        models=list(dict.fromkeys(turn.model for turn in turns if turn.model)),
         instructions=conversation.instructions if options.instructions else "",
-        notices=list(dict.fromkeys(notices)),
+        notices=list(_notices(conversation, turns, is_partial, options.redact)),
     )
+    if is_picked and shown:
+        _date_by_turns(transcript, conversation, shown)
     if options.redact:
-        return (redactor or Redactor(options.redact_words, options.spare)).redacted(transcript)
-    return transcript
+        redactor = redactor or Redactor(options.redact_words, options.spare)
+        transcript = redacted_with_files(transcript, redactor, resolve, side_files, leaves)
+    # What follows quotes or cuts the text, and so comes after redaction.
+    turns = transcript.turns
+    for turn in turns:
+        turn.parts = list(map(uncoloured_part, turn.parts))
+    title = title_for(conversation.title, turns) if is_retitled else transcript.title
+    lost = losses([part for turn in turns for part in turn.parts])
+    return replace(
+        transcript,
+        title=" ".join(uncoloured(title).split()),
+        url=address_for(transcript.url, turns) if is_partial or options.redact else transcript.url,
+        models=list(dict.fromkeys(turn.model for turn in turns if turn.model)),
+        instructions=uncoloured(transcript.instructions),
+        notices=list(dict.fromkeys([*transcript.notices, *lost])),
+    )
 
 
-def survey(
+def _notices(
+    conversation: Conversation, turns: list[Turn], is_partial: bool, redact: bool
+) -> Iterator[Notice]:
+    """These belong to no one message, so a detail may quote any, or be cut in the middle of a value."""
+    for notice in conversation.notices:
+        is_safe = not (is_partial or (redact and notice.detail.endswith("…"))) or any(
+            isinstance(part, Artifact) and part.title == notice.detail
+            for turn in turns
+            for part in turn.parts
+        )
+        yield notice if is_safe else Notice(notice.code)
+
+
+def _date_by_turns(transcript: Transcript, conversation: Conversation, shown: list[Message]) -> None:
+    ids = {id_ for turn in transcript.turns for id_ in turn.ids}
+    if times := [time for id_ in ids if (time := conversation.messages[id_].time)]:
+        transcript.created = transcript.created if shown[0].id in ids else min(times)
+        transcript.updated = transcript.updated if shown[-1].id in ids else max(times)
+
+
+def _turns(
     conversation: Conversation,
+    shown: list[Message],
     options: Options,
-    choice: Choice | None = None,
-    resolve: Resolve = _EMBEDDED_ONLY,
-) -> list[Value]:
-    """What an export with these options would replace or spare."""
-    redactor = Redactor(options.redact_words, options.spare)
-    transcribe(conversation, options, choice, redactor, resolve)
-    return redactor.values
+    choice: Choice,
+    resolve: Resolve,
+    side_files: bool,
+) -> Iterator[Turn]:
+    left_out = unticked(conversation, choice.omitted, shown)
+    stand_ins = without_left_out_lines(conversation, left_out) if left_out else {}
 
+    def is_wanted(group: list[Message]) -> bool:
+        if group[0].id in left_out or (options.answers_only and group[0].role == "user"):
+            return False
+        return choice.only is None or any(message.id in choice.only for message in group)
 
-def _wanted(turn: Turn, options: Options, choice: Choice) -> bool:
-    if options.answers_only and turn.role == "user":
-        return False
-    return turn.id not in choice.omitted and (choice.only is None or turn.id in choice.only)
+    def turns_of(run: list[Message]) -> list[Turn]:
+        run = [stand_ins.get(message.id, message) for message in run] if stand_ins else run
+        return [_turn(group, options, resolve, side_files) for group in into_turns(run) if is_wanted(group)]
 
-
-def _turns(conversation: Conversation, options: Options, choice: Choice, resolve: Resolve) -> list[Turn]:
-    shown = conversation.branch(choice.leaf)
-    groups = into_turns(shown)
-    turns = [_turn(group, options, resolve) for group in groups]
+    turns = turns_of(shown)
     if len(shown) == len(conversation.messages):
-        return turns
+        yield from turns
+        return
     branches = Branches(conversation)
-    for turn, group in zip(turns, groups, strict=True):
-        turn.forks = [fork for message in group if (fork := branches.fork_at(message))]
+    for turn in turns:
+        turn.forks = [fork for id_ in turn.ids if (fork := branches.fork_at(conversation.messages[id_]))]
+        yield turn
     if options.all_branches:
-        positions = _positions(conversation)
-        for number, run in enumerate(branches.others(shown), 2):
-            more = [_turn(group, options, resolve) for group in into_turns(run)]
-            opener = next((turn for turn in more if _wanted(turn, options, choice)), more[0])
-            opener.opens_branch = (number, positions[run[0].id])
-            turns += more
-    return turns
+        position = positions(conversation)
+        others = ((run, more) for run in branches.others(shown) if (more := turns_of(run)))
+        for number, (run, more) in enumerate(others, 2):
+            more[0].opens_branch = (number, position[run[0].id])
+            yield from more
 
 
-def _positions(conversation: Conversation) -> dict[str, int]:
-    """Which turn of its own branch each message is in, from 1."""
-    positions: dict[str, int] = {}
-    for message in conversation.messages.values():
-        parent = conversation.messages.get(message.parent or "")
-        positions[message.id] = positions[parent.id] + (parent.role != message.role) if parent else 1
-    return positions
-
-
-def _turn(messages: list[Message], options: Options, resolve: Resolve) -> Turn:
+def _turn(messages: list[Message], options: Options, resolve: Resolve, side_files: bool) -> Turn:
     first = messages[0]
-    parts, sources = gather(messages, options, resolve)
-    turn = Turn(first.id, first.role, parts, sources=sources, original=first.original)
+    parts, sources = gather(messages, options, resolve, side_files)
+    ids = tuple(message.id for message in messages)
+    turn = Turn(first.id, first.role, parts, sources=sources, original=first.original, ids=ids)
     if options.times:
         turn.time = first.time or next((message.time for message in messages if message.time), None)
     if first.role == "assistant":

@@ -29,6 +29,8 @@ class Turn:
     # Where every branch is exported and this turn opens one: its number, and the turn it is a version of.
     opens_branch: tuple[int, int] | None = None
     original: dict[str, Any] | None = None
+    # Of all its messages. A choice that names any of them names the turn.
+    ids: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

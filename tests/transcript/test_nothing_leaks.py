@@ -1,0 +1,152 @@
+"""On every platform, what is left out or redacted is nowhere in what leaves, and all else is unchanged."""
+
+import json
+import re
+from dataclasses import replace
+from functools import cache
+
+import msgspec
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from chatbinder.files import File
+from chatbinder.options import Choice, Options
+from chatbinder.transcript import Redactor, transcribe
+from chatbinder.writers.registry import FORMATS
+from tests.support.chatgpt import chat
+from tests.support.exporting import library_of
+from tests.support.leaving import all_that_leaves
+from tests.support.platforms import INVENTED, PLATFORMS
+
+MARKER = "Zarathine"
+# Each value, and a piece that must not be found even if the rest is cut off, escaped or wrapped.
+VALUES = {
+    MARKER: "zarat",
+    "quillon.vex@example.org": "quillon",
+    "+44 20 7946 0958": "44 20 79",
+    "4111 1111 1111 1111": "4111 1111",
+}
+SWITCHES = "reasoning tool_details instructions times files front_matter all_branches combine answers_only"
+OPTIONS = st.fixed_dictionaries(dict.fromkeys(SWITCHES.split(), st.booleans()))
+EVERYTHING = {"reasoning": True, "tool_details": True, "all_branches": True}
+# A title is cut at the sixtieth character.
+LEADS = st.sampled_from(["", "Please would you be so very kind as to ring on "])
+A_FEW = settings(max_examples=settings().max_examples // 4)
+
+
+def opened(path, text):
+    library = library_of()
+    list(library.add([File.of(path.name, text.encode())]))
+    return library
+
+
+def conversations(library):
+    return {summary.key: library.load(summary.key) for summary in library.find()}
+
+
+def holders(conversation, planted):
+    return frozenset(id_ for id_, message in conversation.messages.items() if planted in repr(message))
+
+
+@cache
+def spots(platform):
+    """Each file with the opening of a text, a name or a title in one of its messages."""
+    found = {}
+    for path in sorted(INVENTED.glob(f"{platform}/*")):
+        text = path.read_text("utf-8")
+        for conversation in conversations(opened(path, text)).values():
+            for part in (part for message in conversation.messages.values() for part in message.parts):
+                # Claude counts characters to place a citation, which planting would move into the value.
+                is_counted = platform == "claude" and getattr(part, "citations", ())
+                for field in () if is_counted else ("text", "title", "name", "input", "output"):
+                    opening = re.match(r"[A-Za-z]+[ .][\w .]{2,20}", getattr(part, field, ""))
+                    if opening and opening[0] in text:
+                        found[path, opening[0]] = None
+    return [spot for spot in found if is_only_in_messages(planted(spot, MARKER))]
+
+
+def planted(spot, words):
+    """The file is changed before it is read, so that whatever a reader derives holds the words too."""
+    path, opening = spot
+    return opened(path, path.read_text("utf-8").replace(opening, f"{words} {opening}"))
+
+
+def is_only_in_messages(library):
+    """A platform's own title, or a system prompt, may hold the same words by chance."""
+    read = conversations(library).values()
+    return any(holders(one, MARKER) for one in read) and all(
+        MARKER not in one.instructions and (MARKER not in one.title or opens_a_prompt(one)) for one in read
+    )
+
+
+def opens_a_prompt(conversation):
+    prompts = [message for message in conversation.messages.values() if message.role == "user"]
+    return f"'{conversation.title.rstrip('…')}" in repr(prompts)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@A_FEW
+@given(st.data(), st.sampled_from(list(FORMATS)), OPTIONS, st.booleans(), st.booleans())
+def test_a_message_that_is_left_out_is_nowhere(platform, data, format_name, options, redact, by_picking):
+    library = planted(data.draw(st.sampled_from(spots(platform))), MARKER)
+    choices = {}
+    for key, conversation in conversations(library).items():
+        choices[key] = Choice(omitted=holders(conversation, MARKER))
+        if by_picking:
+            rest = transcribe(conversation, Options(all_branches=True), choices[key]).turns
+            choices[key] = Choice(only=frozenset(turn.id for turn in rest))
+    assert "zarat" in all_that_leaves(library, "md", **EVERYTHING)
+    assert "zarat" not in all_that_leaves(library, format_name, choices, redact=redact, **options)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@A_FEW
+@given(st.data(), st.sampled_from(list(FORMATS)), OPTIONS, st.sampled_from(list(VALUES)), LEADS)
+def test_a_redacted_value_is_nowhere(platform, data, format_name, options, value, lead):
+    library = planted(data.draw(st.sampled_from(spots(platform))), lead + value)
+    assert VALUES[value] in all_that_leaves(library, "txt", **EVERYTHING)
+    leaving = all_that_leaves(library, format_name, redact=True, redact_words=(MARKER,), **options)
+    assert VALUES[value] not in leaving
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_the_search_can_see_into_every_format(format_name):
+    library = library_of([chat("Who is it?", f"It is {MARKER}.")])
+    assert "zarathine" in all_that_leaves(library, format_name)
+
+
+def as_json(transcript):
+    return json.dumps(msgspec.to_builtins(transcript), ensure_ascii=False)
+
+
+def with_values_restored(redacted, redactor):
+    text = as_json(redacted)
+    for placeholder, spelled in redactor.found.items():
+        text = text.replace(placeholder, json.dumps(spelled, ensure_ascii=False)[1:-1])
+    return text
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@A_FEW
+@given(st.data(), OPTIONS, st.sampled_from(list(VALUES)))
+def test_redaction_changes_nothing_but_the_values_it_lists(platform, data, options, value):
+    library = planted(data.draw(st.sampled_from(spots(platform))), f"so\u00adft\u200b {value}")
+    for conversation in conversations(library).values():
+        redactor = Redactor([MARKER])
+        plain = transcribe(conversation, Options(**options), side_files=False)
+        redacted = transcribe(conversation, Options(redact=True, **options), None, redactor, side_files=False)
+        if value not in as_json(plain):
+            assert redacted.title == plain.title
+        # A title is cut after redaction, and so elsewhere.
+        assert with_values_restored(replace(redacted, title=plain.title), redactor) == as_json(plain)
+        assert [found.spelled for found in redactor.values] == list(redactor.found.values())
+
+
+@given(st.text(), st.text())
+@example("a\u200db\u200b\ufeff\x07", "\u00ad\x1b[1m")
+def test_text_around_a_value_is_untouched(before, after):
+    redactor = Redactor([MARKER])
+    redacted = redactor.text(f"{before} Zara\u200bthine {after}")
+    if len(redactor.values) == 1:
+        assert redacted == f"{before} ‹WORD-1› {after}"

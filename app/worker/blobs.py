@@ -3,17 +3,15 @@
 import gc
 import io
 import time
-from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import js
 from pyodide.ffi import JsException, to_js
 
-from chatbinder.files import File
+from chatbinder.files import File, NoRoomError
 
 _PART_SIZE = 8 << 20
 # Each read is a round trip to the browser's main process, which costs about as much as copying this much.
@@ -23,12 +21,11 @@ _PATIENCE_SECONDS = 1.5
 
 # Called when storage is full. The dispatcher adds one that asks the page to collect its own Blobs.
 on_crowded: list[Callable[[], None]] = []
-_BLOCK_SIZE = 1 << 20
 
 _reader = js.FileReaderSync.new()
 
 
-class BlobStorageError(OSError):
+class BlobStorageError(NoRoomError):
     """The browser will hold no more. A private window stops near 2 GB."""
 
 
@@ -117,83 +114,42 @@ def _collect_blobs() -> None:
             js.ArrayBuffer.new(256 << 20)
 
 
-class BlobShelf:
-    """An append-only run of bytes, kept as Blob parts: the page's `chatbinder.intake.shelf.Shelf`."""
-
-    def __init__(self) -> None:
-        self._parts: list[Blob] = []
-        # Where each part starts, and then where the unsealed tail starts.
-        self._starts = [0]
-        self._tail = bytearray()
-        self._block = lru_cache(maxsize=2)(self._read_block)
-
-    @property
-    def size(self) -> int:
-        return self._starts[-1] + len(self._tail)
-
-    def append(self, data: bytes) -> int:
-        offset = self.size
-        self._tail += data
-        if len(self._tail) >= _PART_SIZE:
-            self._seal()
-        return offset
-
-    def read(self, offset: int, size: int) -> bytes:
-        # An export asks for neighbours one by one, forwards or backwards, and each round trip is costly.
-        number, within = divmod(offset, _BLOCK_SIZE)
-        if within + size <= _BLOCK_SIZE and (number + 1) * _BLOCK_SIZE <= self._starts[-1]:
-            return self._block(number)[within : within + size]
-        return self._read(offset, size)
-
-    def _read_block(self, number: int) -> bytes:
-        return self._read(number * _BLOCK_SIZE, _BLOCK_SIZE)
-
-    def _read(self, offset: int, size: int) -> bytes:
-        data = bytearray(max(0, min(size, self.size - offset)))
-        rest = memoryview(data)
-        index = bisect_right(self._starts, offset) - 1
-        while rest and index < len(self._parts):
-            count = min(len(rest), self._starts[index + 1] - offset)
-            self._parts[index].read_into(offset - self._starts[index], rest[:count])
-            rest, offset, index = rest[count:], offset + count, index + 1
-        if rest:
-            offset -= self._starts[-1]
-            rest[:] = self._tail[offset : offset + len(rest)]
-        return bytes(data)
-
-    def whole(self, media_type: str) -> Blob:
-        """Everything appended so far. The parts are shared, not copied."""
-        if self._tail:
-            self._seal()
-        return Blob(js.Blob.new(to_js([part.handle for part in self._parts]), type=media_type))
-
-    def close(self) -> None:
-        self._parts, self._starts, self._tail = [], [0], bytearray()
-        self._block.cache_clear()
-
-    def _seal(self) -> None:
-        self._parts.append(_store(self._tail))
-        self._starts.append(self.size)
-        self._tail = bytearray()
-
-
 class BlobStream(io.BufferedIOBase):
     """An unseekable output that leaves the heap while it is written."""
 
     def __init__(self) -> None:
-        self._shelf = BlobShelf()
+        self._parts: list[Blob] = []
+        self._tail = bytearray()
+        self._size = 0
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        start = self._shelf.append(data)
-        return self._shelf.size - start
+        size = memoryview(data).nbytes
+        self._tail += data
+        self._size += size
+        if len(self._tail) >= _PART_SIZE:
+            self._seal()
+        return size
 
     def tell(self) -> int:
-        return self._shelf.size
+        return self._size
 
     def finish(self, media_type: str = "") -> Blob:
-        blob = self._shelf.whole(media_type)
-        self._shelf.close()
-        return blob
+        if self._tail:
+            self._seal()
+        parts, self._parts = self._parts, []
+        return Blob(js.Blob.new(to_js([part.handle for part in parts]), type=media_type))
+
+    def _seal(self) -> None:
+        self._parts.append(_store(self._tail))
+        self._tail = bytearray()
+
+
+def spool(path: str, chunks: Iterable[bytes]) -> Generator[int, None, File]:
+    """The page's `chatbinder.intake.spool.Spool`."""
+    stream = BlobStream()
+    for chunk in chunks:
+        yield stream.write(chunk)
+    return stream.finish().as_file(path)

@@ -6,20 +6,25 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from chatbinder.library import Library
+from chatbinder.library.database import temporary_database
 from chatbinder.locales import Labels
 from chatbinder.model import Conversation
 from chatbinder.options import Options
 from chatbinder.writers.writer import Context
 from worker.assets import FONT_FOLDER
-from worker.blobs import BlobShelf
+from worker.blobs import spool
 from worker.clock import browser_clock
 
 T = TypeVar("T")
 
 
+def _new_library() -> Library:
+    return Library(spool, temporary_database(in_memory=True))
+
+
 class Session:
     def __init__(self) -> None:
-        self.library = Library(BlobShelf())
+        self.library = _new_library()
         self._kept: dict[str, tuple[object, Any]] = {}
 
     def keep(self, slot: str, key: object, make: Callable[[], T]) -> T:
@@ -47,7 +52,7 @@ class Session:
 
     def clear(self) -> None:
         # Not closed, since an export may still be reading it; its Blobs go with its last reference.
-        self.library = Library(BlobShelf())
+        self.library = _new_library()
         self.changed()
         gc.collect()
 

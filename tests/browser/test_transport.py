@@ -94,8 +94,8 @@ def test_a_picked_archive_is_read_in_place(probe, tmp_path):
     assert probe.evaluate(read) == "BadZipFile"
 
 
-def test_the_shelf_reads_back_any_slice(probe):
-    assert set(call(probe, "shelve")) == {True}
+def test_a_spooled_file_reads_back_whole(probe):
+    assert call(probe, "spool") is True
 
 
 def test_a_streamed_archive_downloads_whole(probe):

@@ -50,16 +50,15 @@ async def unzip(call):
     return {"path": file.path, "whole": len(file.read()) == file.size, "members": members}
 
 
-async def shelve(call):
-    """Whether every slice, within parts, across them and in the unsealed tail, reads back as written."""
-    shelf = blobs.BlobShelf()
+async def spool(call):
+    """Whether what is spooled, in several parts, reads back as written."""
     pieces = [bytes(range(number, 251)) * 12_000 for number in range(8)]
-    offsets = [shelf.append(piece) for piece in pieces]
-    whole = b"".join(pieces)
-    spans = [
-        (offset - shift, size) for offset in offsets[1:] for shift in (0, 5) for size in (0, 10, 9 << 20)
-    ]
-    return [shelf.read(offset, size) == whole[offset : offset + size] for offset, size in spans]
+    steps = blobs.spool("inner.zip", pieces)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as done:
+        return done.value.read() == b"".join(pieces)
 
 
 async def stream(call):
@@ -99,5 +98,5 @@ async def crash(call):
 
 HANDLERS = {
     handler.__name__: handler
-    for handler in (echo, fail, spin, history, unzip, shelve, stream, flood, fetch, import_everything, crash)
+    for handler in (echo, fail, spin, history, unzip, spool, stream, flood, fetch, import_everything, crash)
 }

@@ -13,8 +13,10 @@ class Format:
     # "module:Class", below this package.
     writer: str
     combines: bool = True
-    # Worth several processes. Such a writer saves no files beside its document.
+    # Worth several processes.
     slow: bool = False
+    # Whether it saves pictures and files beside its document.
+    side_files: bool = False
     # Made by Typst, which the small one-file edition lacks.
     typeset: bool = False
     # Whether reasoning is included when the person has not said.
@@ -32,12 +34,14 @@ _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document
 FORMATS = {
     "docx": Format("docx", _WORD, "docx:DocxWriter", slow=True),
     "pdf": Format("pdf", "application/pdf", "pdf:PdfWriter", slow=True, typeset=True),
-    "md": Format("md", "text/markdown", "markdown:MarkdownWriter"),
+    "md": Format("md", "text/markdown", "markdown:MarkdownWriter", side_files=True),
     "html": Format("html", "text/html", "html:HtmlWriter", slow=True),
     "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt:OdtWriter", slow=True),
     "txt": Format("txt", "text/plain", "text:TextWriter", slow=True),
     "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True, typeset=True),
     "csv": Format("csv", "text/csv", "csv:CsvWriter"),
-    "json": Format("json", "application/json", "json:JsonWriter", combines=False, reasoning=True),
+    "json": Format(
+        "json", "application/json", "json:JsonWriter", combines=False, side_files=True, reasoning=True
+    ),
     "messages": Format("json", "application/json", "messages:MessagesWriter", combines=False),
 }

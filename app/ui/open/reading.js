@@ -137,7 +137,7 @@ async function forgetAbsent() {
 
 /** @param {unknown} error */
 function tellOfStop(error) {
-  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.shelf" }[nameOf(error)];
+  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room" }[nameOf(error)];
   if (key) notify("stopped", { text: t(key), trouble: true });
   else if (!isDeath(error)) reportFailure(error);
   if (document.documentElement.dataset.engine !== "ready") showScreen("welcome");

@@ -11,6 +11,7 @@ from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Need
 from worker.blobs import Blob, BlobStorageError, BlobStream
 from worker.calls import Call, Downloading, handler
+from worker.clock import browser_clock
 from worker.reports import Advancing, Report, Reporter
 from worker.session import session
 
@@ -73,7 +74,7 @@ async def export(
         raise PatternError(error) from None
     stream = BlobStream()
     sink = DownloadSink(cast(IO[bytes], stream), context.clock.local(context.now))
-    job = Export(session.library, keys, format, context, sink, choices)
+    job = Export(session.library, keys, format, context, sink, choices, browser_clock)
     report = Reporter(call)
     try:
         for step in job.steps():

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from contextlib import contextmanager
 from unittest.mock import patch
 
 import pypdfium2
@@ -25,24 +26,27 @@ def readable(name, data):
     return text
 
 
-def exported(library, format_name, choices=None, **options):
-    """The files by name, report and index included, and each source that Typst drew from."""
-    sink, drawn = MemorySink(), []
+@contextmanager
+def drawing():
+    """Gathers each source that Typst draws from, which is all the text that a PNG can show."""
+    sources = []
     run_typst = compiler.run_typst
 
     def recording(typst, source, **settings):
-        drawn.append(source.decode())
+        sources.append(source.decode())
         return run_typst(typst, source, **settings)
 
-    keys = [summary.key for summary in library.find()]
-    job = Export(library, keys, format_name, context_for(**options), sink, choices)
     with patch.object(compiler, "run_typst", recording):
-        list(job.steps())
-    if len(keys) == 1:
-        job.save_report()
-    return sink, drawn
+        yield sources
 
 
 def all_that_leaves(library, format_name, choices=None, **options):
-    files, drawn = exported(library, format_name, choices, **options)
-    return "".join([*(readable(name, data) for name, data in files.items()), *drawn]).lower()
+    """In lower case, with the report and the index."""
+    sink = MemorySink()
+    keys = [summary.key for summary in library.find()]
+    job = Export(library, keys, format_name, context_for(**options), sink, choices)
+    with drawing() as drawn:
+        list(job.steps())
+    if len(keys) == 1:
+        job.save_report()
+    return "".join([*(readable(name, data) for name, data in sink.items()), *drawn]).lower()

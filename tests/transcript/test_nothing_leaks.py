@@ -11,6 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from chatbinder.files import File
+from chatbinder.model import Artifact
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, transcribe
 from chatbinder.writers.registry import FORMATS
@@ -31,8 +32,9 @@ SWITCHES = "reasoning tool_details instructions times files front_matter all_bra
 OPTIONS = st.fixed_dictionaries(dict.fromkeys(SWITCHES.split(), st.booleans()))
 EVERYTHING = {"reasoning": True, "tool_details": True, "all_branches": True}
 # A title is cut at the sixtieth character.
-LEADS = st.sampled_from(["", "Please would you be so very kind as to ring on "])
-A_FEW = settings(max_examples=settings().max_examples // 4)
+LEAD = "Please would you be so very kind as to use "
+LEADS = st.sampled_from(["", LEAD])
+A_FEW = settings(max_examples=settings().max_examples // 3)
 
 
 def opened(path, text):
@@ -45,8 +47,22 @@ def conversations(library):
     return {summary.key: library.load(summary.key) for summary in library.find()}
 
 
-def holders(conversation, planted):
-    return frozenset(id_ for id_, message in conversation.messages.items() if planted in repr(message))
+def holders(conversation):
+    return frozenset(id_ for id_, message in conversation.messages.items() if MARKER in repr(message))
+
+
+def authors(conversation):
+    """The holders, less those that only edit a document in which another wrote the marker."""
+    return frozenset(
+        id_
+        for id_ in holders(conversation)
+        if (path := conversation.branch(id_))
+        and not all(
+            isinstance(part, Artifact) and MARKER in repr(path[:-1])
+            for part in path[-1].parts
+            if MARKER in repr(part)
+        )
+    )
 
 
 @cache
@@ -60,10 +76,15 @@ def spots(platform):
                 # Claude counts characters to place a citation, which planting would move into the value.
                 is_counted = platform == "claude" and getattr(part, "citations", ())
                 for field in () if is_counted else ("text", "title", "name", "input", "output"):
-                    opening = re.match(r"[A-Za-z]+[ .][\w .]{2,20}", getattr(part, field, ""))
+                    opening = re.search(r"[A-Z][\w .]{2,20}|[a-z]+[ .][\w .]{1,20}", getattr(part, field, ""))
                     if opening and opening[0] in text:
                         found[path, opening[0]] = None
-    return [spot for spot in found if is_only_in_messages(planted(spot, MARKER))]
+    libraries = {spot: planted(spot, MARKER) for spot in found}
+    return [
+        spot
+        for spot, library in libraries.items()
+        if is_only_in_messages(library) and "zarat" in all_that_leaves(library, "md", **EVERYTHING)
+    ]
 
 
 def planted(spot, words):
@@ -75,7 +96,7 @@ def planted(spot, words):
 def is_only_in_messages(library):
     """A platform's own title, or a system prompt, may hold the same words by chance."""
     read = conversations(library).values()
-    return any(holders(one, MARKER) for one in read) and all(
+    return any(holders(one) for one in read) and all(
         MARKER not in one.instructions and (MARKER not in one.title or opens_a_prompt(one)) for one in read
     )
 
@@ -92,11 +113,11 @@ def test_a_message_that_is_left_out_is_nowhere(platform, data, format_name, opti
     library = planted(data.draw(st.sampled_from(spots(platform))), MARKER)
     choices = {}
     for key, conversation in conversations(library).items():
-        choices[key] = Choice(omitted=holders(conversation, MARKER))
+        choices[key] = Choice(omitted=authors(conversation))
         if by_picking:
-            rest = transcribe(conversation, Options(all_branches=True), choices[key]).turns
+            holding = Choice(omitted=holders(conversation))
+            rest = transcribe(conversation, Options(all_branches=True), holding).turns
             choices[key] = Choice(only=frozenset(turn.id for turn in rest))
-    assert "zarat" in all_that_leaves(library, "md", **EVERYTHING)
     assert "zarat" not in all_that_leaves(library, format_name, choices, redact=redact, **options)
 
 
@@ -105,9 +126,18 @@ def test_a_message_that_is_left_out_is_nowhere(platform, data, format_name, opti
 @given(st.data(), st.sampled_from(list(FORMATS)), OPTIONS, st.sampled_from(list(VALUES)), LEADS)
 def test_a_redacted_value_is_nowhere(platform, data, format_name, options, value, lead):
     library = planted(data.draw(st.sampled_from(spots(platform))), lead + value)
-    assert VALUES[value] in all_that_leaves(library, "txt", **EVERYTHING)
     leaving = all_that_leaves(library, format_name, redact=True, redact_words=(MARKER,), **options)
     assert VALUES[value] not in leaving
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_in_every_spot_with_everything_exported(platform):
+    card = "4111 1111 1111 1111"
+    for spot in spots(platform):
+        library = planted(spot, f"{LEAD}{card} {MARKER}")
+        choices = {key: Choice(omitted=authors(one)) for key, one in conversations(library).items()}
+        assert VALUES[card] not in all_that_leaves(library, "md", choices, **EVERYTHING), spot
+        assert VALUES[card] not in all_that_leaves(library, "md", redact=True, **EVERYTHING), spot
 
 
 @pytest.mark.parametrize("format_name", FORMATS)

@@ -5,7 +5,7 @@ import hashlib
 import msgspec
 
 from chatbinder.options import Options
-from chatbinder.transcript import Redactor, Value, combined, placeholders, survey, transcribe
+from chatbinder.transcript import Redactor, Value, combined, placeholders, remaining, survey, transcribe
 from tests.support.chatgpt import chat
 from tests.support.exporting import library_of
 
@@ -57,3 +57,10 @@ def test_a_raw_message_keeps_its_own_fields_and_is_counted_once():
     use["input"]["api_key"] = "‹KEY-1›"
     assert turn.original == message | {"content": "A ‹WORD-1›'s ‹WORD-2›"}
     assert [value.count for value in redactor.values] == [1, 1, 1]
+
+
+def test_the_parts_of_a_listed_name_are_counted_where_they_would_remain():
+    conversation = said("Ola Brandt wrote from ola@example.org", "OLA is kind. Thank Ola, and Vex.")
+    options = Options(redact=True, redact_words=("Ola Brandt", "Vex"))
+    left = remaining(["Ola", "Brandt", "Vex"], conversation, options)
+    assert [(value.spelled, value.count) for value in left] == [("Ola", 2)]

@@ -180,3 +180,37 @@ def test_text_around_a_value_is_untouched(before, after):
     redacted = redactor.text(f"{before} Zara\u200bthine {after}")
     if len(redactor.values) == 1:
         assert redacted == f"{before} ‹WORD-1› {after}"
+
+
+def test_an_artifact_that_a_later_turn_patches():
+    def use(**given):
+        return [{"type": "tool_use", "name": "artifacts", "input": {"id": "letter", **given}}]
+
+    said = [
+        use(
+            command="create", type="text/markdown", title=MARKER, content=f"{MARKER} owes ten\n\nThat is all"
+        ),
+        [{"type": "text", "text": "Make it twelve"}],
+        use(command="update", old_str="ten", new_str="twelve\n\nPlease pay"),
+    ]
+    messages = [
+        {"uuid": f"m{n}", "sender": ("assistant", "human")[n % 2], "content": blocks}
+        for n, blocks in enumerate(said)
+    ]
+    library = library_of([{"uuid": "c", "name": "Debt", "chat_messages": messages}])
+    choices = dict.fromkeys(conversations(library), Choice(omitted=frozenset({"m0"})))
+    assert "zarathine owes twelve" in all_that_leaves(library, "md", **EVERYTHING)
+    leaving = all_that_leaves(library, "md", choices, **EVERYTHING)
+    assert "please pay" in leaving
+    assert "zarat" not in leaving
+
+
+def test_a_conversation_with_every_message_left_out_is_not_named():
+    library = library_of([chat("Hi", title=MARKER), chat("Ho", id="c2")])
+    choices = {
+        key: Choice(omitted=frozenset(one.messages))
+        for key, one in conversations(library).items()
+        if one.title == MARKER
+    }
+    assert choices
+    assert "zarat" not in all_that_leaves(library, "md", choices)

@@ -2,6 +2,7 @@
 
 import html
 import re
+from urllib.parse import unquote
 
 from chatbinder.markup.parse import parse_answer
 from chatbinder.writers.html import render_blocks
@@ -14,13 +15,24 @@ DEPARTURES = {
     "an empty heading is left out": [79],
     "a list nests under a number by two spaces": [297],
     "a list may interrupt with any number": [304],
-    "a product of numbers is not emphasis": [356],
+    "asterisks between letters or digits stay": [355, 356, 370, 381, 411, 415, 416, 429],
+    "a no-break space parts an address from its title": [507],
     "a style inside itself adds nothing": [
         *(369, 373, 389, 407, 408, 409, 417, 418, 419, 425, 426, 427, 432, 461, 463, 464, 465, 466, 468)
     ],
     "a link with no label shows its address": [484],
     "a bare word in brackets is not an address": [495, 496, 498, 502, 503, 504, 522],
 }
+
+
+def with_paths(markup):
+    """We name the path of a link that leads nowhere on the web."""
+
+    def named(link):
+        path = unquote(link[1])
+        return link[2] if path in link[2] else f"{link[2]} ({path})"
+
+    return re.sub(r'<a href="(?!#|\w+:)([^"]+)"[^>]*>(.*?)</a>', named, markup, flags=re.DOTALL)
 
 
 def shape(markup):
@@ -34,6 +46,6 @@ def test_we_depart_from_commonmark_only_on_purpose():
         number
         for number, (text, expected) in enumerate(examples(), 1)
         if not NOT_COMPARED.search(text)
-        and shape(render_blocks(parse_answer(text, [], []), [])) != shape(expected)
+        and shape(render_blocks(parse_answer(text, [], []), [])) != shape(with_paths(expected))
     }
     assert differing == {number for numbers in DEPARTURES.values() for number in numbers}

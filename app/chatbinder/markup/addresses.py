@@ -5,6 +5,13 @@ import re
 _LINKABLE = re.compile(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%(?![0-9a-fA-F]{2})|\s')
 
+# Not a drive, as in "C:/src", nor a file with a line, as in "main.py:42".
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]++:(?![0-9]++(?:[:-][0-9]++)*+$)", re.IGNORECASE)
+# Browsers skip these when they read a scheme.
+_IGNORED = re.compile(r"[\x00-\x20\ufffd]")
+_REPEATS_PER_CHARACTER = 32
+_FREE_REPEATS = 16_384
+
 BARE_START = r"(?<![A-Za-z0-9/.@])(?:https?://|www\.)(?=\w)"
 # Chinese and Japanese put no space after an address, so other scripts count only where a name can begin.
 _BARE = re.compile(
@@ -22,6 +29,26 @@ def linkable(address: str) -> str:
         return ""
     scheme, _, rest = address.partition(":")
     return f"{scheme.lower()}:{_UNSAFE.sub(_percent_encoded, rest)}"
+
+
+def is_path(address: str) -> bool:
+    """Whether it names no scheme."""
+    return not _SCHEME.match(_IGNORED.sub("", address))
+
+
+class Allowance:
+    """How many characters of addresses the references in a text of some length may bring into it.
+
+    A reference of three characters repeats an address of any length, so the output could grow as the square.
+    """
+
+    def __init__(self, length: int = 0) -> None:
+        self._left = _FREE_REPEATS + _REPEATS_PER_CHARACTER * length
+
+    def take(self, address: str) -> bool:
+        if fits := len(address) <= self._left:
+            self._left -= len(address)
+        return fits
 
 
 def _percent_encoded(found: re.Match[str]) -> str:

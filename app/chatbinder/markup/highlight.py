@@ -108,7 +108,7 @@ def _coloured(code: str, lexer: "Lexer") -> list[list[Token]] | None:
     at = 0
     try:
         for count, (_, kind, text) in enumerate(lexer.get_tokens_unprocessed(source)):
-            if (style := _style(kind)) != current and not text.isspace():
+            if not text.isspace() and (style := _style(kind)) != current:
                 starts.append((at, current := style))
             at += len(text)
             if not count % 64 and time.process_time() > deadline + at * _SECONDS_PER_CHARACTER:
@@ -119,9 +119,9 @@ def _coloured(code: str, lexer: "Lexer") -> list[list[Token]] | None:
         return None
     lines: list[list[Token]] = [[]]
     for (start, style), (end, _) in zip(starts, [*starts[1:], (at, _PLAIN)], strict=True):
-        for index, piece in enumerate(code[start:end].split("\n")):
-            if index:
-                lines.append([])
-            if piece:
-                lines[-1].append(Token(piece, *style))
+        first, *rest = code[start:end].split("\n")
+        if first:
+            lines[-1].append(Token(first, *style))
+        for piece in rest:
+            lines.append([Token(piece, *style)] if piece else [])
     return lines

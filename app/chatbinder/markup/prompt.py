@@ -5,46 +5,26 @@ from textwrap import dedent
 
 from chatbinder.markup.addresses import BARE_START, bare_address, linkable, may_hold_address
 from chatbinder.markup.direction import has_rtl, reads_rtl
+from chatbinder.markup.fences import TYPED, fences
 from chatbinder.markup.prose import inline_code_spans
 from chatbinder.markup.tree import Block, Break, Code, CodeBlock, Inline, Link, Paragraph, Run
 
-# People also open a fence at the end of a sentence, and close one at the end of the last line of code.
-_OPENER = re.compile(
-    r"""^(?P<indent>[ \t]*+)(?P<fence>`{3,}+|~{3,}+)(?P<info>[^`\n]*+)$
-      | ^[^`\n]*+(?P<late>`{3,}+)(?P<name>[\w+\#.-]*+)[ \t]*+$""",
-    re.VERBOSE | re.MULTILINE,
-)
-_CLOSERS = {
-    "`": re.compile(r"^[^`\n]*+(`{3,}+)[ \t]*+$", re.MULTILINE),
-    "~": re.compile(r"^[ \t]*+(~{3,}+)[ \t]*+$", re.MULTILINE),
-}
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#.-]{0,20}")
 _BARE_START = re.compile(BARE_START)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 def read_prompt(text: str) -> list[Block]:
-    if "```" not in text and "~~~" not in text:
-        return typed_paragraphs(text)
     blocks: list[Block] = []
     at = 0
-    # Once a kind of fence finds no closer it is not tried again, which keeps this linear.
-    unclosed: set[str] = set()
-    for opener in _OPENER.finditer(text):
-        fence = opener["fence"] or opener["late"]
-        if opener.start() < at or fence[0] in unclosed:
-            continue
-        closers = _CLOSERS[fence[0]].finditer(text, opener.end() + 1)
-        closer = next((found for found in closers if len(found[1]) >= len(fence)), None)
-        if not closer:
-            unclosed.add(fence[0])
-            continue
-        blocks += typed_paragraphs(text[at : opener.start("fence" if opener["fence"] else "late")])
-        code = text[opener.end() + 1 : closer.start(1)].rstrip(" \t").removesuffix("\n")
-        code = dedent(code) if opener["indent"] else code
-        info = (opener["info"] or opener["name"] or "").strip()
+    for fence in fences(text, TYPED):
+        blocks += typed_paragraphs(text[at : fence.start + len(fence.lead)])
+        code = text[fence.start : fence.end].partition("\n")[2].rstrip(" \t").rstrip(fence.marks[0])
+        code = code.rstrip(" \t").removesuffix("\n")
+        code = dedent(code) if fence.lead.isspace() else code
+        info = fence.info.strip()
         blocks.append(CodeBlock(code, info) if _LANGUAGE.fullmatch(info) else CodeBlock(f"{info}\n{code}"))
-        at = closer.end()
+        at = fence.end
     return blocks + typed_paragraphs(text[at:])
 
 

@@ -8,16 +8,19 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from chatbinder.markup.fences import fences
+from chatbinder.markup.fences import may_hold_fence as may_hold_fence
+
 Span = tuple[int, int]
 
-# A fence may follow the markers of quotes and list items.
-_FENCE = re.compile(r"\n([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?![^\n]*`)|~{3,})([^\n]*)")
 _SIMPLE_SPAN = re.compile(r"`[^`\n]+`(?!`)")
 _TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
 
 
 def fence_for(text: str, shortest: int = 3) -> str:
     """A run of backticks longer than any in `text`."""
+    if "`" not in text:
+        return "`" * shortest
     return "`" * max(shortest, 1 + max(map(len, re.findall("`+", text)), default=0))
 
 
@@ -28,24 +31,9 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{name}\n{text.removesuffix(chr(10))}\n{fence}"
 
 
-def may_hold_fence(text: str) -> bool:
-    # Looking for one character is many times as fast as looking for three.
-    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
-
-
 def fence_spans(text: str) -> Iterator[Span]:
     """Fenced blocks, from the start of the opening line. One left open runs to the end."""
-    if not may_hold_fence(text):
-        return
-    opener = None
-    for line in _FENCE.finditer("\n" + text):
-        if opener is None:
-            opener = line
-        elif line[2].startswith(opener[2]) and not (line[1].strip(" \t>") or line[3].strip()):
-            yield opener.start(), line.end() - 1
-            opener = None
-    if opener:
-        yield opener.start(), len(text)
+    return ((fence.start, fence.end) for fence in fences(text))
 
 
 def code_spans(text: str) -> list[Span]:

@@ -97,6 +97,8 @@ class Item:
     children: list["Block"]
     # None unless it is a task.
     checked: bool | None = None
+    # Its number, where that is not one more than the number before it.
+    jump: int | None = None
 
 
 @dataclass(slots=True)
@@ -106,6 +108,11 @@ class List:
     start: int | None = None
     tight: bool = True
     rtl: bool = False
+
+    def numbers(self) -> list[int]:
+        """Each item's number. Bullets count from 0."""
+        number = (self.start or 0) - 1
+        return [number := number + 1 if item.jump is None else item.jump for item in self.items]
 
 
 @dataclass(slots=True)

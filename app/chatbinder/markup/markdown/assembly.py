@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from markdown_it.token import Token
 
+from chatbinder.markup.addresses import Allowance
 from chatbinder.markup.direction import has_rtl, is_rtl, reads_rtl
 from chatbinder.markup.markdown.blocks import read_blocks
 from chatbinder.markup.markdown.inlines import read_inlines
@@ -51,7 +53,7 @@ class _Assembler:
     def __init__(self, text: str, sources: Sequence[Source]) -> None:
         tokens = read_blocks(text)
         self.tokens = iter(tokens)
-        self.references = References(sources)
+        self.references = References(sources, Allowance(len(text)))
         self.folds = Folds()
         # Empty unless some of the text reads right to left.
         self.lines = text.split("\n") if has_rtl(text) else []
@@ -79,7 +81,7 @@ class _Assembler:
     def document(self) -> list[Block]:
         blocks = self._blocks(False)
         for key, holder, start, end in reversed(self.written):
-            if key in self.references.used:
+            if key in self.references.used and key not in self.references.refused:
                 del holder[start:end]
         return blocks
 
@@ -136,10 +138,16 @@ class _Assembler:
     def _list(self, opening: Token) -> List:
         start = int(opening.attrs.get("start", 1)) if opening.type == "ordered_list_open" else None
         node = List([], start, opening.meta["tight"], self._is_rtl(opening))
-        while next(self.tokens).nesting > 0:
+        written = []
+        while (token := next(self.tokens)).nesting > 0:
             item = Item([])
             item.children = self._blocks(node.rtl, item)
             node.items.append(item)
+            written.append(token.info)
+        # To give every item the same number is Markdown's way of asking for them to be counted.
+        if start is not None and len(set(written)) > 1:
+            for item, (before, number) in zip(node.items[1:], pairwise(map(int, written)), strict=True):
+                item.jump = None if number == before + 1 else number
         return node
 
     def _paragraphs(self, text: str, rtl: bool, blocks: list[Block]) -> None:

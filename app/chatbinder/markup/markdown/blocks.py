@@ -16,6 +16,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_def
 
 from chatbinder.limits import MARKDOWN_DEPTH
+from chatbinder.markup.fences import LIST_MARKER
 from chatbinder.markup.markdown.cells import alignments, split_cells
 from chatbinder.markup.markdown.formulas import formula_at
 
@@ -24,6 +25,7 @@ Rule = Callable[[StateBlock, int, int, bool], bool]
 _HEADING = re.compile(r"(#{1,6})([ \t].*|)")
 _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*")
 _BARE_MARKER = re.compile(r"(?:[-*+]|\d+[.)])[ \t]*")
+_ITEM_START = re.compile(rf"{LIST_MARKER}(?![^ \t\n])")
 _TITLE = r"""(?:[ \t]++(?:".*"|'.*'|\(.*\)))?[ \t]*"""
 _DEFINITION = re.compile(rf"\[([^\[\]]{{1,999}})\]:[ \t]*<?((?:https?://|mailto:)[^\s<>]++)>?{_TITLE}")
 _DISPLAY_OR_CODE = re.compile(r"`[^`\n]*`|\\\\|(\$\$|\\\[|\\begin\{)")
@@ -235,6 +237,8 @@ def _definition(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
 
 def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Notes on the list's token whether it is tight: no blank line comes before an item or a block of one."""
+    if not _ITEM_START.match(state.src, state.bMarks[line] + state.tShift[line]):
+        return False
     first = len(state.tokens)
     if not rules_block.list_block(state, line, end, silent):
         return False

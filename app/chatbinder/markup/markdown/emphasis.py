@@ -23,6 +23,11 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
     "\U00020000-\U0003ffff]"
 )
+# The letters and digits of formulas and code: Latin and Greek.
+OPERAND = "0-9A-Za-z²³¹À-ÖØ-öø-ɏΑ-ωḀ-ỿ"
+_BETWEEN_OPERANDS = re.compile(rf"(?<=[{OPERAND}])\*++[{OPERAND}]")
+_AFTER_BRACKET = re.compile(rf"(?<=[)\]])(?:\*[{OPERAND}(]|\*\*[0-9(])")
+_BOLD_INITIALS = re.compile(r"(?<![\w*])\*\*[^\W\d_]{1,30}\*\*[^\W\d_]$")
 _SPACE, _PUNCTUATION, _LETTER, _UNSPACED_LETTER, _UNSPACED_PUNCTUATION = range(5)
 
 
@@ -63,9 +68,11 @@ def run_mark(text: str, start: int, end: int) -> Mark | None:
         closes = closes and after not in (_LETTER, _UNSPACED_LETTER)
     elif kind == "~" and end - start != 2:
         return None
-    elif end - start == 1 and text[start - 1 : start].isdigit() and text[end : end + 1].isdigit():
-        # 2*3*4 is a product.
-        return None
+    elif _BETWEEN_OPERANDS.match(text, start):
+        # 2*x*y and x**2 are arithmetic, but "**S**pecific" spells out an acronym.
+        opens, closes = False, bool(_BOLD_INITIALS.search(text, max(0, start - 32), end + 1))
+    elif _AFTER_BRACKET.match(text, start):
+        opens = False
     return Mark(kind, text[start:end], opens, closes, end - start) if opens or closes else None
 
 

@@ -5,18 +5,25 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chatbinder.markup.addresses import BARE_START, bare_address, linkable, may_hold_address
-from chatbinder.markup.markdown.emphasis import TAGS, Mark, pair, run_mark
+from chatbinder.markup.addresses import BARE_START, bare_address, is_path, linkable, may_hold_address
+from chatbinder.markup.markdown.emphasis import OPERAND, TAGS, Mark, pair, run_mark
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.markdown.nesting import DisplayMath, LinkEdge, Piece, nested
-from chatbinder.markup.markdown.references import ENTITY, References, entity_text, label_key, unescaped
+from chatbinder.markup.markdown.references import (
+    ENTITY,
+    TARGET,
+    References,
+    entity_text,
+    label_key,
+    unescaped,
+)
 from chatbinder.markup.tree import Break, Code, Footnote, Inline, Math, Run, Styled
 
 _SPECIALS = r"\n\\`*_~\[\]<&$"
 _SPECIAL = re.compile(f"[{_SPECIALS}]")
 _SIMPLE_SPAN = re.compile(
-    rf"""\*\*(?=[^\W_])([^{_SPECIALS}]++)(?:(?<=\w)\*\*(?!\*)|(?<=\S)\*\*(?!\S))
-       | (?<!\w)\*(?=[^\W_])([^{_SPECIALS}]++)(?<=\w)\*(?![\w*])
+    rf"""(?<![{OPERAND})])\*\*(?=[^\W_])([^{_SPECIALS}]++)(?:(?<=\w)\*\*(?![{OPERAND}*])|(?<=\S)\*\*(?!\S))
+       | (?<![\w)])\*(?=[^\W_])([^{_SPECIALS}]++)(?<=\w)\*(?![\w*])
        | `(?!\ )([^`\n]++)`(?!`)""",
     re.VERBOSE,
 )
@@ -34,13 +41,6 @@ _ANGLED = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""\b(src|alt)=(?:"([^"]*)"|'([^']*)')""")
-_PLAIN = r"[^\s()\\]++|\\\S?"
-_TARGET = re.compile(
-    rf"""\(\s*+(?: <(?P<angled>(?>[^<>\n\\]|\\.)*+)>
-                 | (?P<bare>(?>{_PLAIN}|\((?>{_PLAIN}|\((?>{_PLAIN})*+\))*+\))*+) )
-         (?:\s++(?:"(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'|\((?>[^()\\]|\\.)*+\)))?\s*+\)""",
-    re.VERBOSE,
-)
 _LABEL = re.compile(r"\[((?>[^\[\]\\]|\\.){0,999}+)\]")
 _CITATION = re.compile(r"\[([0-9]{1,4}(?>, ?[0-9]{1,4})*+)\]")
 _NAME_END = re.compile("[A-Za-z0-9]")
@@ -247,7 +247,7 @@ class _Reader:
         )
 
     def _inline_link(self, bracket: _Bracket, start: int) -> int:
-        if not (target := _TARGET.match(self.text, start + 1)):
+        if not (target := TARGET.match(self.text, start + 1)):
             return 0
         address = unescaped(target["angled"] or target["bare"] or "")
         # "handlers[name](event)" is not a link, and must not lose its argument.
@@ -266,6 +266,11 @@ class _Reader:
         if start == bracket.start + 1:
             self.pieces.append(re.split("[;,]", address)[0] if address.startswith("data:") else address)
         self.pieces.append(_CLOSE)
+        # No document can link to a file on the speaker's machine, so it says which was meant.
+        is_file = is_path(address) and not (linkable(address) or address.startswith("#"))
+        label = self.text[bracket.start + 1 : start]
+        if is_file and label and address not in label:
+            self.pieces.append(f" ({address})")
         self.links += not bracket.is_picture
 
     def _replace(self, bracket: _Bracket) -> None:
@@ -285,7 +290,8 @@ class _Reader:
             address = sources[number - 1].url
             label = f"{'' if index else '['}{number}{']' if index == len(numbers) - 1 else ''}"
             self.pieces.append(", " if index else "")
-            self._link(address if address.lower().startswith("http") else "", label)
+            is_linked = address[:4].lower() == "http" and self.references.allowance.take(address)
+            self._link(address if is_linked else "", label)
         return start + 1
 
     def _defined(self, bracket: _Bracket, start: int) -> int:
@@ -299,16 +305,23 @@ class _Reader:
             self._replace(bracket)
             self.pieces.append(Footnote(references.notes[key]))
         elif key.isdigit() and key in references.links:
+            if not self._may_repeat(key):
+                return 0
             self._replace(bracket)
             self._link(references.links[key], f"[{key}]")
         else:
             if second := _LABEL.match(self.text, end):
                 key, end = label_key(second[1]) or key, second.end()
-            if key not in references.links:
+            if key not in references.links or not self._may_repeat(key):
                 return 0
             self._enclose(bracket, start, references.links[key])
         references.used.add(key)
         return end
+
+    def _may_repeat(self, key: str) -> bool:
+        if not (allowed := self.references.allowance.take(self.references.links[key])):
+            self.references.refused.add(key)
+        return allowed
 
 
 _RULES: dict[str, Callable[[_Reader, int], int]] = {

@@ -13,6 +13,9 @@ from chatbinder.writers.shared.office.package import attribute, escape
 RELATIONSHIP_TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _EMUS_PER_POINT = 12700
 _TEXT = '<w:t xml:space="preserve">'
+_NO_TEXT = f"{_TEXT}</w:t>"
+_BREAK = f"</w:t><w:br/>{_TEXT}"
+_TAB = f"</w:t><w:tab/>{_TEXT}"
 _NOTE_STYLE = '<w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr>'
 FIELD_END = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
 
@@ -92,8 +95,9 @@ class Body:
                 xml.append(("</w:hyperlink>" if linked else "") + (self._link(url) if url else ""))
                 linked = url
             if isinstance(piece, Span):
-                text = escape(piece.text)
-                text = text.replace("\n", f"</w:t><w:br/>{_TEXT}").replace("\t", f"</w:t><w:tab/>{_TEXT}")
+                text = piece.text
+                if "\n" in text or "\t" in text or "&" in text or "<" in text or ">" in text:
+                    text = escape(text).replace("\n", _BREAK).replace("\t", _TAB)
                 xml.append(f"<w:r>{run_properties(piece.look)}{_TEXT}{text}</w:t></w:r>")
             elif isinstance(piece, Formula):
                 xml.append(equation(piece))
@@ -106,7 +110,7 @@ class Body:
                 xml.append(self._picture(piece))
         if linked:
             xml.append("</w:hyperlink>")
-        return "".join(xml).replace(f"{_TEXT}</w:t>", "")
+        return "".join(xml).replace(_NO_TEXT, "")
 
     def _link(self, url: str) -> str:
         if url.startswith("#"):

@@ -35,6 +35,7 @@ _SEPARATORS = "".join(
     f'<w:footnote w:type="{kind}" w:id="{number}"><w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>'
     for number, kind in enumerate(("separator", "continuationSeparator"), -1)
 )
+_REWRITTEN = ("word/document.xml", "word/_rels/document.xml.rels", "word/header1.xml", "docProps/core.xml")
 _CORE = (
     f'<cp:coreProperties xmlns:cp="{_SCHEMAS}/package/2006/metadata/core-properties" '
     'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:dcterms="http://purl.org/dc/terms/" '
@@ -64,6 +65,13 @@ def _reference(combined: bool, paper: str, language: str) -> dict[str, str]:
     ):
         parts[name] = re.sub(pattern, new, parts[name], count=1)
     return parts
+
+
+@cache
+def _constant_parts(combined: bool, paper: str, language: str) -> bytes:
+    """An archive of the parts that every document of a job has alike, so that they are deflated once."""
+    parts = _reference(combined, paper, language)
+    return zipped((name, [xml]) for name, xml in parts.items() if name not in _REWRITTEN)
 
 
 def _part(root: str, *content: str) -> list[str | bytes]:
@@ -98,7 +106,7 @@ class DocxWriter(Binder[Annex]):
         front = Body(Annex(Numbering(0)), self._ids, [])
         self._lists = 0
 
-        parts: dict[str, bytes | list[str | bytes]] = {name: [xml] for name, xml in reference.items()}
+        parts: dict[str, bytes | list[str | bytes]] = {}
         parts["word/document.xml"] = [
             f"{DECLARATION}<w:document {_NAMESPACES}><w:body>{front.flow(cover.opening)}",
             self._table_of_contents(front, cover),
@@ -133,7 +141,7 @@ class DocxWriter(Binder[Annex]):
         ]
         for annex in annexes:
             parts.update(annex.media)
-        return zipped(parts.items())
+        return zipped(parts.items(), _constant_parts(options.combine, options.paper, cover.language))
 
     def _table_of_contents(self, front: Body, cover: Cover) -> str:
         """A field that is filled in already, so Word has nothing to ask.

@@ -8,6 +8,7 @@ from chatbinder.writers.shared.office.styles import Edge, Style, edges
 _MIRRORED = {"left": "right", "right": "left"}
 
 
+@lru_cache(maxsize=1024)
 def twips(points: float) -> int:
     return round(points * 20)
 

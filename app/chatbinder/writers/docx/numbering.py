@@ -1,5 +1,7 @@
 """List definitions. All bullets of a kind share one, and each numbered list has its own, so it restarts."""
 
+from functools import lru_cache
+
 from chatbinder.writers.docx.formatting import twips
 from chatbinder.writers.shared.office.elements import LIST_LEVELS, LIST_STEP, Entry, MarkerKind, Series
 
@@ -35,14 +37,20 @@ def definitions(numbered: list[Series]) -> str:
     # Word merges definitions that have the same nsid, or none, when text is pasted between documents.
     abstract = (
         f'<w:abstractNum w:abstractNumId="{number}"><w:nsid w:val="{0x4C000000 + number:08X}"/>'
-        f'<w:multiLevelType w:val="multilevel"/>{"".join(_level(series, n) for n in range(LIST_LEVELS))}'
-        "</w:abstractNum>"
+        f'<w:multiLevelType w:val="multilevel"/>'
+        f"{_levels(series.kind, series.level, series.start, series.indent, series.hang)}</w:abstractNum>"
         for number, series in enumerate(lists, 1)
     )
     concrete = (
         f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>' for n in range(1, len(lists) + 1)
     )
     return "".join([*abstract, *concrete])
+
+
+@lru_cache(maxsize=256)
+def _levels(kind: MarkerKind, level: int, start: int, indent: float, hang: float) -> str:
+    series = Series(kind, level, start, indent, hang)
+    return "".join(_level(series, n) for n in range(LIST_LEVELS))
 
 
 def _level(series: Series, level: int) -> str:

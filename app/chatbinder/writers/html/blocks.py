@@ -105,11 +105,12 @@ class _Renderer:
         items = []
         for item in node.items:
             content = self.blocks(item.children, node.rtl)
+            value = "" if item.jump is None else f' value="{item.jump}"'
             if item.checked is None:
-                items.append(f"<li>{content}</li>")
+                items.append(f"<li{value}>{content}</li>")
             else:
                 box = "☑" if item.checked else "☐"
-                items.append(f'<li class="task"><span class="box">{box}</span>{content}</li>')
+                items.append(f'<li class="task"{value}><span class="box">{box}</span>{content}</li>')
         return f"<{tag}{attributes}>{''.join(items)}</{tag}>\n"
 
     def _table(self, table: tree.Table, rtl: bool) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from chatbinder.locales.clock import utc_stamp
+from chatbinder.markup.addresses import Allowance
 from chatbinder.markup.prose import map_prose
 from chatbinder.model import Source
 from chatbinder.transcript.turns import Transcript, Turn
@@ -26,15 +28,21 @@ class _Linker:
         self.unlinked = dict(enumerate(sources, 1))
 
     def __call__(self, text: str) -> str:
-        return map_prose(text, lambda prose: _CITATIONS.sub(self._links, prose)) if self._sources else text
+        if not self._sources:
+            return text
+        links = partial(self._links, Allowance(len(text)))
+        return map_prose(text, lambda prose: _CITATIONS.sub(links, prose))
 
-    def _links(self, match: re.Match[str]) -> str:
+    def _links(self, allowance: Allowance, match: re.Match[str]) -> str:
         numbers = [int(number) for number in re.findall(r"\d+", match[0])]
         if max(numbers) > len(self._sources):
             return match[0]
+        cited = [self._sources[number - 1] for number in numbers]
+        if not all(allowance.take(source.url) and allowance.take(source.title) for source in cited):
+            return match[0]
         for number in numbers:
             self.unlinked.pop(number, None)
-        return f"({', '.join(source_link(self._sources[number - 1]) for number in numbers)})"
+        return f"({', '.join(map(source_link, cited))})"
 
 
 class JsonWriter:

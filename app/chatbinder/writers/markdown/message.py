@@ -5,73 +5,34 @@ This works line by line rather than with the parser, which would make a bulk exp
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from chatbinder.markup.prose import fenced, may_hold_fence
-from chatbinder.writers.markdown.rewrite import AUTOLINK, LIST_MARKER, could_hide, rewrite_prose
+from chatbinder.markup.fences import WIDGET, Fence, fences
+from chatbinder.markup.prose import fenced
+from chatbinder.writers.markdown.inert import AUTOLINK, HONOURED_TAG, is_local_picture, is_safe, may_be_live
+from chatbinder.writers.markdown.rewrite import Rewriter
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
-_OPENER = r"(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)"
-_FENCE = re.compile(rf"\n([ \t]*+){_OPENER}")
-# In full transcripts a fence may also start a list item.
-_FENCE_OR_ITEM = re.compile(rf"\n([ \t]*+(?:{LIST_MARKER}[ \t]++)?){_OPENER}")
 # The end of a line that text follows, or a fence: a stretch of prose ends in a newline just before one.
 _LINE_BEFORE_LINE = re.compile(r"\n(?<!\n\n)(?=[^\S\n]*+(?:\S|\Z))")
 _HTML_LINE = re.compile(rf"(\n {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
-_NEEDS_CARE = re.compile(r"[<\\`~\r]")
 _SENTINEL = "# next"
-
-
-@dataclass(slots=True)
-class _Fence:
-    """A fenced block, from the start of its opening line to the end of its closing one."""
-
-    start: int
-    end: int
-    # What would close it.
-    closer: str
-    closed: bool
-    # Its indentation is such that a Markdown parser may end it elsewhere.
-    doubtful: bool
-
-
-def _columns(lead: str) -> int:
-    return len(lead.expandtabs(4))
-
-
-def _fences(text: str, pattern: re.Pattern[str]) -> Iterator[_Fence]:
-    if not may_hold_fence(text):
-        return
-    lines = pattern.finditer("\n" + text)
-    for opener in lines:
-        lead, marks = re.sub(r"\S", " ", opener[1]), opener[2]
-        end, closing_lead = len(text), None
-        for line in lines:
-            bare = line[2].startswith(marks) and not (line[1] + line[3]).strip(" \t")
-            if bare and _columns(line[1]) <= _columns(lead) + 3:
-                end, closing_lead = line.end() - 1, line[1]
-                break
-        doubtful = bool(lead) and (
-            closing_lead not in (lead, None)
-            or any(
-                line.strip() and not line.startswith(lead) for line in text[opener.end() : end].split("\n")
-            )
-        )
-        yield _Fence(opener.start(), end, lead + marks, closing_lead is not None, doubtful)
 
 
 def _with_breaks(prose: str) -> str:
     if "<" in prose:
         prose = _HTML_LINE.sub(r"\1\\", "\n" + prose)[1:]
+    if "\n" not in prose:
+        return prose
     *lines, last = _LINE_BEFORE_LINE.split(prose)
     if not lines:
         return prose
     for index, text in enumerate(lines):
-        line = text[text.rfind("\n") + 1 :]
+        line = text.rpartition("\n")[2]
         if line.strip() and not (line.startswith(("    ", "\t")) or line[-1] == "\\"):
             lines[index] = text.rstrip(" \t") + "  "
     return "\n".join([*lines, last])
@@ -81,39 +42,59 @@ def _unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _assemble(text: str, fences: list[_Fence], rewrite: bool) -> str:
+def _assemble(text: str, blocks: list[Fence], rewriter: Rewriter | None = None) -> str:
+    def prose(start: int, stretch: str) -> str:
+        return _with_breaks(rewriter.rewrite(stretch, start > 0) if rewriter else stretch)
+
     pieces = []
     at = 0
-    for fence in fences:
-        pieces += [_prose(text[at : fence.start], rewrite, at > 0), text[fence.start : fence.end]]
+    for fence in blocks:
+        pieces += [prose(at, text[at : fence.start]), text[fence.start : fence.end]]
         at = fence.end
-    if fences and not fences[-1].closed:
-        return "".join(pieces).removesuffix("\n") + "\n" + fences[-1].closer
-    return ("".join(pieces) + _prose(text[at:].rstrip(), rewrite, at > 0)).rstrip()
+    if _is_left_open(blocks):
+        return _closed("".join(pieces), blocks[-1])
+    return ("".join(pieces) + prose(at, text[at:].rstrip())).rstrip()
 
 
-def _prose(stretch: str, rewrite: bool, after_fence: bool) -> str:
-    if rewrite and ("<" in stretch or "\\" in stretch):
-        stretch = rewrite_prose(stretch, after_fence)
-    return _with_breaks(stretch)
+def _is_left_open(blocks: list[Fence]) -> bool:
+    """The end of a quote closes a fence inside it."""
+    return bool(blocks) and blocks[-1].closing_lead is None and ">" not in blocks[-1].lead
+
+
+def _closed(text: str, fence: Fence) -> str:
+    return text.removesuffix("\n") + "\n" + fence.indent + fence.marks
 
 
 def as_in_widget(text: str) -> str:
     """Open fences closed, line breaks made hard, and HTML at the start of a line escaped. Nothing else."""
     text = _unix_lines(text)
-    return _assemble(text, list(_fences(text, _FENCE)), rewrite=False)
+    return _assemble(text, fences(text, WIDGET))
 
 
 def as_in_transcript(text: str) -> str:
-    """As in the widget, with math in dollars and with no way left to hide what follows."""
-    if not ("\n" in text or _NEEDS_CARE.search(text)):
-        return text.rstrip()
+    """As in the widget, with math in dollars and with nothing left that fetches, runs or hides."""
     text = _unix_lines(text).lstrip("\n")
-    fences = list(_fences(text, _FENCE_OR_ITEM))
-    result = _assemble(text, fences, rewrite=True)
-    if not any(fence.doubtful for fence in fences) and not ("<" in text and _may_hide(text, fences)):
+    blocks = fences(text)
+    rewriter = Rewriter(text) if may_be_live(text) or "\\" in text else None
+    if not (blocks or rewriter):
+        return _with_breaks(text.rstrip())
+    result = _assemble(text, blocks, rewriter)
+    if not (rewriter and rewriter.is_unsure) and not any(_is_doubtful(text, fence) for fence in blocks):
         return result
-    return next(filter(_is_sealed, _repairs(result)), fenced(text))
+    return next(filter(_is_sealed, _repairs(text, result)), None) or fenced(text)
+
+
+def _is_doubtful(text: str, fence: Fence) -> bool:
+    """Whether a parser may end the block elsewhere, or see none and so find something live in it."""
+    if not fence.lead:
+        return False
+    indent, block = fence.indent, text[fence.start : fence.end]
+    lines = block.split("\n")[1:]
+    return (
+        fence.closing_lead not in (indent, None)
+        or any(line.rstrip() not in ("", indent.rstrip()) and not line.startswith(indent) for line in lines)
+        or may_be_live(block)
+    )
 
 
 def joined_as_written(blocks: Iterable[str]) -> str:
@@ -125,18 +106,17 @@ def joined_as_written(blocks: Iterable[str]) -> str:
 
 
 def _with_fence_closed(text: str) -> str:
-    fences = list(_fences(text, _FENCE_OR_ITEM))
-    return text.removesuffix("\n") + "\n" + fences[-1].closer if fences and not fences[-1].closed else text
+    blocks = fences(text)
+    return _closed(text, blocks[-1]) if _is_left_open(blocks) else text
 
 
-def _may_hide(text: str, fences: list[_Fence]) -> bool:
-    """Whether hiding HTML lies where code and prose are hard to tell apart: anywhere but a plain fence."""
-    plain = [(fence.start, fence.end) for fence in fences if fence.closer[0] in "`~"]
-    edges = [0, *(edge for span in plain for edge in span), len(text)]
-    return any(could_hide(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+def _repairs(text: str, result: str) -> Iterator[str]:
+    """From the least change to the greatest."""
+    yield from _endings(result)
+    yield from _endings(_assemble(text, fences(text), Rewriter(text, spares_code=False)))
 
 
-def _repairs(text: str) -> Iterator[str]:
+def _endings(text: str) -> Iterator[str]:
     yield text
     body, _, last = text.rpartition("\n")
     marks = last.strip()
@@ -148,18 +128,32 @@ def _repairs(text: str) -> Iterator[str]:
 
 
 @cache
-def _viewer() -> "MarkdownIt":
+def _viewer(has_tables: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark")
+    viewer = MarkdownIt("commonmark").enable(["table"] * has_tables)
+    # Not every viewer refuses an unsafe address.
+    viewer.validateLink = lambda url: True  # type: ignore[method-assign]
+    viewer.normalizeLink = lambda url: url  # type: ignore[method-assign]
+    return viewer
 
 
 def _is_sealed(text: str) -> bool:
-    """Whether a real parser finds no hiding HTML in it, and sees a heading that comes after it."""
-    tokens = _viewer().parse(f"{text}\n\n{_SENTINEL}")
-    inlines = (child for token in tokens for child in token.children or ())
-    return (
-        tokens[-1].type == "heading_close"
-        and not any(token.type == "html_block" for token in tokens)
-        and not any(child.type == "html_inline" and could_hide(child.content) for child in inlines)
-    )
+    """Whether real parsers find nothing live in it, and see a heading that comes after it."""
+    for has_tables in {False, "|" in text}:
+        tokens = _viewer(has_tables).parse(f"{text}\n\n{_SENTINEL}")
+        inlines = [child for token in tokens for child in token.children or ()]
+        if tokens[-1].type != "heading_close" or any(map(_is_live, [*tokens, *inlines])):
+            return False
+    return True
+
+
+def _is_live(token: "Token") -> bool:
+    match token.type:
+        case "html_inline":
+            return not HONOURED_TAG.fullmatch(token.content)
+        case "image":
+            return not is_local_picture(str(token.attrs["src"]))
+        case "link_open":
+            return not is_safe(str(token.attrs["href"]))
+    return token.type == "html_block"

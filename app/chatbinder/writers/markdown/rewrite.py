@@ -1,59 +1,63 @@
-"""How a full transcript rewrites prose: math delimiters, and HTML that could hide later messages."""
+"""How a full transcript rewrites the prose between fences, sparing its inline and indented code."""
 
 import re
 from collections.abc import Iterator
 
+from chatbinder.markup.fences import LIST_MARKER
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.prose import Span, inline_code_spans
+from chatbinder.writers.markdown.inert import Disarmer, may_be_live
+from chatbinder.writers.markdown.labels import defined_labels
 
-LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
-AUTOLINK = r"<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+|[A-Za-z0-9][^\s<>@]*+@[A-Za-z0-9.-]++)>"
-
-# Left open, these take the rest of a page as their own text, or fold it away.
-_HIDING = (
-    "script|style|textarea|title|xmp|iframe|noscript|noembed|noframes|plaintext|template|details|dialog|"
-    "select|option|datalist|object|applet|svg|math|video|audio|canvas|meter|progress|rp|marquee"
-)
 _MATH_OPENER = re.compile(r"\\[\\(\[]")
-_HIDING_TAG = re.compile(
-    rf"\\.|(?!{AUTOLINK})(<)(?:(?:{_HIDING})(?![\w-])|[a-z][^<>]{{0,400}}?\s(?:hidden|popover|style\s*=)"
-    r"|!--(?![^\n<]*-->))",
-    re.IGNORECASE,
-)
-# A block of raw HTML can also start inside a quote or a list item.
-_NESTED_HTML = re.compile(rf"(?m)^((?>[ \t>]|{LIST_MARKER}[ \t])++)(?!{AUTOLINK})(?=<[A-Za-z!?/])")
 _ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
+# A backtick in a link's target or in an autolink opens no code.
+_TICK_IN_ADDRESS = re.compile(r"\][(:][^`\n\]]*+`|<[^\s<>`]*+`")
 
 
-def rewrite_prose(prose: str, after_fence: bool) -> str:
-    """Rewrites a stretch between fences, sparing its inline and indented code."""
-    has_html = "<" in prose
-    pieces = []
-    at = 0
-    code = sorted([*inline_code_spans(prose, 0, len(prose)), *_indented_code(prose, after_fence)])
-    for start, end in [*code, (len(prose), len(prose))]:
-        if start >= at:
-            words = _in_dollars(prose[at:start])
-            pieces += [_HIDING_TAG.sub(_escaped, words) if has_html else words, prose[start:end]]
-            at = end
-        elif end > at:
-            pieces.append(prose[at:end])
-            at = end
-    result = "".join(pieces)
-    return _without_nested_html(result, after_fence) if has_html else result
+class Rewriter:
+    """Rewrites the stretches of one message."""
+
+    def __init__(self, message: str, spares_code: bool = True) -> None:
+        self._defined = defined_labels(message)
+        self._spares_code = spares_code
+        # Whether something live was spared as code that a viewer may not take for code.
+        self.is_unsure = False
+
+    def rewrite(self, prose: str, after_fence: bool) -> str:
+        if "\\" in prose:
+            pieces = []
+            at = 0
+            for start, end in _code(prose, after_fence):
+                pieces += [_in_dollars(prose[at:start]), prose[start:end]]
+                at = end
+            prose = "".join(pieces) + _in_dollars(prose[at:])
+        if not may_be_live(prose):
+            return prose
+        code = _code(prose, after_fence) if self._spares_code else []
+        disarmer = Disarmer(prose, self._defined)
+        result = disarmer.disarmed(code)
+        self.is_unsure |= disarmer.is_unsure or _may_be_prose(prose, code)
+        return result
 
 
-def could_hide(text: str) -> bool:
-    return any(match[1] for match in _HIDING_TAG.finditer(text))
+def _code(prose: str, after_fence: bool) -> list[Span]:
+    spans: list[Span] = []
+    for start, end in sorted([*inline_code_spans(prose, 0, len(prose)), *_indented_code(prose, after_fence)]):
+        if spans and start < spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+    return spans
 
 
-def _without_nested_html(prose: str, after_fence: bool) -> str:
-    pieces = []
-    at = 0
-    for start, end in [*_indented_code(prose, after_fence), (len(prose), len(prose))]:
-        pieces += [_NESTED_HTML.sub(r"\1\\", prose[at:start]), prose[start:end]]
-        at = end
-    return "".join(pieces)
+def _may_be_prose(prose: str, code: list[Span]) -> bool:
+    """Code is hard to tell by its indentation, or where backticks pair across lines or a table's cells."""
+    texts = [prose[start:end] for start, end in code]
+    return any(map(may_be_live, texts)) and (
+        any(text[0] != "`" or "\n" in text or "|" in text for text in texts)
+        or bool(_TICK_IN_ADDRESS.search(prose))
+    )
 
 
 def _indented_code(prose: str, in_list: bool) -> Iterator[Span]:
@@ -87,7 +91,3 @@ def _in_dollars(prose: str) -> str:
             pieces += [prose[at : opener.start()], dollars]
             at = formula.end
     return "".join(pieces) + prose[at:]
-
-
-def _escaped(match: re.Match[str]) -> str:
-    return "\\" + match[0] if match[1] else match[0]

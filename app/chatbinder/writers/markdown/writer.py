@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from chatbinder.locales.clock import utc_stamp
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks, literal
+from chatbinder.writers.markdown.labels import DistinctLabels
 from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.shared.wording import export_line, title_of
 from chatbinder.writers.writer import Context
@@ -23,6 +25,7 @@ class MarkdownWriter:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._blocks = Blocks(context, as_in_transcript, context.labels("thinking"))
+        self._labels = DistinctLabels()
         self._titles: list[str] = []
         self._bodies: list[bytes] = []
 
@@ -35,11 +38,12 @@ class MarkdownWriter:
         else:
             front = [_front_matter(transcript, title, context)] if context.options.front_matter else []
             blocks = [*front, heading, export_line(context)]
-        if transcript.instructions:
-            blocks.append(self._blocks.instructions(transcript))
-        for turn in transcript.turns:
-            blocks += [turn_heading(turn, context), *self._blocks.whole(turn)]
-        self._bodies.append("\n\n".join(blocks).encode())
+        messages = [[self._blocks.instructions(transcript)]] if transcript.instructions else []
+        messages += [[turn_heading(turn, context), *self._blocks.whole(turn)] for turn in transcript.turns]
+        text = "\n\n".join(chain(blocks, *messages))
+        if "]:" in text:
+            text = "\n\n".join(chain(blocks, *map(self._labels.made_distinct, messages)))
+        self._bodies.append(text.encode())
         self._titles.append(title)
         return iter(())
 

@@ -114,11 +114,12 @@ class _Renderer:
 
     def _list(self, node: tree.List) -> list[str]:
         bullet = _BULLETS[self.list_depth % len(_BULLETS)]
-        digits = len(str((node.start or 0) + len(node.items) - 1))
+        numbers = node.numbers()
+        digits = len(str(max(numbers, default=0)))
         lines: list[str] = []
         self.list_depth += 1
         for index, item in enumerate(node.items):
-            marker = f"{bullet} " if node.start is None else f"{node.start + index:>{digits}}. "
+            marker = f"{bullet} " if node.start is None else f"{numbers[index]:>{digits}}. "
             if item.checked is not None:
                 marker = ("" if node.start is None else marker) + ("[x] " if item.checked else "[ ] ")
             if index and not node.tight:

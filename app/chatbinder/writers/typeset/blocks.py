@@ -26,6 +26,7 @@ from chatbinder.writers.shared import design
 from chatbinder.writers.shared.columns import Fit, fit_table
 from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.typeset.code import code_block
+from chatbinder.writers.typeset.extent import is_tall
 from chatbinder.writers.typeset.formulas import (
     breadth,
     breakable_math,
@@ -140,10 +141,12 @@ class BlockWriter:
             return self._blocks(flattened(block), place)
         tight = str(block.tight).lower()
         if block.start is not None:
-            digits = len(str(block.start + len(block.items)))
+            numbers = block.numbers()
+            digits = len(str(max(numbers, default=0) + 1))
             inside = place.inside(_LIST_INDENT + 6 * (digits - 1), block.rtl)
-            items = (self._blocks(_opening_with(item, ""), inside) for item in block.items)
-            return f"spaced({tight},enum(start:{block.start},{','.join(items)}))"
+            bodies = (self._blocks(_opening_with(item, ""), inside) for item in block.items)
+            items = (f"enum.item({number},{body})" for number, body in zip(numbers, bodies, strict=True))
+            return f"spaced({tight},enum({','.join(items)}))"
         inside = place.inside(_LIST_INDENT, block.rtl)
         # A list has one marker, so each stretch of done or open tasks is a list of its own.
         lists = []
@@ -166,7 +169,8 @@ class BlockWriter:
         aligns = array({"center": "center", "right": "end"}.get(side or "", "start") for side in table.aligns)
         header = cells(table.header, bold=True)
         rows = array(map(cells, table.rows))
-        return f"sheet({fit.size}pt,{fit.padding}pt,{widths},{aligns},({header},),{rows})"
+        tall = any(is_tall(cell, room / fit.size) for cell, room in zip(table.header, rooms, strict=True))
+        return f"sheet({fit.size}pt,{fit.padding}pt,{widths},{aligns},({header},),{str(tall).lower()},{rows})"
 
     def _formula(self, tex: str, place: Place) -> str:
         tree = settable(tex, True)
@@ -218,7 +222,7 @@ def _is_lead_in(paragraph: Paragraph) -> bool:
 
 def flattened(block: List) -> list[Block]:
     """A list's blocks, with its markers written out."""
-    markers = (f"{block.start + n}. " if block.start is not None else "• " for n in range(len(block.items)))
+    markers = ("• " if block.start is None else f"{number}. " for number in block.numbers())
     return [
         child for item, mark in zip(block.items, markers, strict=True) for child in _opening_with(item, mark)
     ]

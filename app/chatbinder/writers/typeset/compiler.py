@@ -1,10 +1,12 @@
-"""The one Typst compiler of this process, and the fonts that it has scanned."""
+"""Typst's compiler for a set of fonts, kept for the next document."""
 
+import shutil
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import TYPE_CHECKING, Any
 
 from chatbinder.writers.writer import UnavailableError
@@ -26,8 +28,8 @@ class TypesetError(Exception):
 class FontSources:
     folders: tuple[Path, ...] = ()
     system: bool = False
-    # The files in the first folder, so that a font that has just been fetched leads to a new scan.
-    fetched: frozenset[str] = frozenset()
+    # If given, only these files of the first folder count.
+    only: frozenset[str] | None = None
 
 
 def run_typst(compiler: "typst.Compiler", source: bytes, **settings: Any) -> list[bytes]:
@@ -42,7 +44,15 @@ class Compiler:
             import typst
         except ImportError as error:
             raise UnavailableError("typst") from error
-        self._fonts = typst.Fonts(sources.system, True, list(sources.folders))
+        folders = list(sources.folders)
+        if sources.only is not None:
+            # Typst scans whole folders. This one goes when the compiler does.
+            chosen = Path(mkdtemp())
+            weakref.finalize(self, shutil.rmtree, chosen, ignore_errors=True)
+            for name in sorted(sources.only):
+                shutil.copyfile(folders[0] / name, chosen / name)
+            folders[0] = chosen
+        self._fonts = typst.Fonts(sources.system, True, list(folders))
         self._open = partial(typst.Compiler, font_paths=self._fonts)
         self._typst = self._open()
         faces = self._fonts.fonts()
@@ -79,7 +89,7 @@ class Compiler:
             run_typst(self._typst, b"", format="svg")
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=6)
 def compiler_for(sources: FontSources) -> Compiler:
     """Raises UnavailableError where Typst is not installed."""
     return Compiler(sources)

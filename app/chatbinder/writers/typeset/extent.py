@@ -23,6 +23,7 @@ from chatbinder.markup.tree import (
     Table,
     plain_text,
 )
+from chatbinder.writers.shared.columns import advance
 
 # In points, on a page of the usual width.
 _LINE = 15.5
@@ -31,6 +32,7 @@ _GAP = 8.0
 _LINE_CHARACTERS = 85
 _ROOM = 470
 _PIXEL = 0.75
+_TALL_LINES = 12
 
 
 def height_of(block: Block) -> float:
@@ -55,6 +57,12 @@ def height_of(block: Block) -> float:
         case Picture():
             return min(_ROOM * 1.3, block.height * min(_PIXEL, _ROOM / block.width)) + _GAP
     return 2 * _GAP
+
+
+def is_tall(cell: list[Inline], room: float) -> bool:
+    """Whether a cell whose lines are `room` ems long may take a quarter of a page."""
+    text = plain_text(cell)
+    return sum(map(advance, text)) / max(1, room) + text.count("\n") + text.count("\\\\") > _TALL_LINES
 
 
 def portions(block: Block, tallest: float) -> Iterator[tuple[Block, float]]:
@@ -86,7 +94,7 @@ def _halve(block: Block) -> list[Block]:
         case Table() if middle := len(block.rows) // 2:
             return [replace(block, rows=block.rows[:middle]), replace(block, rows=block.rows[middle:])]
         case List() if middle := len(block.items) // 2:
-            start = None if block.start is None else block.start + middle
+            start = None if block.start is None else block.numbers()[middle]
             return [
                 replace(block, items=block.items[:middle]),
                 replace(block, items=block.items[middle:], start=start),

@@ -98,20 +98,26 @@ def unusual_characters(text: str) -> str:
 
 
 class Fonts:
-    """The fonts of one export."""
+    """The fonts of one document."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._asked: set[str] = set()
 
     @property
     def compiler(self) -> Compiler:
-        return compiler_for(
-            FontSources(self._context.font_folders, self._context.system_fonts, self._fetched())
-        )
+        folders, system = self._context.font_folders, self._context.system_fonts
+        if system or not folders:
+            return compiler_for(FontSources(folders, system))
+        # The page's folder fills as documents ask. Typst falls back on any font that it sees, so it must not
+        # see those that only an earlier document asked for.
+        unasked = {name for family in _families() for name in family.files} - self._asked
+        return compiler_for(FontSources(folders, system, self._fetched() - unasked))
 
     def start(self) -> Generator[Need, None, None]:
         """Raises UnavailableError where there is no Typst."""
         upright = [name for name in _families()[0].files if "Italic" not in name]
+        self._asked.update(upright)
         yield Need(("typst", *upright))
         _ = self.compiler
 
@@ -158,11 +164,13 @@ class Fonts:
     def _fetched(self) -> frozenset[str]:
         for folder in self._context.font_folders[:1]:
             with suppress(OSError):
-                return frozenset(os.listdir(folder))  # noqa: PTH208
+                return frozenset(entry.name for entry in os.scandir(folder) if entry.is_file())
         return frozenset()
 
     def _ask(self, families: list[_Family]) -> Generator[Need, None, None]:
-        if files := {name for family in families for name in family.files} - self._fetched():
+        wanted = {name for family in families for name in family.files}
+        self._asked |= wanted
+        if files := wanted - self._fetched():
             yield Need(tuple(sorted(files)))
 
     def _missing(self, characters: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled
+from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled, plain_text
 from chatbinder.model import Notice
 from chatbinder.writers.shared.han import CJK
 from chatbinder.writers.typeset.code import ADVANCE
@@ -20,6 +20,10 @@ from chatbinder.writers.typeset.strings import BREAK, break_words, literal, unbr
 _STYLES = {"bold": "strong", "italic": "emph", "strike": "strike", "sub": "sub", "sup": "super"}
 # Typst refuses a longer one.
 _LONGEST_ADDRESS = 8000
+# A PDF repeats the address for each piece of a link's label, and an unbroken label has a piece per character.
+# Where the two lengths multiply to more than this, only the label's first characters can be clicked.
+_MOST_REPEATED = 250_000
+_CLICKABLE = 30
 # Of inline code, relative to the text around it.
 _CODE_SCALE = 0.88
 _ARABIC = re.compile("[\u0620-\u06ff]")
@@ -59,7 +63,7 @@ class InlineWriter:
             case Code():
                 return self._code(node.text)
             case Link():
-                return link(node.url, self.write(node.children, styles))
+                return self._link(node, styles)
             case Break():
                 self._unbroken = 0
                 return '"\\n"'
@@ -67,6 +71,13 @@ class InlineWriter:
                 return self._formula(node.tex)
             case Footnote():
                 return self._footnote(node.children)
+
+    def _link(self, node: Link, styles: frozenset[str]) -> str:
+        words = plain_text(node.children)
+        if len(words) * len(node.url) <= _MOST_REPEATED or len(words) <= _CLICKABLE:
+            return link(node.url, self.write(node.children, styles))
+        start, rest = (self.write([Run(part)], styles) for part in (words[:_CLICKABLE], words[_CLICKABLE:]))
+        return f"{link(node.url, start)};text(fill:design.link,{rest})"
 
     def _code(self, text: str) -> str:
         return self._words(text, lambda piece: f"raw({literal(piece)})", ADVANCE * _CODE_SCALE)

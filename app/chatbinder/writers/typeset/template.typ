@@ -144,13 +144,16 @@
   raw(block: true, "")
 })
 
-#let sheet(size, padding, widths, aligns, header, cells) = block(width: 100%, spacing: 11pt, text(size: size, table(
+// Typst repeats a header on each page and never breaks it, so a tall one is set as an ordinary row.
+#let first-row(tall, cells) = if tall { cells } else { (table.header(..cells),) }
+
+#let sheet(size, padding, widths, aligns, header, tall, cells) = block(width: 100%, spacing: 11pt, text(size: size, table(
   columns: widths,
   align: aligns,
   inset: (x: padding, y: 4.5pt),
   stroke: hairline,
   fill: (_, row) => if row == 0 { design.table-header-ground },
-  table.header(..header.map(cell => text(weight: 700, [#cell]))),
+  ..first-row(tall, header.map(cell => text(weight: 700, [#cell]))),
   ..cells,
 )))
 

@@ -70,7 +70,7 @@ Piece = Span | Formula | Figure | NoteMark
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Series:
-    """Neighbouring items of a list that have one kind of marker."""
+    """Neighbouring items of a list that have one kind of marker and, if numbered, count on by one."""
 
     kind: MarkerKind
     level: int
@@ -84,7 +84,7 @@ class Series:
         return marks[level % len(marks)]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Entry:
     series: Series
     number: int

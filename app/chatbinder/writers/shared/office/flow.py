@@ -1,7 +1,6 @@
 """Flattens a sheet's nested blocks into paragraphs that know their own indents, bars and list markers."""
 
-from dataclasses import dataclass, replace
-from itertools import groupby
+from typing import NamedTuple
 
 from chatbinder.markup import tree
 from chatbinder.markup.direction import is_rtl
@@ -36,8 +35,7 @@ _TIGHT_STYLES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Place:
+class _Place(NamedTuple):
     """Where in the nesting a block stands."""
 
     style: str = "Body Text"
@@ -95,7 +93,7 @@ class Flattener:
             self._blocks(section.blocks, _TOP)
             return
         rtl = next((block.rtl for block in section.blocks if isinstance(block, tree.Paragraph)), False)
-        prompt = replace(self._barred(_TOP, "Prompt", rtl), left=INSET, right=INSET)
+        prompt = self._barred(_TOP, "Prompt", rtl)._replace(left=INSET, right=INSET)
         for block in section.blocks:
             self._blocks([block], prompt if isinstance(block, tree.Paragraph | tree.CodeBlock) else _TOP)
 
@@ -154,7 +152,7 @@ class Flattener:
     def _indented(self, place: _Place, step: float, rtl: bool) -> _Place:
         if self._room(place) - step < _NARROWEST_TEXT:
             return place
-        return replace(place, right=place.right + step) if rtl else replace(place, left=place.left + step)
+        return place._replace(right=place.right + step) if rtl else place._replace(left=place.left + step)
 
     def _room(self, place: _Place) -> float:
         return self._width - place.left - place.right
@@ -162,40 +160,35 @@ class Flattener:
     def _barred(self, place: _Place, style: str, rtl: bool) -> _Place:
         inside = self._indented(place, INSET * (2 if place.bar else 1), rtl)
         bar = Edge("right" if rtl else "left", BAR_WIDTH, GAP, self._styles[style].bar)
-        return replace(
-            inside, style=style, tight=False, bar=bar, bar_indent=inside.right if rtl else inside.left
+        return inside._replace(
+            style=style, tight=False, bar=bar, bar_indent=inside.right if rtl else inside.left
         )
 
     def _note(self, note: tree.Note, place: _Place) -> None:
         is_label = note.entries is not None or place.style == "Panel Text"
         self._text("Note", note.children, False, place).keep_with_next = is_label
         if note.entries:
-            self._list(note.entries, replace(place, style="Note"))
+            self._list(note.entries, place._replace(style="Note"))
 
     def _list(self, block: tree.List, place: _Place) -> None:
-        number = block.start or 0
-        digits = len(str(number + len(block.items) - 1)) if block.start is not None else 1
+        numbers = block.numbers()
+        digits = len(str(max(numbers, default=0))) if block.start is not None else 1
         hang = el.LIST_STEP + 5 * max(0, digits - 1)
         # LibreOffice draws a right-to-left marker outside its place, where it would enter the margin.
         step = hang + (INSET if block.rtl and not place.entries else 0)
-        inside = replace(self._indented(place, step, block.rtl), tight=block.tight)
+        inside = self._indented(place, step, block.rtl)
         outer = place.entries[: el.LIST_LEVELS - 1]
         indent = inside.right if block.rtl else inside.left
-        for kind, items in groupby(block.items, lambda item: _marker_kind(block, item)):
-            series = el.Series(kind, len(outer), number, indent, hang)
-            for item in items:
-                entries = (*outer, el.Entry(series, number))
-                here = _Place(
-                    inside.style,
-                    inside.tight,
-                    inside.left,
-                    inside.right,
-                    inside.bar,
-                    inside.bar_indent,
-                    entries,
-                )
-                self._item(item, block.rtl, here)
-                number += 1
+        series = None
+        for item, number in zip(block.items, numbers, strict=True):
+            kind = _marker_kind(block, item)
+            if series is None or kind != series.kind or item.jump is not None:
+                series = el.Series(kind, len(outer), number, indent, hang)
+            entries = (*outer, el.Entry(series, number))
+            here = _Place(
+                inside.style, block.tight, inside.left, inside.right, inside.bar, inside.bar_indent, entries
+            )
+            self._item(item, block.rtl, here)
         if not place.entries:
             self._leave_space(self._styles[place.style].after)
 

@@ -22,11 +22,14 @@ def timestamp(time: float) -> str:
     )
 
 
-def zipped(parts: Iterable[tuple[str, bytes | list[str | bytes]]]) -> bytes:
-    """Bytes are stored as they are, and XML, which comes in pieces, is deflated. No member has a date."""
-    output = io.BytesIO()
+def zipped(parts: Iterable[tuple[str, bytes | list[str | bytes]]], onto: bytes = b"") -> bytes:
+    """Bytes are stored as they are, and XML, which comes in pieces, is deflated. No member has a date.
+
+    `onto` is an archive of members that come first.
+    """
+    output = io.BytesIO(onto)
     # Level 1 is four times as fast as the default, and this XML shrinks nearly as much.
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(output, "a" if onto else "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in parts:
             if isinstance(content, bytes):
                 archive.writestr(zipfile.ZipInfo(name), content)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from chatbinder.markup.direction import has_rtl
 from chatbinder.writers.shared.han import region_of
 
 
@@ -51,7 +52,11 @@ _OTHER_STRETCH = re.compile(
         ]
     )
 )
-_OPENERS = {")": "(", "]": "["}
+_OPENERS = dict(zip(")]}⟩⟧", "([{⟨⟦", strict=True))
+_BRACKET = re.compile(r"[()\[\]{}⟨⟩⟦⟧]")
+_BIDI_TOKEN = re.compile(rf"(?P<rtl>[{_RTL}]+)|(?P<ltr>{_LTR_LETTER}+)|(?P<number>\d+)|{_BRACKET.pattern}")
+# UAX 9, BD16.
+_DEEPEST_BRACKETS = 63
 
 
 def han_script(texts: Iterable[str]) -> Script:
@@ -59,9 +64,14 @@ def han_script(texts: Iterable[str]) -> Script:
     return _ASIAN_SCRIPTS[region_of("".join(text[:2000] for text in texts if not text.isascii())) or "SC"]
 
 
+def has_script(text: str) -> bool:
+    """Whether it holds more than Latin, Greek, Cyrillic and common signs."""
+    return not text.isascii() and _ANY_SCRIPT.search(text) is not None
+
+
 def stretches(text: str, rtl: bool, han: Script) -> list[Stretch]:
     """In order. What lies between them is Latin, Greek, Cyrillic or the like."""
-    if not rtl and (text.isascii() or not _ANY_SCRIPT.search(text)):
+    if not (rtl or has_script(text)):
         return []
     others = [*_COMPLEX, _ASIAN_SCRIPTS.get(region_of(text) or "", han), _EMOJI]
     backward = next((script for script, signs in _RTL_SIGNS if signs.search(text)), _RTL_SIGNS[-1][0])
@@ -79,12 +89,46 @@ def stretches(text: str, rtl: bool, han: Script) -> list[Stretch]:
 def _rtl_spans(text: str, rtl: bool) -> Iterator[tuple[int, int]]:
     """Spaces and punctuation go with the paragraph, except between words of the other direction."""
     at = 0
-    for match in (_LTR_STRETCH if rtl else _RTL_STRETCH).finditer(text):
+    for match in (_LTR_STRETCH if rtl else _RTL_STRETCH).finditer(_with_brackets_directed(text, rtl)):
         start, end = match.span()
-        closer = text[end : end + 1]
-        if closer in _OPENERS and match[0].count(_OPENERS[closer]) > match[0].count(closer):
-            end += 1
         yield (at, start) if rtl else (start, end)
         at = end
     if rtl:
         yield at, len(text)
+
+
+def _with_brackets_directed(text: str, rtl: bool) -> str:
+    """The text with both brackets of each pair replaced by a letter of their direction (UAX 9, N0)."""
+    if not (_BRACKET.search(text) and (rtl or has_rtl(text))):
+        return text
+    # In order: where a bracket stands or None for a word, and whether it reads right to left, if known.
+    places: list[int | None] = []
+    directions: list[bool | None] = []
+    # By the index of its opener, a pair's closer and whether it holds a word of the paragraph's direction.
+    pairs: dict[int, tuple[int, bool]] = {}
+    openers: list[tuple[str, int]] = []
+    latest = {True: -1, False: -1}
+    letters = rtl
+    for index, token in enumerate(_BIDI_TOKEN.finditer(text)):
+        if kind := token.lastgroup:
+            # A number goes with the letters before it (W7).
+            letters = letters if kind == "number" else kind == "rtl"
+            latest[letters] = index
+        elif token[0] not in _OPENERS:
+            openers = [*openers[1 - _DEEPEST_BRACKETS :], (token[0], index)]
+        elif depths := [n for n, (opener, _) in enumerate(openers) if opener == _OPENERS[token[0]]]:
+            first, openers = openers[depths[-1]][1], openers[: depths[-1]]
+            if max(latest.values()) > first:
+                pairs[first] = index, latest[rtl] > first
+        places.append(None if kind else token.start())
+        directions.append(letters if kind else None)
+    characters = list(text)
+    before = rtl
+    for index, place in enumerate(places):
+        if pair := pairs.get(index):
+            directions[index] = directions[pair[0]] = rtl if pair[1] else before
+        if (direction := directions[index]) is not None:
+            before = direction
+            if place is not None:
+                characters[place] = "\u05d0" if direction else "a"
+    return "".join(characters)

@@ -10,7 +10,7 @@ from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.elements import PLAIN, Formula, Look, NoteMark, Piece, Span
 from chatbinder.writers.shared.office.links import link_target
-from chatbinder.writers.shared.office.scripts import Script, stretches
+from chatbinder.writers.shared.office.scripts import Script, has_script, stretches
 from chatbinder.writers.shared.office.styles import Style
 
 _CODE_STYLES = ("Inline Code", "Heading Code")
@@ -31,8 +31,11 @@ class Spanner:
 
     def text(self, inlines: list[Inline], style: Style, rtl: bool, size: float = 0) -> list[Piece]:
         """`size` is given where it is not the style's."""
+        look = _with(PLAIN, "size", size) if size else PLAIN
+        if len(inlines) == 1 and not rtl and isinstance(run := inlines[0], Run) and run.text.isascii():
+            return [Span(run.text, look)]
         pieces: list[Piece] = []
-        self._walk(inlines, _with(PLAIN, "size", size) if size else PLAIN, "", style, pieces)
+        self._walk(inlines, look, "", style, pieces)
         return self.by_script(pieces, rtl)
 
     def code(self, text: str, language: str) -> list[list[Piece]]:
@@ -45,7 +48,7 @@ class Spanner:
                 if number:
                     runs[-1][1].append("\n")
                 for token in line:
-                    key = (token.colour, token.bold, token.italic)
+                    key = token[1:]
                     if key != runs[-1][0] and not token.text.isspace():
                         runs.append((key, []))
                     runs[-1][1].append(token.text)
@@ -84,7 +87,7 @@ class Spanner:
 
     def by_script(self, pieces: list[Piece], rtl: bool) -> list[Piece]:
         """Cuts spans where the script changes. The paragraph is read whole, as direction crosses spans."""
-        if not rtl and all(piece.text.isascii() for piece in pieces if isinstance(piece, Span)):
+        if not (rtl or has_script("".join([piece.text for piece in pieces if isinstance(piece, Span)]))):
             return pieces
         texts = [_as_read(piece) for piece in pieces]
         ahead = stretches("".join(texts), rtl, self._han)[::-1]

@@ -201,6 +201,19 @@ def test_operators(searching, query, keys):
     assert " ".join(sorted(found(searching(chats), query).split())) == keys
 
 
+@pytest.mark.parametrize(
+    ("query", "text"), [("form ", "for"), ("intrest ", "int"), ("cart ", "car"), ("4711 ", "4712")]
+)
+def test_words_that_only_look_alike_are_no_forms_of_each_other(query, text):
+    hits = indexed(Chats(it=text, other=query)).search(query)
+    assert {assumption.kind for hit in hits for assumption in hit.assumed} <= {"typo"}
+
+
+def test_one_word_may_be_missing_or_any_fillers(searching):
+    chats = Chats(fillers="loan interest", one="how is the interest on it", two="how is the weather on it")
+    assert sorted(found(searching(chats), "how is the interest on loan ").split()) == ["~fillers", "~one"]
+
+
 def test_only_those_asked_about_are_searched(searching):
     chats = Chats(a="tea", b="tea", c="teas")
     hits = searching(chats).search("tea ", [chats.summaries["b"]])
@@ -214,9 +227,9 @@ def test_a_result_opens_where_the_words_lie_closest_on_any_branch():
     (hit,) = indexed(chats).search("because of a scratched floor")
     passage = hit.marker.passage(chats.load("it"))
     assert passage.message_id == "old"
-    assert marked(text, passage.spans) == ["because of** a scratched floor, a"]
+    assert marked(text, passage.spans) == ["because of** a scratched floor"]
     assert hit.marker.spans(text) == passage.spans
-    assert marked(passage.snippet, passage.snippet_spans) == ["because of a scratched floor, a"]
+    assert marked(passage.snippet, passage.snippet_spans) == ["because of a scratched floor"]
     assert passage.snippet_spans[0][0] < 26
     assert len(passage.snippet) < 190
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from chatbinder.library.search.document import Column, texts_of
@@ -47,7 +48,11 @@ class Marker:
     def __init__(self, choices: Sequence[Sequence[Term]], symbols: str = "") -> None:
         self._choices = choices
         self._symbols = symbols
-        self._fillers = {at for at, choice in enumerate(choices) if choice[0].filler}
+        # A word that the query repeats is known by its first place.
+        places = [choices.index(choice) for choice in choices]
+        self._words, self._neighbours = set(places), set(pairwise(places))
+        # Fillers, and the one or two letters typed last, count only beside their neighbours in the query.
+        self._weak = {at for at in places if choices[at][0].weak}
 
     def spans(self, text: str) -> list[Span]:
         """What to mark, in order and in code points. Neighbours are joined, and no filler stands alone."""
@@ -84,7 +89,7 @@ class Marker:
                 (count, gaps), _, _ = self._closest(found)
                 if not best or (count, column != "aside", gaps) > best[0]:
                     best = (count, column != "aside", gaps), message_id, column, text, offset, window
-                if best[0] == (self._worth(set(range(len(self._choices)))), True, 0):
+                if best[0] == (self._worth(self._words), True, 0):
                     break
         if not best:
             return None
@@ -119,20 +124,22 @@ class Marker:
         runs: list[list[_Found]] = []
         for match in self._pattern.finditer(row):
             found = _Found(*match.span(), (match.lastindex or 1) - 1)
-            if runs and row[runs[-1][-1].end : found.start].isspace():
+            if runs and self._joins(runs[-1][-1], found, row):
                 runs[-1].append(found)
             else:
                 runs.append([found])
-        if len(self._fillers) == len(self._choices):
+        if self._weak == self._words:
             return [run for run in runs if len(run) > 1] or runs
-        # Nor is everything marked that begins with the one or two letters typed last.
-        last = self._choices[-1][0]
-        weak = self._fillers | ({len(self._choices) - 1} if last.open and len(last.text) < 3 else set())
-        weak = weak if len(weak) < len(self._choices) else self._fillers
-        return [run for run in runs if any(found.word not in weak for found in run)]
+        return [run for run in runs if any(found.word not in self._weak for found in run)]
+
+    def _joins(self, before: _Found, after: _Found, row: str) -> bool:
+        pair = before.word, after.word
+        return (pair in self._neighbours or self._weak.isdisjoint(pair)) and row[
+            before.end : after.start
+        ].isspace()
 
     def _worth(self, met: set[int]) -> float:
-        return len(met) - 0.75 * len(met & self._fillers)
+        return len(met) - 0.75 * len(met & self._weak)
 
     def _closest(self, found: list[_Found]) -> tuple[tuple[float, int], int, int]:
         """The stretch with the most of the query's words and the least between them: its score and ends."""
@@ -144,7 +151,7 @@ class Marker:
                     break
                 if one.word not in met:
                     met.add(one.word)
-                    gaps, end = gaps + max(0, one.start - end - 3), one.end
+                    gaps, end = gaps + max(0, one.start - end - 3) + (one.word < max(met)), one.end
                     if (self._worth(met), -gaps) > best[0]:
                         best = (self._worth(met), -gaps), opening.start, end
         return best

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from chatbinder.library.search.document import SHOWN, Columns
 from chatbinder.library.search.index import SHORT, Index
+from chatbinder.library.search.languages import FILLERS
 from chatbinder.library.search.request import Term, taken_apart
 from chatbinder.library.search.scan import Scan
 from chatbinder.library.search.vocabulary import Vocabulary
@@ -53,12 +54,13 @@ def full_matches(source: Source, choices: Choices, keys: set[str]) -> Generator[
     if not keys or not choices:
         return scores
     for points, found in _merits(source, choices, keys):
-        for key in found & keys:
+        for key in found & keys if points else ():
             scores[key] += points
         yield
     telling = [choice[0] for choice in choices if len(choice) == 1 and not _vague(choice[0])]
-    if telling and len(keys) > 1 and min(len(source.holding(term)) for term in telling) <= _MANY:
-        for key, weight in source.weights(telling).items():
+    rare = [term for term in telling if len(source.holding(term)) <= _MANY]
+    if rare and len(keys) > 1:
+        for key, weight in source.weights(rare).items():
             if key in scores:
                 scores[key] += weight
     return scores
@@ -70,7 +72,7 @@ def _vague(term: Term) -> bool:
 
 def _affordable(term: Term) -> Term:
     """A short beginning is too costly to place, so it is taken as a whole word."""
-    return replace(term, open=False) if term.filler or len(term.text) < SHORT else term
+    return replace(term, open=False) if term.weak else term
 
 
 def _merits(source: Source, choices: Choices, keys: set[str]) -> Iterator[tuple[float, set[str]]]:
@@ -81,20 +83,33 @@ def _merits(source: Source, choices: Choices, keys: set[str]) -> Iterator[tuple[
     terms = [choice[0] for choice in choices if len(choice) == 1]
     if not terms:
         return
-    last, columns = terms[-1], max((term.columns for term in terms), key=len)
-    phrase = Term((" ".join(term.text for term in terms),), columns)
-    if last.open or len(terms) > 1:
-        yield _PHRASE / (2 if last.open else 1), source.holding(phrase)
-    if len(terms) == 1:
-        return
-    if last.open:
-        # Where the last word cannot be placed, those before it stand in for the phrase.
-        before = Term((" ".join(term.text for term in terms[:-1]),), columns)
-        yield _PHRASE / 2, source.holding(replace(phrase, open=True) if _affordable(last).open else before)
-    telling = list(dict.fromkeys(term.text for term in terms if not _vague(term)))
+    columns = max((term.columns for term in terms), key=len)
+    yield from _as_phrase(source, terms, columns, keys)
+    telling = sorted(
+        dict.fromkeys(term for term in terms if not _vague(term)), key=lambda t: len(source.holding(t))
+    )
     if len(telling) > 1 and len(keys) > 1:
-        for distance, points in _DISTANCES[: 1 if len(keys) > _MANY else None]:
-            yield points, source.close_together(telling, len(terms) + distance, columns)
+        many = len(keys) > _MANY
+        if many and len(source.holding(telling[0])) > len(source.rows) / 2:
+            return
+        texts = [term.text for term in telling[: 2 if many else None]]
+        for distance, points in _DISTANCES[: 1 if many else None]:
+            yield points, source.close_together(texts, len(terms) + distance, columns)
+
+
+def _as_phrase(
+    source: Source, terms: list[Term], columns: Columns, keys: set[str]
+) -> Iterator[tuple[float, set[str]]]:
+    """Half the points for the phrase as far as it is typed, and half if its last word ends there."""
+    texts, last = [term.text for term in terms], terms[-1]
+    phrase = Term((" ".join(texts),), columns)
+    # An earlier keystroke has asked for the words before the last, and seldom found them in a row.
+    begun = source.holding(Term((" ".join(texts[:-1]),), columns)) if len(terms) > 2 else keys
+    if len(terms) > 1 and _affordable(last).open and not begun.isdisjoint(keys):
+        begun = source.holding(replace(phrase, open=True))
+    yield _PHRASE / 2 * last.open, begun
+    if not begun.isdisjoint(keys):
+        yield _PHRASE / (1 + last.open), source.holding(phrase)
 
 
 def ways_to_meet(choices: Choices, vocabulary: Vocabulary, few: bool) -> Iterator[list[Way]]:
@@ -139,7 +154,7 @@ Near = dict[str, tuple[float, tuple[Assumption, ...]]]
 def near_matches(
     source: Source, words: Sequence[Sequence[Way]], keys: set[str], finely: bool
 ) -> Generator[None, None, Near]:
-    """Scores those of `keys` that meet all the words in some way, or all but one."""
+    """Scores those of `keys` that meet all the words in some way, or all but one, or all but fillers."""
     terms = [ways[0].term for ways in words]
     groups: dict[tuple[Assumption, ...], set[str]] = {(): set(keys)}
     for at, ways in enumerate(words):
@@ -183,8 +198,9 @@ def _narrowed(
                 group.difference_update(met)
         yield
     for assumed, group in groups.items() if spare else ():
-        if group and all(assumption.kind != "missing" for assumption in assumed):
-            narrowed[*assumed, Assumption("missing", ways[0].term.text)] = group
+        missing = [*(word for kind, word, _ in assumed if kind == "missing"), ways[0].term.text]
+        if group and (len(missing) == 1 or FILLERS.issuperset(missing)):
+            narrowed[*assumed, Assumption("missing", missing[-1])] = group
     return narrowed
 
 

@@ -33,6 +33,11 @@ class Term:
     def filler(self) -> bool:
         return self.text in FILLERS or (len(self.text) == 1 and self.text.isascii())
 
+    @property
+    def weak(self) -> bool:
+        """Too common to tell one text from another."""
+        return self.filler or (self.open and len(self.text) < 3)
+
 
 @dataclass(frozen=True, slots=True)
 class Request:

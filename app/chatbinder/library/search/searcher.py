@@ -30,6 +30,7 @@ from chatbinder.model import Conversation, Progress
 
 _STEP_SECONDS = 0.02
 _SCANNED_AT_ONCE = 1 << 20
+_MOST_READ_AHEAD = 150 << 20
 # Below this many full matches, the near ones are likely to be seen, and are worth ranking with care.
 _SEEN = 100
 
@@ -69,6 +70,11 @@ class Searcher:
 
     def index(self) -> Iterator[Progress]:
         """Brings the index up to date. When it ends, no word of a removed conversation is left in it."""
+        self._catch_up()
+        # Reading is five times as quick as indexing, and is most of what a search would have to wait for.
+        if sum(self._library.summaries[key].length for key in self._waiting) < _MOST_READ_AHEAD:
+            for _ in _paced(self._sources({})):
+                yield Progress(0, len(self._waiting))
         done, rebuilt = 0, False
         while True:
             self._catch_up()
@@ -97,14 +103,8 @@ class Searcher:
         if among is None:
             among = sorted(self._library.summaries.values(), key=lambda summary: -(summary.date or 0))
         listed = {summary.key: summary for summary in among if not request.tags or _tagged(summary, request)}
-        pause = time.monotonic() + _STEP_SECONDS
-        for step in self._guarded(request, listed):
-            if step is not None:
-                yield step
-            elif time.monotonic() >= pause:
-                total = len(self._waiting)
-                yield Progress(min(len(self._read), total), total)
-                pause = time.monotonic() + _STEP_SECONDS
+        for step in _paced(self._guarded(request, listed)):
+            yield Progress(len(self._read), len(self._waiting)) if step is None else step
 
     def _guarded(self, request: Request, listed: dict[str, Summary]) -> Iterator[list[Hit] | None]:
         try:
@@ -176,6 +176,7 @@ class Searcher:
 
     def _gather_vocabulary(self) -> Generator[None, None, Vocabulary]:
         revision, unlisted = self._revision, set[bytes]()
+        whole = len(self._read) == len(self._waiting)
         documents, words = list(self._read.values()), self._index.vocabulary()
         for document in documents:
             yield
@@ -184,7 +185,7 @@ class Searcher:
             words += set(filter(is_listed, map(bytes.decode, unlisted))).difference(words)
         yield
         vocabulary = Vocabulary(words)
-        if revision == self._revision:
+        if whole and revision == self._revision:
             self._vocabulary = vocabulary
         return vocabulary
 
@@ -245,6 +246,15 @@ class Searcher:
             return self._library.load(key)
         except Exception:  # It is still found by its title, and opening it tells of the fault.
             return None
+
+
+def _paced(steps: Iterator[list[Hit] | None]) -> Iterator[list[Hit] | None]:
+    """Passes on every result, and of the chances to pause only one in a while."""
+    pause = time.monotonic() + _STEP_SECONDS
+    for step in steps:
+        if step is not None or time.monotonic() >= pause:
+            yield step
+            pause = time.monotonic() + _STEP_SECONDS
 
 
 def _tagged(summary: Summary, request: Request) -> bool:

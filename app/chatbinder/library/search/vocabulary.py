@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import islice
 
 from chatbinder.library.search.languages import SHORTEST_STEM, same_stem
@@ -22,12 +23,14 @@ class Vocabulary:
     def __init__(self, words: Iterable[str]) -> None:
         self._words = sorted(words)
         self._lines = "\n".join(["", *self._words, ""]).encode()
+        # Typing on asks about the same words again.
+        self.endings, self.around = lru_cache(self._endings), lru_cache(self._around)
 
     def __contains__(self, word: str) -> bool:
         at = bisect_left(self._words, word)
         return self._words[at : at + 1] == [word]
 
-    def endings(self, word: str) -> list[str]:
+    def _endings(self, word: str) -> list[str]:
         if len(word) < SHORTEST_STEM:
             return []
         # The longer the shared beginning, the likelier the word, so those are tried first.
@@ -37,7 +40,7 @@ class Vocabulary:
             islice((other for other in others if other != word and same_stem(word, other)), _MOST_FORMS)
         )
 
-    def around(self, word: str) -> list[str]:
+    def _around(self, word: str) -> list[str]:
         """Longer words that hold this one: those that end or begin with it first, then the shortest."""
         if len(word) < SHORTEST_STEM:
             return []

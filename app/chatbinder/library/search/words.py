@@ -130,7 +130,7 @@ class SpelledOut:
 def readable(text: str) -> str:
     """For a snippet: one line, without the marks of links, headings, lists, tables and escapes."""
     text = re.sub(
-        r"!?\[(?=[^\[\]\n]*\]\()|(?m:^ *(?:#+|>+|[-*+]) )|\\(?=[_*#.\[\]()|$-])|\|[-:| ]*", _gap, text
+        r"!?\[(?=[^\[\]\n]*\]\()|(?m:^ *(?:#+|>+|[-*+]) )|\\[()]|\\(?=[_*#.\[\]|$-])|\|[-:| ]*", _gap, text
     )
     text = _MARKUP.sub(lambda markup: {"+": "++", "#": "#", "]": ""}.get(markup[0][0], _shown(markup)), text)
     return " ".join(re.sub(r"\*\*|~~|`|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)", "", text).split())

@@ -5,20 +5,28 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from chatbinder.transcript.disguises import without_variants
-from chatbinder.transcript.sensitive import Finding
+from chatbinder.transcript.finders.finding import Finding
 
 _LETTER = r"[A-Za-z\u00c0-\u052f]"
 _CAMEL_HUMP = r"(?-i:(?<=[a-z])(?=[A-Z]))"
 _ACCENTS = r"[\u0300-\u036f]{0,3}"
 _BETWEEN_WORDS = r"[\s_+.*>\\-]{0,8}"
+_INITIALS = r"(?:[\s_.]{1,2}(?:(?-i:[A-Z\u0391-\u03a9\u0410-\u042f])|[a-z](?=[._]))){0,2}"
+_AFTER_SURNAME = r"(?:,\s{0,2}|[ _.])"
+# How these letters are written where a keyboard or a passport lacks them.
+_SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"}
+_LIGATURES = {"æ": "ae", "œ": "oe", "ß": "ss", "þ": "th"}
+_UNIT = re.compile("|".join([*_LIGATURES.values(), "."]), re.IGNORECASE)
 
 
 class WordList:
     """Words in any letter case, with or without accents, and however a file name or an address joins them."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        plain = (without_variants(unicodedata.normalize("NFC", word.strip())) for word in words)
-        self._patterns = {word.casefold(): _pattern(word) for word in plain if word}
+        spellings: dict[str, dict[str, None]] = {}
+        for word in filter(None, (unicodedata.normalize("NFC", word.strip()) for word in words)):
+            spellings.setdefault(without_variants(word).casefold(), {}).update(dict.fromkeys(_patterns(word)))
+        self._patterns = {word: re.compile("|".join(ways), re.IGNORECASE) for word, ways in spellings.items()}
 
     def findings(self, text: str) -> Iterator[Finding]:
         """`text` is without variants."""
@@ -27,15 +35,55 @@ class WordList:
                 yield Finding(*match.span(), "WORD", identity)
 
 
-def _spellings(char: str) -> str:
-    forms = sorted({char, unicodedata.normalize("NFD", char), char.upper()})
-    return f"(?>{'|'.join(map(re.escape, forms))}){_ACCENTS}"
+def name_parts(word: str) -> list[str]:
+    """Each word of a listed name, to be offered alone. An initial is none, and a single word has no parts."""
+    pieces = word.replace(",", " ").split()
+    parts = (piece.strip('.;"“”()') for piece in pieces if not _is_initial(piece))
+    return list(dict.fromkeys(filter(None, parts))) if len(pieces) > 1 else []
 
 
-def _pattern(word: str) -> re.Pattern[str]:
-    pieces = re.sub(r"(?<=\w)-(?=\w)", " ", word).split()
-    body = _BETWEEN_WORDS.join("".join(map(_spellings, piece)) for piece in pieces)
-    # "Ann" must spare "planning", but a longer name also goes from inside a user name or before a suffix.
-    if len(word) < 5 and word[0] < "\u0530":
-        body = rf"(?:(?<!{_LETTER})|{_CAMEL_HUMP}){body}(?:(?!{_LETTER})|{_CAMEL_HUMP})"
-    return re.compile(body, re.IGNORECASE)
+def _is_initial(piece: str) -> bool:
+    letter = piece.rstrip(".")
+    return len(letter) == 1 and letter.lower() != letter.upper()
+
+
+def _patterns(word: str) -> Iterator[str]:
+    lower = word.translate(str.maketrans("ÄÖÜØÅĐÆŒÞ", "äöüøåđæœþ"))
+    plain = without_variants(lower.translate(str.maketrans(_LIGATURES)))
+    spelled_out = without_variants(lower.translate(str.maketrans(_SPELLED_OUT | _LIGATURES)))
+    for spelling in (spelled_out, plain):
+        # "Ann" must spare "planning", but a longer name also goes from inside a user name or before a suffix.
+        is_short = len(word) < 5 and word[0] < "\u0530"
+        yield _whole(_in_order(spelling.split())) if is_short else _in_order(spelling.split())
+        yield from map(_whole, _as_a_name(spelling))
+    # A listed "Mueller" is the "Müller" of the text, which has lost its dots by now.
+    if len(word) >= 5 and (shortened := re.sub(r"(?i)(?<=[aou])e(?=\w)|(?<=a)a", "", plain)) != plain:
+        yield _whole(_in_order(shortened.split()))
+
+
+def _as_a_name(name: str) -> Iterator[str]:
+    """With other middle initials or none, and with the surname first."""
+    surname, _, given = name.partition(",")
+    pieces = [piece for piece in f"{given} {surname}".split() if not _is_initial(piece)]
+    if 1 < len(pieces) <= 4 and all(re.fullmatch(r"[^\W\d][\w'-]*", piece) for piece in pieces):
+        for cut in range(1, len(pieces)):
+            first, last = _in_order(pieces[:cut]), _in_order(pieces[cut:])
+            yield first + _INITIALS + _BETWEEN_WORDS + last
+            yield last + _AFTER_SURNAME + first
+
+
+def _whole(body: str) -> str:
+    return rf"(?:(?<!{_LETTER})|{_CAMEL_HUMP}){body}(?:(?!{_LETTER})|{_CAMEL_HUMP})"
+
+
+def _in_order(words: list[str]) -> str:
+    pieces = re.sub(r"(?<=\w)-(?=\w)", " ", " ".join(words)).split()
+    return _BETWEEN_WORDS.join("".join(map(_spellings, _UNIT.findall(piece))) for piece in pieces)
+
+
+def _spellings(unit: str) -> str:
+    """One letter, or two that a ligature may stand for."""
+    forms = [re.escape(form) for form in sorted({unit, unicodedata.normalize("NFD", unit), unit.upper()})]
+    if len(unit) == 2:
+        forms = [_ACCENTS.join(unit), *(one for one, two in _LIGATURES.items() if two == unit.lower())]
+    return f"(?>{'|'.join(forms)}){_ACCENTS}"

@@ -1,0 +1,81 @@
+"""What secrets are called, and what stands in their place in code and manuals."""
+
+import re
+
+from chatbinder.transcript.finders.finding import preceded_by
+from chatbinder.transcript.finders.lookalikes import looks_random
+
+# Words also begin and end at the humps of camelCase. These pieces are for patterns with FLAGS.
+FLAGS = re.VERBOSE | re.IGNORECASE
+WORD_START = r"(?:(?<![a-z])|(?-i:(?=[A-Z])))"
+WORD_END = r"(?!(?-i:[a-z]))"
+# Whatever these are given is a secret. Accents are gone by now.
+SURE = rf"""pass(?:word|wort|wd|phrase|code) | (?<=[_-])(?:pass|pwd?|psk) | (?<=;)pwd | secret
+    | (?:require|store|key)pass
+    | (?:api|access|secret|private|master|encryption|signing|licen[cs]e) [ _-]? key
+    | (?:api|access|auth|refresh|bot) [ _-]? token
+    | kennwort | contrasena | senha | mot[ ]de[ ]passe | wachtwoord | haslo
+    | {WORD_START} (?:sifre|parola) (?:si|m)? | пароль | 密码 | パスワード | 비밀번호"""
+# These also mean other things, so the value must look the part.
+LIKELY = rf"""{WORD_START} (?: key | pass | pwd? | psk | pin | cv[vc] | auth | creds | salt | pat | sig )
+    | apikey | appid | token | credential | authorization | bearer | cookie | sess(?:ion)?id
+    | \bcl(?:av)?e | schlussel | anahtar(?:im?)? | ключ | токен | 密钥"""
+# The look at two letters spares the engine most of the alternatives at most places.
+ANY = rf"""(?=a[cnpu]|b[eo]|c[lorv]|en|ha|ke|li|m[ao]|p[airsw]|re|s[aceit]|to|wa|[пкт密パ비])
+    (?: (?P<sure>{SURE}) | {LIKELY} )"""
+NAME = re.compile(rf"{ANY} s? {WORD_END}", FLAGS)
+
+_HARMLESS = re.compile(
+    rf"""{WORD_START} (?: public | pub | primary | foreign | cache | sort | partition | idempotency | object
+                        | row | routing | page | host | first | second ) [ _-]? \Z""",
+    FLAGS,
+)
+_STAND_IN = re.compile(
+    r"""[\[(‹].*[\])›] | \$[{(].* | [{<].* | .*\{[a-z_.]+\}.* | %\w*%? | %\(.*       # templates
+    | \$(?-i:[A-Z_]+[0-9]?|[a-z_]+|[a-z]+[A-Z][a-z]+) | (?-i:[A-Z]+(?:_[A-Z]+)+)    # variables
+    | [\W_x]* | .*(?:\.\.\.|…|\*\*\*|xxxx).*                                        # masks
+    | your.* | (?:enter|insert|replace|paste)(?:\b|_|(?-i:[A-Z])).* | .*[_-]here
+    | [.~]?/[a-z.][a-z_.-]+/.* | https?://.* | .*\.(?:txt|pem|json|key)             # where it is kept
+    | pass(?:word|wd)? | pwd | secret | token | (?:api.?)?key | none | null | nil | true | false | yes
+    | undefined | str(?:ing)? | text | bytes | base64 | any | bool(?:ean)? | value | data | input
+    | result | required | optional | redacted | hidden | empty | blank | unknown | missing | hashed
+    | encrypted | wrong | (?:in)?correct | (?:in)?valid | expired | changed | weak | strong
+    | (?:in)?secure | safe | long | short | right | fine | same | different
+    | (?:flag|option|argument|parameter)s? | switch""",
+    FLAGS,
+)
+_CALL = re.compile(
+    r"""[&*!@]? [A-Za-z_]\w* (?: (?:\??\.|::|->) [A-Za-z_]\w* )* !? [(\[]
+    (?: .*[()\[\]][!?]? | [a-z_.]*(?:=.*)? )""",
+    re.VERBOSE,
+)
+_PATH_IN_CODE = re.compile(r"[&*!@]?[A-Za-z_]+[0-9]?(?:(?:\??\.|::|->|-)[A-Za-z_]+[0-9]?)*[!?]?")
+_KEY_CLASS = re.compile(r"[\w.]*[a-z]{5}Key")
+_JOINT = re.compile(r"[.:>_]")
+_SYMBOL_OR_DIGIT = re.compile(r"[0-9~#$@%^&*+]|[!?].")
+_TERM = re.compile(
+    r"[0-9]+[-+]?[a-z-]* | (?:sha|aes|utf|base|argon|rsa|hs|rs|oauth|pbkdf|md) -? [0-9]+ \w{0,2}", FLAGS
+)
+
+
+def is_harmless(name: re.Match[str]) -> bool:
+    """Such as a public key, or a cache's."""
+    return bool(preceded_by(_HARMLESS, name.string, name.start(), 16))
+
+
+def is_stand_in(value: str) -> bool:
+    return bool(_STAND_IN.fullmatch(value))
+
+
+def is_code(value: str) -> bool:
+    """A call, an attribute, or a variable that is itself named after a secret."""
+    if _CALL.fullmatch(value) or _KEY_CLASS.fullmatch(value):
+        return True
+    is_name = _PATH_IN_CODE.fullmatch(value) and not looks_random(value)
+    return bool(is_name and (_JOINT.search(value) or NAME.search(value)))
+
+
+def looks_like_a_password(value: str) -> bool:
+    """Letters with digits or symbols, which a word has not."""
+    is_mixed = _SYMBOL_OR_DIGIT.search(value) and any(map(str.isalpha, value)) and not _TERM.fullmatch(value)
+    return " " not in value and value.isascii() and bool(is_mixed or looks_random(value))

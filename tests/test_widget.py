@@ -30,3 +30,15 @@ def test_an_empty_chat_is_the_first_two_blocks():
 
 def test_the_json_is_the_messages_without_their_bytes():
     assert json.loads(widget_json(MESSAGES)) == [MESSAGES[0] | {"attachments": [FILE]}, *MESSAGES[2:]]
+
+
+def test_a_system_message_is_in_the_json_and_not_in_the_transcript():
+    system = {"id": "msg-0", "role": "system", "content": "Be brief."}
+    assert markdown([system, *MESSAGES]) == markdown(MESSAGES)
+    assert json.loads(widget_json([system, MESSAGES[2]])) == [system, MESSAGES[2]]
+
+
+def test_half_an_emoji_becomes_a_replacement_character():
+    cut = [{"id": "msg-1", "role": "user", "content": "\ude00 😀 \ud83d"}]
+    assert markdown(cut).encode().endswith("\ufffd 😀 \ufffd\n".encode())
+    assert json.loads(widget_json(cut))[0]["content"] == "\ufffd 😀 \ufffd"

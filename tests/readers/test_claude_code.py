@@ -117,14 +117,17 @@ def test_the_clients_own_notices_are_not_answers():
 @pytest.mark.parametrize(
     ("left_out", "detail"),
     [
-        (line("c", "user", "This session is being continued from before."), "/compact"),
+        (
+            line("c", "user", "This session is being continued from a previous conversation. In short"),
+            "/compact",
+        ),
         (line("c", "user", "In short", isCompactSummary=True), "/compact"),
         (line("c", "user", "Search the tree", isSidechain=True), "subagent"),
     ],
 )
 def test_summaries_and_subagents_are_left_out_with_a_warning(left_out, detail):
     chat = log(ASK, left_out, REPLY)
-    assert (dialogue(chat), chat.notices) == (PLAIN, [Notice("skipped_content", detail)])
+    assert (dialogue(chat), chat.notices) == (PLAIN, [Notice("skipped_content", f"{detail} ×1")])
 
 
 @pytest.mark.parametrize(("more", "id_"), [({"agentId": "7"}, "agent-7-s1"), ({}, "")])
@@ -160,3 +163,28 @@ def test_bad_lines_are_counted_and_only_a_line_feed_ends_one():
     (chat,) = reading.conversations
     assert dialogue(chat) == [("user", "One\u2028line"), PLAIN[1]]
     assert (reading.codes, chat.notices) == (["skipped_lines"], [Notice("skipped_lines", "1")])
+
+
+@pytest.mark.parametrize(
+    ("left_out", "kind"),
+    [
+        (
+            line("p", "user", '<cross-session-message from="b">Hi</cross-session-message>'),
+            "cross-session-message",
+        ),
+        (
+            line(
+                "p",
+                "user",
+                "Another Claude session sent a message:\n<agent-message>Hi</agent-message>\nMind.",
+            ),
+            "teammate-message",
+        ),
+        (line("p", "user", "Hi", origin={"kind": "peer"}), "peer"),
+        (line("p", "user", "Skill text", isMeta=True), "meta"),
+        (queued("Ended", commandMode="task-notification"), "task-notification"),
+    ],
+)
+def test_machine_text_is_counted(left_out, kind):
+    chat = log(ASK, left_out, REPLY)
+    assert (dialogue(chat), chat.notices) == (PLAIN, [Notice("skipped_content", f"{kind} ×1")])

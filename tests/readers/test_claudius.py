@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from chatbinder.model import Attachment, Source, Text, ToolCall
+from tests.support.exporting import converted
 from tests.support.reading import bytes_of, read_one
 from tests.support.turns import DOT, DOT_BASE64, dialogue, turns
 
@@ -73,3 +76,10 @@ def test_inline_bytes_become_the_file_and_leave_the_original():
 )
 def test_arrays_of_messages_are_told_apart(first, platform):
     assert read_one([first]).platform == platform
+
+
+def test_a_system_message_is_the_instructions_and_is_written_back():
+    messages = [message(1, "system", "Be brief."), message(2, "user", "Hi")]
+    assert read_one(messages).instructions == "Be brief."
+    assert b"Be brief." not in converted(messages, "md")
+    assert json.loads(converted(messages, "messages")) == messages

@@ -73,8 +73,10 @@ def test_each_message_shows_once_and_a_repeated_prompt_stays(streams):
         message(
             "user", "<environment_context>\n</environment_context>", "# AGENTS.md instructions for /shop"
         ),
-        message("user", "<user_instructions>x", "<user_shell_command>x", "<recommended_plugins>x"),
-        message("user", '<hook_prompt id="1">x'),
+        message(
+            "user", *(f"<{tag}>x</{tag}>" for tag in ("user_instructions", "user_shell_command", "skill"))
+        ),
+        message("user", '<hook_prompt id="1">x</hook_prompt>'),
         line("compacted", replacement_history=[ITEMS[0]["payload"]]),
         item("reasoning", summary=[], encrypted_content="zz"),
         item("ghost_snapshot"),
@@ -164,3 +166,108 @@ def test_a_log_with_no_messages_is_an_empty_conversation():
 def test_other_codex_files_are_not_rollouts(value):
     reading = read(json_lines([value, value]))
     assert (reading.conversations, reading.codes) == ([], ["codex_history"])
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "counted"),
+    [
+        (
+            "# Files mentioned by the user:\n\n## a: /a\n\n## My request:\nSum",
+            "Sum",
+            "Files mentioned by the user",
+        ),
+        (
+            "<in-app-browser-context a='b'>x</in-app-browser-context>\n## My request:\nSum",
+            "Sum",
+            "in-app-browser-context",
+        ),
+        (
+            "# Chrome tabs:\n- a\n# Diff comments:\nWhy?\n## My request:\n",
+            "# Diff comments:\nWhy?",
+            "Chrome tabs",
+        ),
+        ("# AGENTS.md instructions\n\n<INSTRUCTIONS>x</INSTRUCTIONS>\nSum", "Sum", "AGENTS.md"),
+        ("<goal_context>On! <objective>A &amp; B</objective></goal_context>", "/goal A & B", "goal_context"),
+        (
+            '<codex_internal_context source="user_goal">User set the goal: "Sum"</codex_internal_context>',
+            "/goal Sum",
+            "codex_internal_context",
+        ),
+        ("<realtime_delegation>\n<input>Sum</input>\n</realtime_delegation>", "Sum", "realtime_delegation"),
+        ("<command-name>/fix</command-name><command-args>it</command-args>", "/fix it", ""),
+        (
+            '<send_user_message_question_reply>[{"answer":"Yes"}]</send_user_message_question_reply>',
+            "Yes",
+            "",
+        ),
+    ],
+)
+def test_a_wrapper_goes_and_is_counted_once_and_the_persons_words_stay(text, typed, counted):
+    chat = rollout(message("user", text), event("user_message", message=text))
+    assert dialogue(chat) == [("user", typed)]
+    assert [notice.detail for notice in chat.notices] == ([f"{counted} ×1"] if counted else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<codex_internal_context source="goal"><objective>Sum</objective></codex_internal_context>',
+        "<command-message>init</command-message><command-name>/init</command-name>",
+        "<local-command-stderr>No</local-command-stderr>",
+    ],
+)
+def test_nudges_and_imported_commands_are_no_prompts(text):
+    chat = rollout(*ITEMS, message("user", text))
+    assert (len(dialogue(chat)), len(chat.notices)) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    "about", [{"source": {"subagent": {"other": "guardian"}}}, {"thread_source": "guardian_review"}]
+)
+def test_a_session_that_codex_held_with_itself_has_no_messages(about):
+    chat = read_one(json_lines([line("session_meta", id="g", **about), *ITEMS]))
+    assert (chat.messages, chat.title[:8]) == ({}, "guardian")
+
+
+@pytest.mark.parametrize(
+    ("steps", "shown"),
+    [
+        ("ab1c", "ac"),
+        ("abc2d", "ad"),
+        ("abc11d", "ad"),
+        ("ab1", "a"),
+        ("ab9c", "c"),
+        ("a1", "a"),
+        ("1a", "a"),
+    ],
+)
+def test_undone_turns_are_another_branch(steps, shown):
+    lines = []
+    for step in steps:
+        turn = [message("user", step), event("user_message", message=step), message("assistant", "So.")]
+        lines += [event("thread_rolled_back", num_turns=int(step))] if step.isdigit() else turn
+    chat = rollout(*lines)
+    assert "".join(words for role, words in dialogue(chat) if role == "user") == shown
+    assert len(chat.messages) == 2 * sum(map(str.isalpha, steps))
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (
+            '::code-comment{title="[P1] Leak" body="Close `f{}` \\"now\\"."'
+            ' file="a.py" start=3 end=3 priority=1}',
+            '**[P1] Leak** (`a.py:3`)\nClose `f{}` "now".',
+        ),
+        ('Done.\n::git-push{cwd="C:\\new\\"}\n::archive{}', "Done."),
+        ('See :codex-file-citation{path="/w/a.pdf" purpose="source"}.', "See a.pdf."),
+        ('`::git-push{cwd="/"}` and ::novel{a=1}', '`::git-push{cwd="/"}` and ::novel{a=1}'),
+    ],
+)
+def test_findings_become_words_and_actions_are_left_out(text, shown):
+    assert last_parts(rollout(message("assistant", text))) == [Text(shown)]
+
+
+def test_ids_do_not_depend_on_what_comes_before():
+    later = [message("user", "Again"), message("assistant", "Once more.")]
+    assert list(rollout(*later).messages) == list(rollout(*ITEMS, *later).messages)[-2:]

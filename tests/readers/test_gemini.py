@@ -50,7 +50,7 @@ def test_without_links_turns_are_grouped_by_time_and_that_is_said():
     assert all(each.notices == [Notice("guessed_grouping")] for each in conversations)
 
 
-def test_other_products_and_bookkeeping_are_left_out_and_unknown_events_are_named():
+def test_other_products_and_bookkeeping_are_left_out_and_unknown_events_are_counted():
     log = [
         activity("Cats", header="YouTube"),
         activity(answer="", title="Gave feedback: good"),
@@ -60,7 +60,7 @@ def test_other_products_and_bookkeeping_are_left_out_and_unknown_events_are_name
     conversation = read_one(log)
     assert (prompts(conversation), conversation.notices) == (
         ["Salt?"],
-        [Notice("skipped_content", "Pinned something")],
+        [Notice("skipped_content", "activity ×1")],
     )
 
 
@@ -139,7 +139,7 @@ def test_uploads_and_generated_pictures_are_found(form, ending):
     members = {"MeineAktivitäten": WITH_FILES[form], STORED[:-4] + ending: PNG, DRAWN: PNG}
     reading = read_zip({f"Takeout/Gemini-Apps/{name}": content for name, content in members.items()})
     (prompt, upload, missing), (before, drawn, after) = parts(*reading.conversations)
-    assert (prompt, before, after) == (Text("Why is the sea salty?"), Text("Here:"), Text("A reef knot"))
+    assert (prompt, before, after) == (Text("Why is the sea salty?"), Text("Here:"), Image(alt="A reef knot"))
     assert (upload.name, bytes_of(upload.file), bytes_of(drawn.file)) == ("my rope.png", PNG, PNG)
     assert missing == Attachment("plan.pdf", "application/pdf")
 
@@ -279,3 +279,10 @@ def test_a_picture_between_two_paragraphs_stays_between_them():
 def test_a_prompt_that_is_the_verb_alone_still_parts_two_answers():
     chat = read_one([activity("", at(1), "<p>Two</p>"), activity("Hi", at(0), "<p>One</p>")])
     assert parts(chat) == [[Text("Hi")], [Text("One")], [Gap(Notice("missing_file"))], [Text("Two")]]
+
+
+def test_a_widgets_runtime_and_a_picture_with_no_source_get_placeholders():
+    page = "```html\n<html><head><title>Generated widgets</title></head><script>run()</script></html>\n```"
+    canvas = activity(answer="", title="Created Gemini Canvas titled ", subtitles=[{"name": page}])
+    chat = read_one([canvas, activity(answer='<img alt="A buoy">')])
+    assert parts(chat)[1] == [Image(alt="A buoy"), Gap(Notice("unsupported_content", "widget"))]

@@ -3,17 +3,18 @@
 import json
 import re
 
-from chatbinder.model import Attachment, Conversation, Message, Part, Source, Text
+from chatbinder.model import Attachment, Conversation, Gap, Message, Notice, Part, Source, Text
 from chatbinder.readers.reader import Json, Origin, Reader, as_one_conversation
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.fields import as_dicts, as_size, as_str
+from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
 from chatbinder.readers.shared.files import embedded_file
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import tool_call
 from chatbinder.readers.shared.tree import chain
 
 _WIDGET_ID = re.compile(r"msg-\d+")
-_API_ROLES = ("system", "developer", "tool", "function")
+_UNSHOWN_ROLES = ("system", "developer")
+_API_ROLES = (*_UNSHOWN_ROLES, "tool", "function")
 _API_KEYS = {"tool_calls", "reasoning_content", "type"}
 
 
@@ -32,12 +33,22 @@ def _recognises(value: Json) -> bool:
 
 
 def _read(record: Json, origin: Origin) -> Conversation:
-    return assemble("claudius", "", "", chain(map(_message, as_dicts(record.get("messages")))))
+    items = as_dicts(record.get("messages"))
+    instructions = "\n\n".join(_as_text(item.get("content")) for item in items if is_instruction(item))
+    return assemble("claudius", "", "", chain(map(_message, items)), instructions=instructions)
+
+
+def is_instruction(item: object) -> bool:
+    """Whether a message is the host's word to the model, which the person never saw."""
+    return as_str(dig(item, "role")).strip().lower() in _UNSHOWN_ROLES
 
 
 def _message(item: Json) -> Message:
     content = _as_text(item.get("content"))
     parts: list[Part] = [Text(content)] if content else []
+    if is_instruction(item):
+        # It keeps its place, so that the array can be written back unchanged.
+        parts = [Gap(Notice("skipped_content", "system"))]
     parts += map(_attachment, as_dicts(item.get("attachments")))
     parts += [
         tool_call(_as_text(use.get("name")), use.get("input"), use.get("result"), use.get("isError") is True)

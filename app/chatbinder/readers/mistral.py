@@ -111,7 +111,7 @@ def _chunk_parts(chunks: list[Json], canvases: deque[Artifact], notices: list[No
         elif kind == "canva":
             parts += [canvases.popleft() for _ in run if canvases]
         else:
-            parts += map(_other_chunk, run)
+            parts += [part for chunk in run for part in (_other_chunk(chunk), *text_parts(chunk.get("text")))]
     return parts
 
 

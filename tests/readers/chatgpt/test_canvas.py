@@ -67,7 +67,7 @@ def test_each_branch_edits_its_own_copy():
 
 def test_a_patch_on_a_version_that_was_not_exported_is_called_reconstructed():
     record = chat("Pack", *create("rope", version=1), *update("rope", "cord", from_version=15, version=16))
-    assert read_one(record).notices == [Notice("reconstructed", "Pack")]
+    assert read_one(record).notices == [Notice("reconstructed", "Canvas")]
 
 
 @pytest.mark.parametrize("ending", ["", "\\", "\\u00", "\\ud83e"])

@@ -279,3 +279,11 @@ def test_a_research_report_is_shown_once_with_its_sources(node):
         "Research",
         "Winds veer.{Winds}",
     ]
+
+
+def test_a_recap_joins_the_reasoning_of_its_own_turn():
+    thoughts = assistant(content={"content_type": "thoughts", "thoughts": [{"content": "Tie it."}]})
+    recaps = [assistant(content={"content_type": "reasoning_recap", "content": f"For {n}s"}) for n in (5, 2)]
+    search = assistant("knots", recipient="web")
+    record = chat("Knot?", thoughts, search, recaps[0], assistant("So."), user("And?"), recaps[1])
+    assert parts_of(read_one(record), Thinking) == [Thinking("Tie it.\n\nFor 5s"), Thinking("For 2s")]

@@ -34,6 +34,16 @@ CASES = [
         "| a |  |\n| ---: | --- |\n| b\\|c<br>d | e |",
     ),
     ("<table><tr><td>$|x|$</td></tr></table>", "| $\\vert{}x\\vert{}$ |\n| --- |"),
+    ("<p>x<sup>a+b</sup> H<sub>2</sub>O</p>", "x<sup>a+b</sup> H<sub>2</sub>O"),
+    (
+        "<p>a<em>[1]</em> <b>No:</b>yes <b>c</b><i>d</i>, <b>e</b>.</p>",
+        "a<i>[1]</i> <b>No:</b>yes <b>c</b>*d*, **e**.",
+    ),
+    ("<p><b>注意：</b>这是</p>", "**注意：**这是"),
+    (
+        "<table><tr><th colspan=2>a<th>b<tr><td>c<td rowspan=2>d<td>e<tr><td>f<td>g<tr><td>h<td>i</table>",
+        "| a |  | b |\n| --- | --- | --- |\n| c | d | e |\n| f |  | g |\n| h | i |",
+    ),
     ("<script>alert(1)</script><!-- <p>no</p> --><P>kept</P></div>", "kept"),
 ]
 
@@ -41,6 +51,12 @@ CASES = [
 @pytest.mark.parametrize(("source", "markdown"), CASES)
 def test_html_becomes_markdown(source, markdown):
     assert to_markdown(source) == markdown
+
+
+def test_a_huge_span_costs_little_and_keeps_the_words():
+    markdown = to_markdown('<table><tr><td colspan="999999999" rowspan="0">a<tr><td>b</table>')
+    assert len(markdown) < 1000
+    assert markdown.endswith("| b |")
 
 
 def test_deep_nesting_keeps_the_words():

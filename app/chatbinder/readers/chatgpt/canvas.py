@@ -93,7 +93,7 @@ class Canvases:
             else:
                 text = changed
         if stale:
-            self._notices.append(Notice("reconstructed", document.title))
+            self._notices.append(Notice("reconstructed", "Canvas"))
         return replace(document, text=text, version=reply.get("version")), parts
 
     def _artifact(self, document: _Document, node: Message, metadata: Json) -> list[Part]:

@@ -85,6 +85,8 @@ class _Walk:
         self._canvases = Canvases(self.notices)
         self._reports: BranchState[bool] = BranchState()
         self._replies: dict[str, Json] | None = None
+        # By node, the latest reasoning of its turn.
+        self._reasoning: dict[str | None, Thinking] = {}
         self._at_length_limit: set[str | None] = set()
 
     def visit(self, node: Message) -> None:
@@ -93,14 +95,15 @@ class _Walk:
         kind = nodes.kind_of(message, content, metadata)
         if kind == "prompt":
             node.role = "user"
+        elif node.parent in self._reasoning:
+            self._reasoning[node.id] = self._reasoning[node.parent]
         self.tools.enter(node)
         self._canvases.documents.enter(node)
         self._reports.enter(node)
         if kind in ("prompt", "answer"):
             node.parts = self._contents.parts(node, content, metadata)
         elif kind == "thinking":
-            thinking = without_markers(nodes.thinking_of(content, metadata))
-            node.parts = [Thinking(thinking)] if thinking else []
+            node.parts = self._thinking(node, content, metadata)
         elif kind == "call":
             node.parts = self._call(node, as_str(message["recipient"]), content, metadata)
         elif kind == "result":
@@ -114,6 +117,17 @@ class _Walk:
             node.parts += begun
         if node.role == "assistant":
             self._finish_answer(node, kind, content, metadata)
+
+    def _thinking(self, node: Message, content: Json, metadata: Json) -> list[Part]:
+        """A recap, such as "Thought for 5s", is the label of the reasoning before it."""
+        text = without_markers(nodes.thinking_of(content, metadata))
+        if not text:
+            return []
+        if content.get("content_type") == "reasoning_recap" and node.id in self._reasoning:
+            self._reasoning[node.id].text += f"\n\n{text}"
+            return []
+        self._reasoning[node.id] = Thinking(text)
+        return [self._reasoning[node.id]]
 
     def _finish_answer(self, node: Message, kind: nodes.Kind, content: Json, metadata: Json) -> None:
         if (

@@ -82,6 +82,7 @@ class Blocks:
                 self.injected += 1
             elif kind not in (*SILENT, "tool_result", "document", "image"):
                 unknown[kind] += 1
+                parts += self._text(node, block) if node.role == "user" else []
         used_shell = any(block.get("name") in tools.SHELLS for block in blocks)
         parts = self._with_files(parts, used_shell)
         parts += [

@@ -1,5 +1,7 @@
 """A conversation from its record."""
 
+from collections import Counter
+
 from chatbinder.files import FileIndex
 from chatbinder.model import Conversation, Message, Notice
 from chatbinder.readers.claude.blocks import INJECTED, Blocks
@@ -7,6 +9,7 @@ from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
 from chatbinder.readers.shared.files import file_json
+from chatbinder.readers.shared.left_out import left_out_notices
 from chatbinder.readers.shared.ordering import linked_or_timed
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import grow
@@ -18,8 +21,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     ordered, notices = ordered_messages(record)
     for node, message in ordered:
         node.parts = blocks.parts(node, message)
-    if blocks.injected:
-        notices.append(Notice("skipped_content", f"{INJECTED} ×{blocks.injected}"))
+    notices += left_out_notices(Counter({INJECTED: blocks.injected}))
     # Only the web app's JSON links a conversation to its project.
     project_id = as_str(record.get("project_uuid") or dig(record, "project", "uuid") or record.get("project"))
     project = origin.index.derived(_projects).get(project_id, {}) if project_id else {}

@@ -18,6 +18,7 @@ _CELL_END = re.compile(r"</div>\s*\Z", re.I)
 _LAYOUT_BLANKS = re.compile(r"\A[ \t]*\n\s*")
 _COUNT = re.compile(r"\D{0,30}\d{1,3}\D{0,40}")
 _GENERATED = re.compile(r"\d+ generated (?:image|video)s?\.")
+_STORED_PICTURE = re.compile(r"""\ssrc=["']?(?!https?:|image_agent_tag_)[^\s"'>]""")
 # Labels that name several zones, with the one that has the most people. CST in a Chinese date is China's.
 _LIKELIEST = {"CST": -6, "IST": 5.5, "AST": -4}
 _CHINA = 8
@@ -77,7 +78,9 @@ def _activity(card: str) -> Activity:
     has_answer = any(
         token.name == "img" if isinstance(token, Tag) else token.strip() for token in tokens(answer)
     )
-    subtitles = _take_subtitles(lines, "<img" in answer)
+    # Only in a language whose wording is unknown is a line taken for the count of pictures by its place.
+    counts_pictures = bool(_STORED_PICTURE.search(answer)) and not body.lstrip().startswith("Prompted")
+    subtitles = _take_subtitles(lines, counts_pictures)
     # The links in an answer may name other chats, so only the footer's count.
     footer = [cell for classes, cell in cells[1:] if "caption" in classes]
     beside = [tag for classes, cell in cells[1:] if "caption" not in classes for tag in tokens(cell)]
@@ -112,10 +115,9 @@ def _leading_lines(body: str) -> tuple[list[_Line], int]:
     return lines, start
 
 
-def _take_subtitles(lines: list[_Line], has_pictures: bool) -> list[tuple[str, str]]:
+def _take_subtitles(lines: list[_Line], count_expected: bool) -> list[tuple[str, str]]:
     """Removes the lines that follow the prompt. Their wording is translated, so links and place decide."""
     subtitles = []
-    count_expected = has_pictures
     while len(lines) > 1:
         text, address = str(lines[-1]), lines[-1].address
         is_web = address.startswith(("http:", "https:"))

@@ -1,7 +1,7 @@
 """From the log's flat activities to one record per conversation.
 
 A record is {"id", "linked", "turns"}. A turn holds an Activity's fields, with `prompt` in place of its title,
-and the `canvases` and `skipped` events that were nearest to it in time.
+and the `canvases`, and number of `skipped` events, that were nearest to it in time.
 """
 
 import re
@@ -13,7 +13,6 @@ from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.gemini.verbs import prompt_finder
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.ordering import QUIET_SECONDS
-from chatbinder.titles import short_title
 
 _CANVAS_TITLE = re.compile(r"Created Gemini Canvas(?:\stitled\s?)?")
 _BOOKKEEPING = re.compile(
@@ -24,11 +23,12 @@ _BOOKKEEPING = re.compile(
 def conversations(activities: Iterable[Activity]) -> Iterator[Json]:
     ordered = _oldest_first(list(activities))
     find_prompt = prompt_finder([activity.title for _, activity in ordered if activity.answers])
+    has_verb = any(find_prompt(activity.title) is not None for _, activity in ordered)
     turns: list[Json] = []
     events: list[tuple[float, Activity]] = []
     for clock, activity in ordered:
         prompt = find_prompt(activity.title)
-        if prompt is None and not activity.answers:
+        if prompt is None and _is_event(activity, has_verb):
             events.append((clock, activity))
         else:
             turns.append(_turn(clock, activity, activity.title if prompt is None else prompt))
@@ -43,6 +43,14 @@ def conversations(activities: Iterable[Activity]) -> Iterator[Json]:
         # The second of the first prompt is the same in the next export, and in its other format.
         began = sitting[0]["time"]
         yield {"id": f"at-{int(began)}" if began else "", "linked": False, "turns": sitting}
+
+
+def _is_event(activity: Activity, has_verb: bool) -> bool:
+    """Lacking the verb marks an event only where the log's prompts have one. In doubt, it is a prompt."""
+    if activity.answers:
+        return False
+    is_named = not activity.title or "Canvas" in activity.title or _BOOKKEEPING.match(activity.title)
+    return bool(is_named) or (has_verb and not activity.chats)
 
 
 def _oldest_first(activities: list[Activity]) -> list[tuple[float, Activity]]:
@@ -65,7 +73,7 @@ def _turn(clock: float, activity: Activity, prompt: str) -> Json:
         "unread_time": activity.unread_time,
         "guessed_zone": activity.guessed_zone,
         "canvases": [],
-        "skipped": [],
+        "skipped": 0,
     }
 
 
@@ -85,7 +93,7 @@ def _attach(events: list[tuple[float, Activity]], turns: list[Json]) -> None:
             text = event.subtitles[0][0] if event.subtitles and not rest else rest
             nearest["canvases"].append([_CANVAS_TITLE.sub("", title).strip(), text])
         elif event.title:
-            nearest["skipped"].append(short_title(event.title))
+            nearest["skipped"] += 1
 
 
 def _sittings(turns: list[Json]) -> list[list[Json]]:

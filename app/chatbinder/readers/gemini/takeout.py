@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from itertools import groupby
 from urllib.parse import unquote
 
@@ -22,8 +23,9 @@ from chatbinder.model import (
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.files import embedded_file, file_part
-from chatbinder.readers.shared.from_html import Picture, escaped_around_math, to_blocks
+from chatbinder.readers.shared.from_html import Picture, to_blocks
 from chatbinder.readers.shared.ids import id_from
+from chatbinder.readers.shared.left_out import left_out_notices
 from chatbinder.readers.shared.tree import chain
 
 PLATFORM = "google-gemini"
@@ -33,6 +35,9 @@ _GEM = re.compile(r"gemini\.google\.com/(?:u/\d+/)?gems?/(?:view/|edit/)?([\w-]*
 _GEM_NOTICE = re.compile(r" was used in this chat\b.*", re.S)
 _STORED_NAME = re.compile(r"(.*)(-[0-9a-f]{16})(\.\w+)?")
 _ON_DISK = re.compile(r"(?:\s?\(\d+\))?(?:\.\w+)*")
+# An interactive widget is logged as a canvas, nearly all of which is the script that runs any widget.
+_WIDGET = re.compile(r"<title>\s*Generated widgets?\s*</title>", re.I)
+_HEAD_LENGTH = 3000
 _FENCED = re.compile(r"(`{3,})([^\n`]*)\n")
 
 
@@ -41,11 +46,11 @@ def read(record: Json, origin: Origin) -> Conversation:
     notices = [] if record["linked"] else [Notice("guessed_grouping")]
     for turn in record["turns"]:
         messages += _exchange(turn, origin.index)
-        notices += [Notice("skipped_content", title) for title in turn["skipped"]]
         if turn["unread_time"]:
             notices.append(Notice("unread_time", turn["unread_time"]))
         if turn["guessed_zone"]:
             notices.append(Notice("guessed_zone", turn["guessed_zone"]))
+    notices += left_out_notices(Counter(activity=sum(turn["skipped"] for turn in record["turns"])))
     url = f"https://gemini.google.com/app/{record['id']}" if record["linked"] else ""
     return assemble(
         PLATFORM, record["id"], None, chain(messages), url=url, project=_gem(record), notices=notices
@@ -126,10 +131,10 @@ def _answer(html: str, index: FileIndex, shown: set[str]) -> list[Part]:
     return parts
 
 
-def _picture(picture: Picture, index: FileIndex, shown: set[str]) -> Image | Attachment | str:
+def _picture(picture: Picture, index: FileIndex, shown: set[str]) -> Image | Attachment:
     # A web picture that the app fetched for itself: the tag points to nothing.
     if not picture.source or picture.source.startswith("image_agent_tag_"):
-        return escaped_around_math(picture.alt)
+        return Image(alt=picture.alt)
     if picture.source.startswith("data:"):
         return file_part(picture.alt, embedded_file("picture", picture.source), "image/png", alt=picture.alt)
     stored = unquote(picture.source)
@@ -155,6 +160,8 @@ def _find(stored: str, index: FileIndex) -> File | None:
 def _canvas(title: str, text: str) -> Part:
     if not text.strip() or text.startswith("http://googleusercontent.com/"):
         return Gap(Notice("cut_off", title or "Canvas"))
+    if _WIDGET.search(text, 0, _HEAD_LENGTH):
+        return Gap(Notice("unsupported_content", title or "widget"))
     opening = _FENCED.match(text)
     if opening and next(fence_spans(text))[1] >= len(text.rstrip()):
         code = text[opening.end() :].rstrip().removesuffix(opening[1])

@@ -15,10 +15,13 @@ When the export has...
     citations      markers in the text that cite them
     splitting      reasoning, pictures or tagged documents inside the text
     tool_calls     calls whose results come later
+    tool_talk      tools that ask or show the person something (`assemble` applies it)
+    injected       a coding agent's own text among the prompts
+    left_out       any other machine text, to be counted
     chat_api       content as the APIs of OpenAI and Anthropic spell it
     patches        documents that later messages edit
     bounded_regex  edits given as regular expressions
-    from_html      answers stored as HTML (`html_tokens` is its tokeniser)
+    from_html      answers stored as HTML (the `html_` modules are its parts)
     markdown       words or links to write as Markdown, or dead links to remove
     addresses      signed or tracked addresses
 """

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from chatbinder.model import Conversation, Notice
+from chatbinder.readers.shared.tool_calls import Calls
+from chatbinder.readers.shared.tool_talk import with_tool_talk
 from chatbinder.readers.shared.tree import Tree
 from chatbinder.titles import title_from_prompt
 
@@ -20,8 +22,10 @@ def assemble(
     starred: bool = False,
     instructions: str = "",
     notices: Iterable[Notice] = (),
+    calls: Calls | None = None,
 ) -> Conversation:
     """A `title` of None is taken from the first prompt. `updated` is never before the last message."""
+    tree = with_tool_talk(tree, calls)
     times = [message.time for message in tree.messages.values() if message.time is not None]
     conversation = Conversation(
         platform,
@@ -37,6 +41,8 @@ def assemble(
         instructions=instructions.strip(),
         notices=list(dict.fromkeys([*tree.notices, *notices])),
     )
-    if title is None:
-        conversation.title, conversation.derived_title = title_from_prompt(conversation.branch()), True
+    opening = title_from_prompt(conversation.branch())
+    # Some platforms, and our own files, give the opening words as the title.
+    if title is None or (title and title == opening):
+        conversation.title, conversation.derived_title = opening, True
     return conversation

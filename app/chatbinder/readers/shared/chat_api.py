@@ -88,7 +88,9 @@ def _block_parts(block: Json, calls: Calls, words: Words) -> list[Part]:
     if kind.endswith("tool_result"):
         result = content_text(block.get("content"))
         return calls.finish(block.get("tool_use_id"), result, block.get("is_error") is True)
-    return [] if kind in _WORDLESS or not block else [unknown_part(block.get("type"))]
+    if kind in _WORDLESS or not block:
+        return []
+    return [unknown_part(block.get("type")), *words(as_str(block.get("text")))]
 
 
 def _kind(block: Json) -> str:

@@ -5,31 +5,27 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chatbinder import limits
-from chatbinder.markup.prose import fence_for, fenced, map_prose
+from chatbinder.markup.prose import fence_for, fenced
+from chatbinder.readers.shared.html_escaping import escaped_around_math
+from chatbinder.readers.shared.html_tables import Cell, cell, table
 from chatbinder.readers.shared.html_tokens import Tag, tokens
 
-_WRAPS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~", "strike": "~~"}
+# Each style as the tag that the rendered formats honour, and Markdown's mark for that tag, if it has one.
+_STYLES = {"strong": "b", "em": "i", "del": "s", "strike": "s"} | {
+    tag: tag for tag in ("b", "i", "s", "sub", "sup")
+}
+_MARKS = {"b": "**", "i": "*", "s": "~~"}
+# Beside another mark, or a letter of a script that has spaces, a mark may be read as plain text.
+_BLUNTS_A_MARK = re.compile(r"[*~]|(?![\u2e80-\U0010ffff])\w")
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _CODE = ("pre", "code", "kbd", "samp")
 _UNSEEN = ("script", "style")
-_INLINE = {*_WRAPS, "a", "code", "kbd", "samp"}
+_INLINE = {*_STYLES, "a", "code", "kbd", "samp"}
 _TABLE = ("table", "caption", "tr", "th", "td")
 _BLOCKS = {*_HEADINGS, *_TABLE, "p", "div", "section", "pre", "blockquote", "ul", "ol", "li", "dt", "dd"}
 # The elements whose end tag may be left out, and the tags that then end them.
 _ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "td": {"td", "th", "tr"}, "th": {"td", "th", "tr"}, "tr": {"tr"}}
-_RULES = {"left": ":---", "center": ":---:", "right": "---:"}
 
-_MATH = r"\$\$[^$]++\$\$|\$(?!\s)[^$\n]++(?<!\s)\$(?!\d)|\\\((?:(?!\\[()]).)*\\\)|\\\[(?:(?!\\[\[\]]).)*\\\]"
-_INLINE_SYNTAX = (
-    r"\\(?=[!-/:-@\[-`{-~]|$)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|<(?=[\w/!?])|&(?=#?\w+;)"
-)
-_LINE_SYNTAX = r"^(?:#(?=#*(?:\s|$))|>|[-+*](?=\s|$)|[-=](?=[-=]*$))"
-_SYNTAX = re.compile(
-    rf"(?P<kept>{_MATH}|https?://[^\s<>`*]++)|(?P<number>^\d{{1,9}}(?=[.)](?:\s|$)))"
-    rf"|(?P<bracket>\[(?=\^|[^\[\]\n]*\][(:]))|{_INLINE_SYNTAX}|{_LINE_SYNTAX}",
-    re.M | re.S,
-)
-_FORMULA = re.compile(_MATH, re.S)
 _BLANKS = re.compile(r"[ \t\r\f]*+\n[ \t\r\f\n]*|[ \t\r\f]+")
 _ADDRESS_SYNTAX = re.compile(r"[\s()<>\\]")
 _WEB = ("http://", "https://")
@@ -49,14 +45,20 @@ class _Block(str):
     __slots__ = ()
 
 
+class _Marked(str):
+    """Styled text in Markdown's marks. It is `tagged` instead where its neighbours would blunt them."""
+
+    tagged: str
+
+
 @dataclass(slots=True)
 class _Element:
     tag: Tag
     parts: list[str] = field(default_factory=list)
     # Text not yet escaped. A formula may span line breaks, so they gather here too.
     text: list[str] = field(default_factory=list)
-    # A table's rows, or a row's cells, each with its alignment.
-    rows: list[list[tuple[str, str]]] = field(default_factory=list)
+    # A table's rows, or a row's cells.
+    rows: list[list[Cell]] = field(default_factory=list)
 
 
 def to_markdown(source: str) -> str:
@@ -98,8 +100,6 @@ class _Converter:
             self._image(token)
         elif token.name == "hr":
             self._add(_Block("---"))
-        elif token.name in ("sub", "sup"):
-            top.text.append("_" if token.name == "sub" else "^")
         elif token.name in _INLINE or token.name in _BLOCKS or token.name in _UNSEEN:
             self._begin(token)
 
@@ -143,9 +143,9 @@ class _Converter:
         elif name not in _UNSEEN:
             _flush(element)
             if name in ("td", "th") and parent.tag.name == "tr":
-                parent.rows.append([_cell(element)])
+                parent.rows.append([cell("\n".join(_blocks(element.parts)), element.tag)])
             elif name == "tr" and parent.tag.name == "table":
-                parent.rows.append([cell for cells in element.rows for cell in cells])
+                parent.rows.append([each for cells in element.rows for each in cells])
             else:
                 self._add(_inline(element) if name in _INLINE else _Block(_block(element)))
         return name
@@ -160,30 +160,28 @@ def _flush(element: _Element) -> None:
         element.text.clear()
 
 
-def escaped_around_math(text: str) -> str:
-    return _SYNTAX.sub(_escape, text)
-
-
-def _escape(found: re.Match[str]) -> str:
-    if found["kept"]:
-        return found[0]
-    if found["number"]:
-        return found[0] + "\\"
-    # A backslash before a bracket would open a formula.
-    return "&#91;" if found["bracket"] else "\\" + found[0]
-
-
 def _blocks(parts: list[str]) -> list[str]:
     """The parts, with each run of inline ones made a paragraph."""
     blocks: list[str] = []
     run: list[str] = []
     for part in [*parts, _Block()]:
         if isinstance(part, _Block):
-            blocks += filter(None, ["".join(run).strip(), part])
+            blocks += filter(None, [_joined(run).strip(), part])
             run = []
         else:
             run.append(part)
     return blocks
+
+
+def _joined(parts: list[str]) -> str:
+    pieces = ["", *filter(None, parts), ""]
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, _Marked):
+            before = "" if piece[0].isspace() else pieces[at - 1][-1:]
+            after = "" if piece[-1].isspace() else pieces[at + 1][:1]
+            if _BLUNTS_A_MARK.search(before + after):
+                pieces[at] = piece.tagged
+    return "".join(pieces)
 
 
 def _code(element: _Element) -> str:
@@ -199,14 +197,19 @@ def _code(element: _Element) -> str:
 def _inline(element: _Element) -> str:
     if any(isinstance(part, _Block) for part in element.parts):
         return _Block("\n\n".join(_blocks(element.parts)))
-    text = "".join(element.parts)
+    text = _joined(element.parts)
     words, address = text.strip(), element.tag.get("href")
     if not words or (element.tag.name == "a" and not address):
         return text
-    mark = _WRAPS.get(element.tag.name)
-    return text.replace(
-        words, f"{mark}{words}{mark}" if mark else f"[{_label(words)}]({_address(address)})", 1
-    )
+    tag = _STYLES.get(element.tag.name)
+    if not tag:
+        return text.replace(words, f"[{_label(words)}]({_address(address)})", 1)
+    tagged = text.replace(words, f"<{tag}>{words}</{tag}>", 1)
+    if tag not in _MARKS:
+        return tagged
+    marked = _Marked(text.replace(words, f"{_MARKS[tag]}{words}{_MARKS[tag]}", 1))
+    marked.tagged = tagged
+    return marked
 
 
 def _label(text: str) -> str:
@@ -232,7 +235,7 @@ def _block(element: _Element) -> str:
         and blocks[1].startswith(("- ", "1. "))
     ):
         return "\n".join(blocks)
-    return "\n\n".join([*blocks, *_table(element.rows)] if name == "table" else blocks)
+    return "\n\n".join([*blocks, *table(element.rows)] if name == "table" else blocks)
 
 
 def _list(tag: Tag, items: list[str]) -> str:
@@ -242,26 +245,3 @@ def _list(tag: Tag, items: list[str]) -> str:
         marker = f"{number}. " if tag.name == "ol" else "- "
         lines.append(marker + re.sub(r"\n(?!\n)", "\n" + " " * len(marker), item))
     return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(lines)
-
-
-def _without_bars(formula: re.Match[str]) -> str:
-    """A cell needs its bars escaped, but in TeX an escaped bar is a double one."""
-    return formula[0].replace("\\|", "\\Vert{}").replace("|", "\\vert{}").replace("\n", " ")
-
-
-def _cell(element: _Element) -> tuple[str, str]:
-    text = map_prose("\n".join(_blocks(element.parts)), lambda prose: _FORMULA.sub(_without_bars, prose))
-    text = text.replace("\n", "<br>").replace("|", "\\|")
-    styled = re.search(r"text-align:\s*(\w+)", element.tag.get("style"))
-    return text, styled[1] if styled else element.tag.get("align").lower()
-
-
-def _table(rows: list[list[tuple[str, str]]]) -> list[str]:
-    width = max(map(len, rows), default=0)
-    if not width:
-        return []
-    # Markdown drops the cells that go beyond the header's.
-    header = rows[0] + [("", "")] * (width - len(rows[0]))
-    lines = [[text for text, _ in header], [_RULES.get(align, "---") for _, align in header]]
-    lines += [[text for text, _ in row] for row in rows[1:] if row]
-    return ["\n".join(f"| {' | '.join(cells)} |" for cells in lines)]

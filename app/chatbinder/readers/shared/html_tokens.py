@@ -1,4 +1,7 @@
-"""HTML as tags and text. Exports hold machine-written HTML, so one linear pattern is enough."""
+"""HTML as tags and text. Exports hold machine-written HTML, so one linear pattern is enough.
+
+`html.parser` is not used: in Python 3.11.7, its time grows with the square of a run of unclosed tags.
+"""
 
 import html
 import re
@@ -37,11 +40,6 @@ def tokens(source: str) -> Iterator[Tag | str]:
             yield Tag(found[2].lower(), bool(found[1]), found[3], found.start(), at)
     if at < len(source):
         yield _unescaped(source[at:])
-
-
-def plain_text(source: str) -> str:
-    """The words alone."""
-    return _unescaped(_MARKUP.sub(lambda found: "\n" if found[2] == "br" else "", source))
 
 
 def _unescaped(text: str) -> str:

@@ -24,6 +24,9 @@ class Calls:
     def __init__(self) -> None:
         self._by_id: dict[str, ToolCall] = {}
         self._without_id: deque[ToolCall] = deque()
+        # Where a log times its records, the reader sets this as it goes.
+        self.now: float | None = None
+        self._result_times: dict[int, float | None] = {}
 
     def start(self, call_id: object, call: ToolCall) -> ToolCall:
         if key := as_str(call_id):
@@ -40,7 +43,11 @@ class Calls:
         if call is None:
             return [tool_call(name, None, output, failed)]
         call.output, call.is_error = output, failed
+        self._result_times[id(call)] = self.now
         return []
+
+    def result_time(self, call: ToolCall) -> float | None:
+        return self._result_times.get(id(call))
 
     def new_prompt(self) -> None:
         """Order alone pairs calls that have no id, and only within one answer."""

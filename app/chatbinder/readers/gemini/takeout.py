@@ -7,7 +7,7 @@ from itertools import groupby
 from urllib.parse import unquote
 
 from chatbinder.files import File, FileIndex
-from chatbinder.markup.prose import fence_spans
+from chatbinder.markup.fences import fences
 from chatbinder.model import (
     Artifact,
     Attachment,
@@ -38,7 +38,6 @@ _ON_DISK = re.compile(r"(?:\s?\(\d+\))?(?:\.\w+)*")
 # An interactive widget is logged as a canvas, nearly all of which is the script that runs any widget.
 _WIDGET = re.compile(r"<title>\s*Generated widgets?\s*</title>", re.I)
 _HEAD_LENGTH = 3000
-_FENCED = re.compile(r"(`{3,})([^\n`]*)\n")
 
 
 def read(record: Json, origin: Origin) -> Conversation:
@@ -162,8 +161,10 @@ def _canvas(title: str, text: str) -> Part:
         return Gap(Notice("cut_off", title or "Canvas"))
     if _WIDGET.search(text, 0, _HEAD_LENGTH):
         return Gap(Notice("unsupported_content", title or "widget"))
-    opening = _FENCED.match(text)
-    if opening and next(fence_spans(text))[1] >= len(text.rstrip()):
-        code = text[opening.end() :].rstrip().removesuffix(opening[1])
-        return Artifact(title, code.rstrip("\n"), opening[2].strip())
+    for fence in fences(text)[:1]:
+        if not text[: fence.start].strip() and not text[fence.end :].strip():
+            code = text[fence.start :].partition("\n")[2].rstrip()
+            if fence.closing_lead is not None:
+                code = code.rpartition("\n")[0]
+            return Artifact(title, code.rstrip("\n"), fence.info.strip())
     return Artifact(title, text)

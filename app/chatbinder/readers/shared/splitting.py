@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from chatbinder.markup.fences import fences
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Part
 from chatbinder.readers.shared.addresses import is_public
@@ -18,6 +19,7 @@ _LEADING_THOUGHT = re.compile(r"\s*(?:<(think|thinking)>(.*?)(?:</\1>|\Z)|:::thi
 _PICTURE = re.compile(r"!\[([^\[\]\n]*)\]\(([^\s()\[\]]+)\)")
 _PARAGRAPH_BREAK = re.compile(r"(?:\r?\n){1,2}")
 
+_LONGEST_OPENING = 500
 _ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)="([^"]*+)"')
 
 
@@ -87,14 +89,24 @@ def attributes_of(tag: str) -> dict[str, str]:
     return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
 
 
+def _open_fence(text: str) -> str:
+    """What opens the fence in which `text` ends, up to the start of a line inside it; or nothing."""
+    for fence in fences(text)[-1:]:
+        if fence.closing_lead is None and fence.end == len(text):
+            return f"{fence.lead}{fence.marks}\n{fence.indent}"[:_LONGEST_OPENING]
+    return ""
+
+
 def split_at_tags(text: str, *names: str) -> Iterator[Stretch]:
     """Prose and tagged bodies in order. A tag that the answer merely quotes as code is prose."""
     opener = re.compile(rf'<({"|".join(names)})((?>\s++[\w-]++="[^"\n]*+"){{0,20}}+)\s*+>')
-    at = counted = fences = 0
+    at = counted = 0
+    open_fence = ""
     while tag := opener.search(text, counted):
-        fences += text.count("```", counted, tag.start())
+        # A body may hold an open fence, so only prose is scanned, once each, with an "x" for each tag.
+        open_fence = _open_fence(f"{open_fence}{'x' if counted else ''}{text[counted : tag.start()]}x")
         counted = tag.end()
-        if fences % 2 or text.endswith("`", at, tag.start()):
+        if open_fence or text.endswith("`", at, tag.start()):
             continue
         yield Stretch("", {}, text[at : tag.start()], at)
         closer = f"</{tag[1]}>"

@@ -31,7 +31,7 @@ _SYLLABLE = re.compile(f".[{_TRAILING}]+")
 _MARKUP = re.compile(
     r"""
       \]\( <? (?:https?:|sandbox:|mailto:|www\.|[\#/.])  # a link's address
-      (?:[^\s()]|\([^\s()]*\)){0,2000}+ (?:\ "[^"\n]{0,300}")? \)
+      (?>[^\s()]|\([^\s()]*\)){0,2000}+ (?:\ "[^"\n]{0,300}")? \)
     | &\#?\w{2,32};
     | </?(?:br|b|i|u|em|strong|sub|sup|kbd|mark)\ ?/?>
     | \*(?<=[^\W\d]\*) [^\W\d]{2,30} \*(?!\*)    # emphasis that starts within a word

@@ -28,6 +28,7 @@ CHANGED = {
     "an unsafe link": ('[*go*](JaVa&#115;cript:f(1) "t") on', "*go* on"),
     "an unsafe autolink": ("a <vbscript:f>", "a \\<vbscript:f>"),
     "an unsafe definition": ("[a]\n\n[a]: data:text/html,x", "[a]\n\n[a]\\: data:text/html,x"),
+    "words that would pass for a definition": ("[Ann]: Hello.", "[Ann]\\: Hello."),
     "Obsidian's comments, embeds and templates": ("%%a ![[b]] <%c", "\\%\\%a !\\[[b]] <\\%c"),
     "backticks that pair across items": ("- `a\n- b <img src=x> `", "- `a  \n- b \\<img src=x> `"),
 }

@@ -6,7 +6,7 @@ _LINKABLE = re.compile(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%(?![0-9a-fA-F]{2})|\s')
 
 # Not a drive, as in "C:/src", nor a file with a line, as in "main.py:42".
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]++:(?![0-9]++(?:[:-][0-9]++)*+$)", re.IGNORECASE)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]++:(?![0-9]++(?>[:-][0-9]++)*+$)", re.IGNORECASE)
 # Browsers skip these when they read a scheme.
 _IGNORED = re.compile(r"[\x00-\x20\ufffd]")
 _REPEATS_PER_CHARACTER = 32

@@ -24,7 +24,7 @@ class Dialect(NamedTuple):
     is_typed: bool = False
 
 
-MARKDOWN = Dialect(re.compile(rf"(?:[ \t>]|{LIST_MARKER}[ \t])*+"))
+MARKDOWN = Dialect(re.compile(rf"(?>[ \t>]|{LIST_MARKER}[ \t])*+"))
 WIDGET = Dialect(re.compile(r"[ \t]*"))
 TYPED = Dialect(WIDGET.lead, is_typed=True)
 

@@ -23,6 +23,7 @@ _TOKEN = re.compile(r"\\.|<(?=[A-Za-z!?/%])|!?\[|\]|%%+|\$|\n[ \t]*+(?=\n)")
 _TAG = re.compile(r"<[!?]|</?[A-Za-z][A-Za-z0-9-]*+(?:\s*+/?>|\s++[A-Za-z_:])")
 _ADDRESS = re.compile(r"[(:][\s>]*+<?([^\s>]{0,200})")
 _DEFINED_ADDRESS = re.compile(r""":[\s>]*+(?:<[^<>\n]*+>|\S++)[ \t]*+(?:["'(\n]|$)""")
+_PLACE = re.compile(r"[/.#]\w")
 _SECOND_LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
 _ANGLE_OR_GAP = re.compile(r">|\n[ \t]*\n|\Z")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpeg|gif|webp)[;,]")
@@ -158,18 +159,24 @@ class Disarmer:
         if opener is not None and (target := TARGET.match(text, start + 1)):
             return self._link(opener, target, is_picture)
         if found := _ADDRESS.match(text, start + 1):
-            is_target = text[start + 1] == "(" or (
-                (opener is None or self._starts_line(opener))
-                and not text.startswith("[^", opener or 0)
-                and _DEFINED_ADDRESS.match(text, start + 1)
-            )
-            if is_target and not is_safe(unescaped(found[1])):
+            address = unescaped(found[1])
+            if text[start + 1] == "(":
+                is_live = not is_safe(address)
+            else:
+                # A viewer takes "[Ann]: Hello" for a definition too, and hides it.
+                is_live = self._defines(opener, start) and not (is_safe(address) and _PLACE.search(address))
+            if is_live:
                 self._edits[start] = start + 1, "]\\"
         if opener is not None and is_picture:
             second = _SECOND_LABEL.match(text, start + 1)
             if label_key(second[1] if second else text[opener + 1 : start][:999]) in self._defined:
                 self._drop_mark(opener)
         return None
+
+    def _defines(self, opener: int | None, start: int) -> bool:
+        if opener is not None and (self._text.startswith("[^", opener) or not self._starts_line(opener)):
+            return False
+        return bool(_DEFINED_ADDRESS.match(self._text, start + 1))
 
     def _link(self, opener: int, target: re.Match[str], is_picture: bool) -> int | None:
         start = target.start() - 1

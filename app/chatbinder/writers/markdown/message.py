@@ -43,17 +43,18 @@ def _unix_lines(text: str) -> str:
 
 
 def _assemble(text: str, blocks: list[Fence], rewriter: Rewriter | None = None) -> str:
-    def prose(start: int, stretch: str) -> str:
-        return _with_breaks(rewriter.rewrite(stretch, start > 0) if rewriter else stretch)
-
     pieces = []
     at = 0
     for fence in blocks:
-        pieces += [prose(at, text[at : fence.start]), text[fence.start : fence.end]]
+        pieces += [_prose(text[at : fence.start], rewriter, at > 0), text[fence.start : fence.end]]
         at = fence.end
     if _is_left_open(blocks):
         return _closed("".join(pieces), blocks[-1])
-    return ("".join(pieces) + prose(at, text[at:].rstrip())).rstrip()
+    return ("".join(pieces) + _prose(text[at:].rstrip(), rewriter, at > 0)).rstrip()
+
+
+def _prose(stretch: str, rewriter: Rewriter | None, after_fence: bool) -> str:
+    return _with_breaks(rewriter.rewrite(stretch, after_fence) if rewriter else stretch)
 
 
 def _is_left_open(blocks: list[Fence]) -> bool:
@@ -75,19 +76,20 @@ def as_in_transcript(text: str) -> str:
     """As in the widget, with math in dollars and with nothing left that fetches, runs or hides."""
     text = _unix_lines(text).lstrip("\n")
     blocks = fences(text)
-    rewriter = Rewriter(text) if may_be_live(text) or "\\" in text else None
+    is_live = may_be_live(text)
+    rewriter = Rewriter(text, is_live) if is_live or "\\" in text else None
     if not (blocks or rewriter):
         return _with_breaks(text.rstrip())
     result = _assemble(text, blocks, rewriter)
-    if not (rewriter and rewriter.is_unsure) and not any(_is_doubtful(text, fence) for fence in blocks):
+    if not (rewriter and rewriter.is_unsure) and not any(
+        _is_doubtful(text, fence) for fence in blocks if fence.lead
+    ):
         return result
     return next(filter(_is_sealed, _repairs(text, result)), None) or fenced(text)
 
 
 def _is_doubtful(text: str, fence: Fence) -> bool:
-    """Whether a parser may end the block elsewhere, or see none and so find something live in it."""
-    if not fence.lead:
-        return False
+    """Whether a parser may end an indented block elsewhere, or see none and so find something live in it."""
     indent, block = fence.indent, text[fence.start : fence.end]
     lines = block.split("\n")[1:]
     return (
@@ -113,7 +115,7 @@ def _with_fence_closed(text: str) -> str:
 def _repairs(text: str, result: str) -> Iterator[str]:
     """From the least change to the greatest."""
     yield from _endings(result)
-    yield from _endings(_assemble(text, fences(text), Rewriter(text, spares_code=False)))
+    yield from _endings(_assemble(text, fences(text), Rewriter(text, is_live=True, spares_code=False)))
 
 
 def _endings(text: str) -> Iterator[str]:

@@ -16,23 +16,24 @@ _TICK_IN_ADDRESS = re.compile(r"\][(:][^`\n\]]*+`|<[^\s<>`]*+`")
 
 
 class Rewriter:
-    """Rewrites the stretches of one message."""
+    """Rewrites the stretches of one message, of which `is_live` is what `may_be_live` says."""
 
-    def __init__(self, message: str, spares_code: bool = True) -> None:
-        self._defined = defined_labels(message)
+    def __init__(self, message: str, is_live: bool, spares_code: bool = True) -> None:
+        self._is_live = is_live
+        self._defined = defined_labels(message) if self._is_live else {}
         self._spares_code = spares_code
         # Whether something live was spared as code that a viewer may not take for code.
         self.is_unsure = False
 
     def rewrite(self, prose: str, after_fence: bool) -> str:
-        if "\\" in prose:
+        if "\\" in prose and _MATH_OPENER.search(prose):
             pieces = []
             at = 0
             for start, end in _code(prose, after_fence):
                 pieces += [_in_dollars(prose[at:start]), prose[start:end]]
                 at = end
             prose = "".join(pieces) + _in_dollars(prose[at:])
-        if not may_be_live(prose):
+        if not (self._is_live and may_be_live(prose)):
             return prose
         code = _code(prose, after_fence) if self._spares_code else []
         disarmer = Disarmer(prose, self._defined)

@@ -41,7 +41,7 @@ class MarkdownWriter:
         messages = [[self._blocks.instructions(transcript)]] if transcript.instructions else []
         messages += [[turn_heading(turn, context), *self._blocks.whole(turn)] for turn in transcript.turns]
         text = "\n\n".join(chain(blocks, *messages))
-        if "]:" in text:
+        if "]" in text and "]:" in text:
             text = "\n\n".join(chain(blocks, *map(self._labels.made_distinct, messages)))
         self._bodies.append(text.encode())
         self._titles.append(title)

@@ -21,7 +21,6 @@ VOLUME_MARKUP_BYTES = 64 * limits.MIB
 VOLUME_PICTURE_BYTES = 256 * limits.MIB
 # Past 65,535 members a ZIP is a ZIP64, which LibreOffice before 7.6 cannot open.
 VOLUME_MEMBERS = 40_000
-_LANGUAGES = {"en": "en-US", "tr": "tr-TR", "de": "de-DE", "fr": "fr-FR", "es": "es-ES"}
 
 Annex = TypeVar("Annex")
 
@@ -119,7 +118,7 @@ class Binder(ABC, Generic[Annex]):
             subject, created = "", None
         lines = Flattener(context, han_script([title]))
         header = lines.line("Header", Span(title if len(title) <= 100 else f"{title[:99]}…"))
-        cover = Cover(title, subject, _LANGUAGES[labels.language], created or context.now, header, [], [])
+        cover = Cover(title, subject, labels("language_tag"), created or context.now, header, [], [])
         if context.options.combine:
             opening = {"Title": title, "Export Line": export_line(context), "TOC Heading": labels("contents")}
             cover.opening = [lines.line(style, Span(text)) for style, text in opening.items()]

@@ -1,5 +1,6 @@
 """What holds for every writer, whatever the text."""
 
+import io
 import re
 import unicodedata
 from itertools import count
@@ -7,11 +8,13 @@ from itertools import count
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from chatbinder.writers.registry import FORMATS
 from tests.support.commonmark import examples
 from tests.support.fonts import typeset
 from tests.support.formulas import FORMULAS, any_latex
+from tests.support.leaving import drawing
 from tests.support.office import faults
 from tests.support.visible import READERS
 from tests.support.writing import context_for, talk, write_files
@@ -89,9 +92,11 @@ def test_every_word_and_every_speaker_comes_out_in_order(format_name, texts):
 
 @given(messages, messages)
 def test_any_text_makes_a_picture(prompt, answer):
-    files, notices = converted("png", [prompt, answer])
+    with drawing() as drawn:
+        files, notices = converted("png", [prompt, f"{answer}\n\nw0q"])
     assert "plain_fallback" not in notices
-    assert letters("png", files) == ""
+    assert "w0q" in drawn[-1]
+    Image.open(io.BytesIO(files[-1])).load()
 
 
 @pytest.mark.parametrize("format_name", WITH_MATH)

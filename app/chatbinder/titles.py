@@ -7,6 +7,7 @@ from typing import Protocol
 from chatbinder.model import Artifact, Attachment, Image, Part, Role, Text
 
 _LONGEST = 60
+_COMMAND = re.compile(r"/[a-z][\w:-]*+(?!\S)|! ?[a-z.]")
 _HALF_A_PLACEHOLDER = re.compile(r"‹[A-Z]+(?:-\d*)?$")
 _MARKUP = re.compile(
     r"""^[ \t]*(?:(?:```|~~~).*|[#>]+|[-*+][ ])  # a fence, or what opens a heading, a quote or an item
@@ -34,15 +35,17 @@ def short_title(prompt: str) -> str:
 
 
 def title_from_prompt(messages: Iterable[Said]) -> str:
-    """The first words that the person typed or, if they typed none, the name of their first file."""
-    file_name = ""
+    """The first words that the person typed. Failing that, a command such as /clear, or a file's name."""
+    command = file_name = ""
     for message in messages:
         for part in message.parts if message.role == "user" else ():
             if isinstance(part, Text) and part.text.strip():
-                return short_title(part.text)
+                if not _COMMAND.match(part.text):
+                    return short_title(part.text)
+                command = command or part.text
             if isinstance(part, Image | Attachment):
                 file_name = file_name or part.name
-    return short_title(file_name)
+    return short_title(command or file_name)
 
 
 def title_from_answer(messages: Iterable[Said]) -> str:

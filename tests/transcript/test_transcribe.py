@@ -157,3 +157,10 @@ def test_even_with_cycles_every_branch_together_holds_each_message_once(drawn):
     assert (
         sorted(words(transcribe(conversation(grow(nodes, current)), Options(all_branches=True)))) == expected
     )
+
+
+def test_a_chosen_version_shows_what_a_newer_export_added_to_it():
+    said = [("a", "user", None), ("b", "assistant", "a"), ("c", "assistant", "a"), ("d", "user", "b")]
+    tree = grow([Message(id_, role, [Text(id_)], parent) for id_, role, parent in said], "c")
+    conversation = Conversation("chatgpt", "c1", "Knots", tree.messages, tree.current)
+    assert [turn.id for turn in transcribe(conversation, Options(), Choice("b")).turns] == ["a", "b", "d"]

@@ -5,7 +5,7 @@
 
 from collections.abc import Iterator
 
-from chatbinder.model import Conversation, Message, Notice, Part, Text, ToolCall
+from chatbinder.model import Conversation, Message, Notice, Part, ToolCall
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.chat_api import content_parts, content_text
@@ -17,7 +17,6 @@ from chatbinder.readers.shared.parts import error_part, text_parts
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain
-from chatbinder.titles import title_from_prompt
 
 # The rest, such as a second copy of each tool result, is most of a log's bulk.
 _KEPT_KEYS = (
@@ -65,7 +64,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
         agent = _last(spoken, "agentId")
         id_ = agent and f"agent-{agent}-{id_}"
     messages = _messages(main or spoken, calls, injected)
-    conversation = assemble(
+    return assemble(
         "claude-code",
         id_,
         _title(lines) or None,
@@ -74,10 +73,6 @@ def _read(record: Json, origin: Origin) -> Conversation:
         notices=notices + left_out_notices(injected.left_out),
         calls=calls,
     )
-    if conversation.derived_title:
-        prompts = (message for message in messages if not _is_command(message.parts[0]))
-        conversation.title = title_from_prompt(prompts) or conversation.title
-    return conversation
 
 
 def _spoken(lines: list[Json], notices: list[Notice]) -> list[Json]:
@@ -105,10 +100,6 @@ def _title(lines: list[Json]) -> str:
     own = {as_str(line.get("uuid")) for line in lines} - {""}
     summaries = [line for line in lines if as_str(line.get("leafUuid")) in own]
     return _last(lines, "customTitle") or _last(lines, "aiTitle") or _last(summaries, "summary")
-
-
-def _is_command(part: Part) -> bool:
-    return isinstance(part, Text) and part.text.startswith(("/", "!"))
 
 
 def _messages(lines: list[Json], calls: Calls, injected: Injected) -> list[Message]:

@@ -65,3 +65,10 @@ def positions(conversation: Conversation) -> dict[str, int]:
         parent = conversation.messages.get(message.parent or "")
         position[message.id] = position[parent.id] + (not same_turn(parent, message)) if parent else 1
     return position
+
+
+def shown_branch(conversation: Conversation, leaf: str | None) -> list[Message]:
+    """The branch that the person chose, with what a newer export has added to it since."""
+    if leaf not in conversation.messages or leaf is None:
+        return conversation.branch()
+    return conversation.branch(Branches(conversation).leaf_below(leaf))

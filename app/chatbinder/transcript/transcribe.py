@@ -6,7 +6,7 @@ from dataclasses import replace
 from chatbinder.files import FileIndex, Resolve
 from chatbinder.model import Artifact, Conversation, Message, Notice
 from chatbinder.options import Choice, Options
-from chatbinder.transcript.branches import Branches, into_turns, positions
+from chatbinder.transcript.branches import Branches, into_turns, positions, shown_branch
 from chatbinder.transcript.colours import uncoloured, uncoloured_part
 from chatbinder.transcript.drafts import without_left_out_lines
 from chatbinder.transcript.heading import address_for, quotes_a_prompt, title_for
@@ -36,7 +36,7 @@ def transcribe(
     result is only shown or counted, so that no picture need be opened.
     """
     choice = choice or Choice()
-    shown = conversation.branch(choice.leaf)
+    shown = shown_branch(conversation, choice.leaf)
     turns = list(_turns(conversation, shown, options, choice, resolve, side_files))
     is_picked = bool(choice.omitted) or choice.only is not None
     is_partial = is_picked or options.answers_only or bool(shown and shown[-1].id != conversation.current)
@@ -50,6 +50,7 @@ def transcribe(
         created=conversation.created,
         updated=conversation.updated,
         instructions=conversation.instructions if options.instructions else "",
+        project=conversation.project,
         notices=list(_notices(conversation, turns, is_partial, options.redact)),
     )
     if is_picked and shown:

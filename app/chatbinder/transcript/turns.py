@@ -46,6 +46,7 @@ class Transcript:
     models: list[str] = field(default_factory=list)
     instructions: str = ""
     notices: list[Notice] = field(default_factory=list)
+    project: str = ""
 
     @property
     def picture_bytes(self) -> int:

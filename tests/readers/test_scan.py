@@ -39,7 +39,7 @@ WRONG = [
     ("package.json", {"name": "kite"}, "not_export", ""),
     ("numbers.json", [1, 2], "not_export", ""),
     ("table.csv", "a,b\n1,2\n", "not_export", ""),
-    ("page.html", "<html><body>Hello</body></html>", "not_export", ""),
+    ("page.html", "<html><body>Hello</body></html>", "page_no_chat", ""),
     ("chat.pdf", b"%PDF-1.7", "not_export", ""),
     ("letter.docx", zipped({"word/document.xml": "<w/>"}), "not_export", ""),
     ("a.json", b"", "empty", ""),

@@ -1,6 +1,7 @@
 """What a file is: by its first bytes, and, for what an export ships beside its chats, by its path."""
 
 import re
+from codecs import BOM_UTF8
 from typing import Literal
 
 from chatbinder.intake.inflate import GZIP_MARK
@@ -8,7 +9,10 @@ from chatbinder.intake.streams import as_utf8
 
 HEAD_BYTES = 8192
 
-Kind = Literal["zip", "gzip", "zstd", "tar", "other_archive", "json", "html", "text", "binary", "empty"]
+# A "page" is packed with its pictures, and a "viewer" is the page that comes with a ChatGPT export.
+Kind = Literal[
+    "zip", "gzip", "zstd", "tar", "other_archive", "json", "html", "page", "viewer", "text", "binary", "empty"
+]
 
 # The X archive's data files are scripts that assign one array, and pasted JSON brings a fence or a comment.
 PRELUDE = re.compile(
@@ -29,6 +33,8 @@ _MARKS: dict[bytes, Kind] = {
     b"%PDF-": "binary",
 }
 _OBJECT_START = re.compile(rb'(?:[^\n]*\n)?\{\s*(?:["}]|\Z)')
+_MHTML = re.compile(rb"(?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*)*?Content-Type:\s*multipart/related", re.I)
+_VIEWER = re.compile(rb"<title>\s*ChatGPT Data Export|<script>\s*var jsonData\s*=")
 _CONTROL = re.compile(rb"[\x00-\x08]")
 
 _JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\._[^/]*$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.I)
@@ -73,17 +79,29 @@ def kind_of(head: bytes, name: str) -> Kind:
             return kind
     if head[257:262] == b"ustar":
         return "tar"
+    if is_web_archive(head) or is_mhtml(head):
+        return "page"
     text = b"".join(as_utf8(iter([head]))).lstrip()
     if not text:
         return "empty" if len(head) < HEAD_BYTES else "json"
     if ARRAY_START.match(text) or PRELUDE.match(text):
         return "json"
     if text.startswith(b"<"):
-        return "html"
+        return "viewer" if _VIEWER.search(text) else "html"
     # The first of a log's lines may be the damaged one.
     if _OBJECT_START.match(text) or (name.lower().endswith((".jsonl", ".ndjson")) and b'\n{"' in text):
         return "json"
     return "binary" if len(_CONTROL.findall(text, 0, 512)) > 1 else "text"
+
+
+def is_mhtml(head: bytes) -> bool:
+    return bool(_MHTML.match(head.removeprefix(BOM_UTF8).lstrip()))
+
+
+def is_web_archive(head: bytes) -> bool:
+    return (head.startswith(b"bplist00") and b"WebMainResource" in head) or b"<key>WebMainResource<" in head[
+        :512
+    ]
 
 
 def is_junk(path: str) -> bool:

@@ -5,7 +5,6 @@ import re
 from chatbinder.files import FileIndex
 from chatbinder.intake import kinds
 from chatbinder.intake.csv_rows import header_of
-from chatbinder.intake.streams import Status, chunks_of
 from chatbinder.intake.unpack import Drop
 from chatbinder.model import Problem
 from chatbinder.readers.copilot import lost_column
@@ -30,11 +29,14 @@ _CLAUDE_MEMBERS = {
 _CLAUDE_KEYS = {"prompt_template": "projects", "conversations_memory": "memories"}
 _PARTS_WITH_CHATS = ("design_chats", "claude_code_cloud")
 _GEMS = re.compile(r"gemini_(?:gems|scheduled_actions)_data\.html$", re.I)
-_CHAT_HTML = re.compile(rb"ChatGPT Data Export|var jsonData\s*=")
+# Where browsers put a saved page's pictures, in several languages.
+_PAGE_FOLDER = re.compile(r"[_-](?:files?|Dateien|fichiers|archivos|arquivos|dosyalar|bestanden|pliki)$")
 _BYTES_OF_AN_EMPTY_SHELL = 100
 _TAKEOUT_INDEX = "/archive_browser.html"
 # Beside real chats, these are simply the rest of an export.
-_COMPANIONS = ("claude_manifest", "claude_part", "side_file", "media_only", "takeout_index")
+_COMPANIONS = ("claude_manifest", "claude_part", "side_file", "media_only", "takeout_index", "page_folder")
+# Of a file that was only met in a folder, these say that it is something else.
+_NOT_MEANT = ("not_transcripts", "page_no_chat")
 
 
 def diagnose(drop: Drop, readings: list[Reading], readers: set[str]) -> list[Problem]:
@@ -57,6 +59,18 @@ def unread_chats(readings: list[Reading]) -> list[Problem]:
     paths = [file.path for file in files if file.size > _BYTES_OF_AN_EMPTY_SHELL]
     places = (kinds.unread_part(path) or (path if kinds.is_meant_for_chats(path) else "") for path in paths)
     return [Problem("unknown_chats", place) for place in dict.fromkeys(places) if place]
+
+
+def unread_pages(readings: list[Reading]) -> list[Problem]:
+    """The saved chats of a folder that could not be read."""
+    return [each.refusal for each in readings if each.refusal and each.refusal.code not in _NOT_MEANT]
+
+
+def may_be_document(reading: Reading) -> bool:
+    """Whether a file with no reader is none of the known parts of an export either."""
+    path = reading.candidate.file.path
+    is_known = kinds.is_side_file(path) or _GEMS.search(path) or f"/{path}".endswith(_TAKEOUT_INDEX)
+    return reading.candidate.kind != "empty" and not (is_known or _wrong_file(reading))
 
 
 def missing_parts(index: FileIndex) -> list[Problem]:
@@ -88,6 +102,12 @@ def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
         return "empty", ""
     if any(path.endswith(_TAKEOUT_INDEX) for path in paths) and len(paths) == 1:
         return "takeout_index", ""
+    if _PAGE_FOLDER.search(drop.name):
+        return "page_folder", ""
+    for reading in readings:
+        if refusal := reading.refusal:
+            is_plain = reading.candidate.picked or refusal.code not in _NOT_MEANT
+            return (refusal.code, refusal.detail) if is_plain else ("not_transcripts", "")
     rest = [path for path in paths if not kinds.is_side_file(path)]
     if not rest:
         return "side_file", ""
@@ -126,9 +146,4 @@ def _wrong_file(reading: Reading) -> tuple[str, str] | None:
         return "codex_history", ""
     if reading.candidate.kind == "text" and (names := header_of(file, lambda row: bool(lost_column(row)))):
         return "missing_column", lost_column(dict.fromkeys(names))
-    is_page = reading.candidate.kind == "html"
-    if is_page and (
-        file.name.lower() == "chat.html" or _CHAT_HTML.search(next(chunks_of(file, Status()), b""))
-    ):
-        return "chat_html", ""
-    return None
+    return ("chat_html", "") if reading.candidate.kind == "viewer" else None

@@ -33,7 +33,7 @@ class Reader:
     group: Callable[[Iterator[Json], Origin], Iterator[Json]] | None = None
     # The key of a top-level object under which the values may sit, as in {"conversations": [...]}.
     wrapper: str | None = None
-    syntax: Literal["json", "csv", "html"] = "json"
+    syntax: Literal["json", "csv", "html", "document"] = "json"
 
 
 @dataclass(frozen=True, slots=True)

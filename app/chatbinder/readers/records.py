@@ -10,16 +10,19 @@ from chatbinder.files import FileIndex
 from chatbinder.intake.csv_rows import csv_rows, header_of
 from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.json_values import Test, json_values
-from chatbinder.intake.streams import Status, Value, limit_behind
+from chatbinder.intake.streams import Status, Value, fault_of, limit_behind
 from chatbinder.intake.unpack import Candidate
+from chatbinder.intake.viewer import embedded_list
 from chatbinder.model import Problem
+from chatbinder.readers import documents
 from chatbinder.readers.reader import Found, Json, Origin, Reader
 from chatbinder.readers.registry import READERS
+from chatbinder.readers.shared.refusal import NoChatError
 
 # A log may open with much bookkeeping. A file with no known value this far in is something else.
 _VALUES_TO_DECIDE = 5000
 _BYTES_TO_DECIDE = 64 * limits.MIB
-_SYNTAXES = {"json": "json", "html": "html", "text": "csv"}
+_SYNTAXES = {"json": "json", "viewer": "json", "html": "html", "text": "csv"}
 # These cost no conversation.
 _HARMLESS = ("bad_encoding", "guessed_encoding", "ambiguous_dates")
 
@@ -37,7 +40,7 @@ def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
 def reader_of(record: Json, files_reader: str) -> Reader:
     """People join several platforms' exports into one array."""
     usual = next(reader for reader in READERS if reader.name == files_reader)
-    if usual.group:
+    if usual.group or usual is documents.READER:
         return usual
     other = _first_to_recognise([usual, *(each for each in READERS if each.syntax == usual.syntax)], record)
     return other if other and not other.group else usual
@@ -60,6 +63,8 @@ class Reading:
         # For a file that no reader knows: a sketch of its first value, and whether it is a list of nothing.
         self.sketch: Json = {}
         self.is_empty_list = False
+        # Why a page or a text gave no conversation.
+        self.refusal: Problem | None = None
         self._readers = [reader for reader in READERS if reader.syntax == _SYNTAXES.get(candidate.kind)]
         self._values: Iterator[Value] = iter(())
 
@@ -81,6 +86,22 @@ class Reading:
         elif self.candidate.kind == "json":
             self.is_empty_list = not +self.status.faults
         return None
+
+    def identify_document(self) -> None:
+        """For a file that `identify` found no reader for."""
+        try:
+            conversations = documents.documents_in(self.candidate, self._index)
+        except NoChatError as error:
+            self.refusal = Problem(error.code, self.candidate.file.path, error.detail)
+        except OSError as error:
+            self.status.faults[fault_of(error)] += 1
+        except Exception as error:
+            self.refusal = Problem("reader_failed", self.candidate.file.path, type(error).__name__)
+        else:
+            if conversations:
+                # That it is not sound JSON or CSV no longer matters.
+                self.reader, self.status = documents.READER, Status()
+                self._values = ((documents.record_of(each), None) for each in conversations)
 
     def close(self) -> None:
         self._values = iter(())
@@ -135,7 +156,8 @@ class Reading:
 
     def _open(self) -> Iterator[Value]:
         file, readers = self.candidate.file, self._readers
-        if self.candidate.kind == "json":
+        if self.candidate.kind in ("json", "viewer"):
+            file = embedded_list(file) if self.candidate.kind == "viewer" else file
             keys = {reader.wrapper for reader in readers if reader.wrapper}
             wrappers = {key: _test([reader for reader in readers if reader.wrapper == key]) for key in keys}
             return json_values(file, self.status, self._is_item, wrappers)

@@ -10,18 +10,22 @@ from chatbinder.readers import (
     codex,
     copilot,
     deepseek,
+    documents,
     gemini,
     generic,
     grok,
     librechat,
     mistral,
     openwebui,
+    paste,
     perplexity,
 )
 from chatbinder.readers.reader import Reader
 
 READERS: tuple[Reader, ...] = (
     clipper.READER,
+    paste.READER,
+    documents.READER,
     # DeepSeek's chats have a `mapping` like ChatGPT's.
     deepseek.READER,
     chatgpt.READER,

@@ -7,10 +7,12 @@ from itertools import chain
 
 from chatbinder.files import File, FileIndex
 from chatbinder.intake import kinds
+from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.spool import Spool
+from chatbinder.intake.streams import Status
 from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
 from chatbinder.model import Problem, Progress
-from chatbinder.readers.diagnosis import diagnose, unread_chats
+from chatbinder.readers.diagnosis import diagnose, may_be_document, unread_chats, unread_pages
 from chatbinder.readers.reader import Found
 from chatbinder.readers.records import Reading
 
@@ -18,10 +20,12 @@ from chatbinder.readers.records import Reading
 _TAKE_ANY_LIST = ("generic", "claudius")
 # These platforms keep uploads, under their own names, beside the chats.
 _KEEP_UPLOADS_BESIDE = ("aistudio", "gemini")
+_REPEATED_AS = {"gemini": "html", "chatgpt": "viewer"}
 _NAMED_AS_DATA = re.compile(r"\.(?:jsonl?|ndjson|csv)$", re.I)
 _RECORDS_PER_STEP = 50
 
 _Sources = defaultdict[str, dict[File, Candidate]]
+_Missed = defaultdict[str, set[tuple[str, str]]]
 
 
 class Scanner:
@@ -31,7 +35,7 @@ class Scanner:
         self._index, self._spool = index, spool
         # By reader: the files that it has read, and what it has looked for in vain beside them.
         self._sources: _Sources = defaultdict(dict)
-        self.missed: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+        self.missed: _Missed = defaultdict(set)
 
     def scan(self, files: Iterable[File]) -> Iterator[Found | Problem | Progress]:
         """Every conversation and problem in the files. Progress counts the bytes that were dropped.
@@ -53,7 +57,7 @@ class Scanner:
         again = [candidate for reader in self._helped() for candidate in self._sources[reader].values()]
         candidates = [*again, *(candidate for drop in drops for candidate in drop.candidates)]
         to_read = max(1, sum(candidate.file.size for candidate in candidates))
-        for event in _Scan(self._index, self._sources).run(drops, again):
+        for event in _Scan(self._index, self._sources, self.missed).run(drops, again):
             if isinstance(event, int):
                 yield Progress(done + (total - done) * min(event, to_read) // to_read, total)
             else:
@@ -69,22 +73,21 @@ class Scanner:
 
 
 class _Scan:
-    def __init__(self, index: FileIndex, sources: _Sources) -> None:
-        self._index, self._sources = index, sources
+    def __init__(self, index: FileIndex, sources: _Sources, missed: _Missed) -> None:
+        self._index, self._sources, self._missed = index, sources, missed
         # Those that found conversations in this scan.
         self._readers: set[str] = set()
         self._bytes_done = 0
         # Folders that hold an account export, where a stray list of messages is an upload.
         self._homes: set[str] = set()
-        # Folders whose Takeout log was read from JSON, which the HTML only repeats.
-        self._logs: set[str] = set()
+        # By kind and folder, the pages that only repeat JSON which was read whole.
+        self._repeated: set[tuple[str, str]] = set()
 
     def run(self, drops: list[Drop], again: list[Candidate]) -> Iterator[Found | Problem | int]:
         for reading in (Reading(candidate, self._index) for candidate in again):
-            reading.identify()
-            yield from self._read(reading)
+            yield from self._read(reading) if reading.identify() else self._read_document(reading)
         readings = [[Reading(candidate, self._index) for candidate in drop.candidates] for drop in drops]
-        lists = []
+        lists, unknown = [], []
         for reading in sorted(chain.from_iterable(readings), key=_turn):
             reading.repeats = self._is_redundant(reading.candidate)
             reader = None if reading.repeats else reading.identify()
@@ -92,6 +95,8 @@ class _Scan:
                 # Whether it is an upload depends on what the rest of its folder turns out to be.
                 lists.append(reading)
                 reading.close()
+            elif not (reader or reading.repeats) and may_be_document(reading):
+                unknown.append(reading)
             else:
                 yield from self._read(reading)
         for reading in lists:
@@ -100,16 +105,27 @@ class _Scan:
             else:
                 reading.identify()
                 yield from self._read(reading)
+        for reading in unknown:
+            # A text or a page inside an export is an upload.
+            if reading.candidate.picked or not lies_under(reading.candidate.file.path, self._homes):
+                yield from self._read_document(reading)
         for drop, its_readings in zip(drops, readings, strict=True):
             yield from self._problems(drop, its_readings)
         if not drops:
             yield Problem("nothing_dropped", "-")
 
     def _is_redundant(self, candidate: Candidate) -> bool:
-        if candidate.kind == "html" and folder_of(candidate.file.path) in self._logs:
-            return True
+        if (candidate.kind, folder_of(candidate.file.path)) in self._repeated:
+            # A saved chat may lie beside Takeout's JSON too.
+            return candidate.kind == "viewer" or bool(next(html_cards(candidate.file, Status()), None))
         # Someone who selects all of an unzipped export picks its uploads too.
         return kinds.is_upload(candidate.file.path) and bool(self._sources)
+
+    def _read_document(self, reading: Reading) -> Iterator[Found | int]:
+        reading.identify_document()
+        if reading.reader:
+            self._missed[reading.reader.name].update(self._index.take_misses())
+        yield from self._read(reading)
 
     def _read(self, reading: Reading) -> Iterator[Found | int]:
         file, told = reading.candidate.file, 0
@@ -128,8 +144,8 @@ class _Scan:
             return
         if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
             self._homes.add(folder_of(file.path))
-        if name == "gemini" and not +reading.status.faults:
-            self._logs.add(folder_of(file.path))
+        if name in _REPEATED_AS and reading.candidate.kind == "json" and not +reading.status.faults:
+            self._repeated.add((_REPEATED_AS[name], folder_of(file.path)))
 
     def _problems(self, drop: Drop, readings: list[Reading]) -> list[Problem]:
         problems = list(drop.problems)
@@ -147,10 +163,10 @@ class _Scan:
             problems.append(Problem("cut_archive", drop.name, count, incomplete=True))
         if not any(reading.count for reading in readings) and not any(each.incomplete for each in problems):
             return drop.problems or diagnose(drop, readings, self._readers)
-        return problems + unread_chats(readings)
+        return problems + unread_chats(readings) + unread_pages(readings)
 
 
 def _turn(reading: Reading) -> tuple[bool, bool]:
     """JSON goes before the HTML that may repeat it, and an export's own files before what may be uploads."""
     candidate = reading.candidate
-    return kinds.is_upload(candidate.file.path), candidate.kind == "html"
+    return kinds.is_upload(candidate.file.path), candidate.kind in ("html", "viewer")

@@ -1,0 +1,61 @@
+"""Files that no export's reader knows, as saved pages, transcripts or single answers.
+
+Whether such a file holds a chat shows only once it is read. So it is read while scanning, and its record is
+the finished conversation.
+"""
+
+import re
+
+import msgspec
+
+from chatbinder.files import FileIndex
+from chatbinder.intake import kinds
+from chatbinder.intake.streams import as_utf8
+from chatbinder.intake.unpack import Candidate
+from chatbinder.model import Conversation
+from chatbinder.readers.pages.page import read_page
+from chatbinder.readers.paste import read_paste
+from chatbinder.readers.reader import Json, Origin, Reader
+from chatbinder.readers.shared.refusal import NoChatError
+from chatbinder.readers.texts.text import read_text
+
+STANDARD_INPUT = "-"
+
+_MARKDOWN_NAME = re.compile(r"\.(?:md|markdown|mdown|mdx)$", re.I)
+_TEXT_NAME = re.compile(r"\.te?xt$", re.I)
+_WHOLE_PAGE = re.compile(rb"<(?:!doctype html|html|head)\b", re.I)
+_HTML = re.compile(rb"<(?:meta|body|div|p|main|article|section|span|h[1-6]|table|pre|[ou]l)[\s>]", re.I)
+
+
+def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:
+    """Raises NoChatError or OSError. What the person did not choose by itself must be plainly a chat."""
+    file, kind = candidate.file, candidate.kind
+    is_markdown = _MARKDOWN_NAME.search(file.name)
+    is_text = is_markdown or (_TEXT_NAME.search(file.name) and kind != "json")
+    head = b"".join(as_utf8(iter([file.read(kinds.HEAD_BYTES)])))
+    is_page = kind == "page" or (kind == "html" and _WHOLE_PAGE.search(head) and not is_markdown)
+    is_fragment = kind == "html" and not is_text and _HTML.search(head)
+    if file.path == STANDARD_INPUT and (not is_page or b"StartFragment" in head):
+        return [read_paste({"text/html" if is_page or is_fragment else "text/plain": file.text()})]
+    if is_page or is_fragment:
+        return [read_page(file, index, only_chats=not candidate.picked)]
+    if is_text:
+        return read_text(file, index, only_chats=not candidate.picked)
+    if candidate.picked and kind != "json":
+        # A transcript under any name.
+        try:
+            return read_text(file, index, only_chats=True)
+        except NoChatError:
+            pass
+    return []
+
+
+def record_of(conversation: Conversation) -> Json:
+    return {"conversation": msgspec.to_builtins(conversation)}
+
+
+def _read(record: Json, origin: Origin) -> Conversation:
+    return msgspec.convert(record["conversation"], Conversation)
+
+
+READER = Reader("document", lambda value: False, _read, syntax="document")

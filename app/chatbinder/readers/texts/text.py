@@ -1,0 +1,85 @@
+"""A Markdown or text file as conversations."""
+
+import re
+
+from chatbinder import limits
+from chatbinder.files import File, FileIndex
+from chatbinder.model import Citation, Conversation, Message, Notice, Text
+from chatbinder.readers.reader import Origin
+from chatbinder.readers.shared.assemble import assemble
+from chatbinder.readers.shared.refusal import NoChatError
+from chatbinder.readers.shared.tree import chain
+from chatbinder.readers.texts.own import is_own, read_own
+from chatbinder.readers.texts.transcripts import answer_of, front_matter, read_transcript
+from chatbinder.titles import short_title
+
+# One with no markup, which a title could not show.
+_TOP_HEADING = re.compile(r"# ([^\n\\$`*\[<]{1,200})\n+(?=\S)")
+_MARKUP = re.compile(r"[#*`>|]|\\[()\[\]]")
+_KINDS = re.compile(
+    r"""(?P<code>^[ \t>]*+(?:```|~~~)) | (?P<table>^[ \t>]*+\|?[ :]*+-{2,}[ :]*\|) | (?P<heading>^\#{1,6}[ ])
+      | (?P<list>^[ \t]*+(?:[-*+]|\d+[.)])[ ]) | (?P<quote>^>) | (?P<formula>\\[(\[]|\$[^\s\d]|\$\$)
+      | (?P<span>`) | (?P<emphasis>\*\S|\b_\w) | (?P<link>\][(\[])""",
+    re.X | re.M,
+)
+
+
+def read_text(file: File, index: FileIndex, only_chats: bool = False) -> list[Conversation]:
+    """Raises NoChatError. With `only_chats`, only another program's transcript counts."""
+    if file.size > limits.TEXT_BYTES:
+        raise NoChatError("text_too_large", limits.TEXT_BYTES // limits.MIB)
+    text = unix_lines(file.text())
+    if not only_chats:
+        name, _, ending = file.name.rpartition(".")
+        if ending.lower() == "txt" and not (markup_in(text) or read_transcript(text)):
+            raise NoChatError("not_export")
+        return conversations_in(text, Origin(file.path, index), name)
+    if is_own(text) or not (transcript := read_transcript(text, strictly=True)):
+        raise NoChatError("not_transcripts")
+    return [transcript]
+
+
+def markup_in(text: str) -> set[str | None]:
+    """The kinds of Markdown that it seems to have."""
+    return {found.lastgroup for found in _KINDS.finditer(text)}
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff\n")
+
+
+def conversations_in(text: str, origin: Origin, name: str = "") -> list[Conversation]:
+    if is_own(text) and (own := [each for each in read_own(text, origin) if each.messages]):
+        return own
+    if (transcript := read_transcript(text)) and transcript.messages:
+        return [transcript]
+    fields, body = front_matter(text)
+    notices = (
+        [Notice("skipped_content", ", ".join(rest))] if (rest := sorted(fields.keys() - {"title"})) else []
+    )
+    title = fields.get("title", "").strip("\"'")
+    conversation = lone_answer(answer_of("text", body, notices), notices, title)
+    if name and conversation.derived_title:
+        conversation.title, conversation.derived_title = name, False
+    return [conversation]
+
+
+def lone_answer(message: Message, notices: list[Notice], title: str = "", platform: str = "") -> Conversation:
+    """A heading that opens the answer becomes the title. With no title, its first words stand in."""
+    first = next((part for part in message.parts if isinstance(part, Text)), Text(""))
+    heading = _TOP_HEADING.match(first.text)
+    if (
+        heading
+        and title in ("", heading[1].strip())
+        and all(each.at > heading.end() for each in first.citations)
+    ):
+        title, first.text = heading[1].strip(), first.text[heading.end() :]
+        first.citations = tuple(Citation(each.at - heading.end(), each.source) for each in first.citations)
+    conversation = assemble(platform, "", title or opening_words(message), chain([message]), notices=notices)
+    conversation.derived_title = not title
+    return conversation
+
+
+def opening_words(message: Message) -> str:
+    text = next((part.text for part in message.parts if isinstance(part, Text)), "")
+    return short_title(_MARKUP.sub("", text.lstrip().partition("\n")[0]))

@@ -1,9 +1,11 @@
+# ruff: noqa: E501 (a break in a case would change it)
 import base64
 import html
 import json
 
 import pytest
 
+import chatbinder
 from chatbinder import limits
 from chatbinder.intake import viewer
 from chatbinder.model import Attachment, Citation, Gap, Image, Notice, Source, Text, Thinking
@@ -119,6 +121,40 @@ def test_reasoning_uploads_and_cards_are_parts_of_their_own():
         [Text("Plot `v`\n\n1. now\n2. twice")],
         [Thinking("Hmm"), Text("Done\n\n"), Gap(Notice("unsupported_content", "iframe")), Attachment("Plot")],
     ]
+
+
+@pytest.mark.parametrize(
+    ("mathml", "tex"),
+    [
+        ("<msubsup><mo>∫</mo><mn>0</mn><mi>n</mi></msubsup><mtext>\u2009</mtext>", r"∫_{0}^{n}\,"),
+        ("<mfrac><msqrt><mi>x</mi></msqrt><mrow><mo>−</mo><mn>2</mn></mrow></mfrac>", r"\frac{\sqrt{x}}{-2}"),
+        (
+            '<mover><mi mathvariant="bold">v</mi><mo>^</mo></mover><mtext>5%</mtext>',
+            r"\hat{\mathbf{v}}\text{5\%}",
+        ),
+        ("<munder><mrow><mi>lim</mi><mo>\u2061</mo></mrow><mi>n</mi></munder>", r"\lim _{n}"),
+        (
+            '<mo fence="true">{</mo><mtable><mtr><mtd><mn>1</mn></mtd><mtd></mtd></mtr><mtr></mtr></mtable>',
+            r"\begin{cases}1 & \\ \end{cases}",
+        ),
+    ],
+)
+def test_tex_is_rebuilt_where_only_mathml_is_left(mathml, tex):
+    assert parts(chatgpt(f"<math><semantics><mrow>{mathml}</mrow></semantics></math>"))[1] == [
+        Text(rf"\({tex}\)")
+    ]
+
+
+def test_an_export_wins_over_a_saved_page_which_adds_what_came_later(tmp_path):
+    export = chat("Tea") | {"id": CHAT_ID, "conversation_id": CHAT_ID}
+    held = read_one([export]).branch()
+    turns = [(each.role, each.parts[0].text.upper()) for each in held] + [("user", "And later?")]
+    body = "".join(chatgpt_turn(number, *turn) for number, turn in enumerate(turns, 1))
+    (tmp_path / "a.html").write_text(page(body, address=ADDRESS))
+    (tmp_path / "b.json").write_text(json.dumps([export]))
+    chatbinder.convert(tmp_path / "a.html", tmp_path / "b.json", to="md", out=tmp_path / "out")
+    (found,) = [read_one(path) for path in (tmp_path / "out").glob("*Tea*.md")]
+    assert [each.parts for each in found.branch()] == [*(each.parts for each in held), [Text("And later?")]]
 
 
 def test_what_the_page_does_not_hold_is_said():

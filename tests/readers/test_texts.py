@@ -1,3 +1,4 @@
+# ruff: noqa: E501 (a break in a case would change it)
 import json
 
 import pytest

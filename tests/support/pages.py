@@ -1,4 +1,5 @@
 """Invented chat pages in each site's markup, and the files that browsers save them as."""
+# ruff: noqa: E501 (a break in the markup would change it)
 
 import base64
 import plistlib

@@ -14,7 +14,6 @@ from chatbinder.readers.pages.widgets import (
     Code,
     Formula,
     codes_of,
-    drawn_formula,
     first_words,
     formula_of,
 )
@@ -114,7 +113,7 @@ class Walk(ABC):
             self._formula(formula, element)
         else:
             self._notices.append(Notice("formula_lost"))
-            self._text(drawn_formula(element))
+            self._text(element.text().replace("\u200b", ""))
 
     def _block_of_code(self, element: Element) -> None:
         codes = codes_of(element, self._label)

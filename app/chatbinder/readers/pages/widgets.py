@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chatbinder.model import Source
 from chatbinder.readers.pages.dom import Element
+from chatbinder.readers.pages.from_mathml import tex_of
 from chatbinder.readers.pages.selectors import Selector
 from chatbinder.readers.shared.sources import web_source
 
@@ -51,20 +52,16 @@ def formula_of(element: Element) -> Formula:
         tex = annotation.text()
     if not tex and mathml:
         # Qwen's sanitiser unwraps the annotation.
-        tex = "".join(child for child in mathml.children if isinstance(child, str))
+        tex = "".join(child for child in mathml.children if isinstance(child, str)).strip()
+        tex = tex or tex_of(mathml)
     return Formula(" ".join(_TEX_COMMENT.sub(" ", tex).split()), _DISPLAYED.first(element) is not None)
-
-
-def drawn_formula(element: Element) -> str:
-    """The characters of a formula, once: KaTeX has them as MathML too."""
-    return (_MATHML.first(element) or element).text().replace("\u200b", "")
 
 
 def codes_of(block: Element, label: str = "") -> list[Code]:
     """A block's code, and any output below it. Its header's first word may name the language."""
     found = (list(holder.within(block)) for holder in _HOLDERS)
     holders = [block] if block.tag == "pre" and _has_own_text(block) else next(filter(None, found), [])
-    codes = []
+    codes: list[Code] = []
     for holder in holders:
         language = _marked_language(holder, block) or ("" if codes else _header(block, holder) or label)
         language = language.strip().lower()

@@ -15,7 +15,7 @@ from chatbinder.titles import short_title
 
 # One with no markup, which a title could not show.
 _TOP_HEADING = re.compile(r"# ([^\n\\$`*\[<]{1,200})\n+(?=\S)")
-_MARKUP = re.compile(r"[#*`>|]|\\[()\[\]]")
+_MARKUP = re.compile(r"^```.*|\]\([^\s()]*\)|\\[()\[\]]|[#*`>|\[]")
 _KINDS = re.compile(
     r"""(?P<code>^[ \t>]*+(?:```|~~~)) | (?P<table>^[ \t>]*+\|?[ :]*+-{2,}[ :]*\|) | (?P<heading>^\#{1,6}[ ])
       | (?P<list>^[ \t]*+(?:[-*+]|\d+[.)])[ ]) | (?P<quote>^>) | (?P<formula>\\[(\[]|\$[^\s\d]|\$\$)
@@ -82,4 +82,4 @@ def lone_answer(message: Message, notices: list[Notice], title: str = "", platfo
 
 def opening_words(message: Message) -> str:
     text = next((part.text for part in message.parts if isinstance(part, Text)), "")
-    return short_title(_MARKUP.sub("", text.lstrip().partition("\n")[0]))
+    return short_title(_MARKUP.sub("", text[:2000]).lstrip().partition("\n")[0])

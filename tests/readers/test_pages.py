@@ -148,7 +148,7 @@ def test_tex_is_rebuilt_where_only_mathml_is_left(mathml, tex):
 def test_an_export_wins_over_a_saved_page_which_adds_what_came_later(tmp_path):
     export = chat("Tea") | {"id": CHAT_ID, "conversation_id": CHAT_ID}
     held = read_one([export]).branch()
-    turns = [(each.role, each.parts[0].text.upper()) for each in held] + [("user", "And later?")]
+    turns = [(each.role, each.parts[0].text.upper()) for each in held] + [("assistant", "And later?")]
     body = "".join(chatgpt_turn(number, *turn) for number, turn in enumerate(turns, 1))
     (tmp_path / "a.html").write_text(page(body, address=ADDRESS))
     (tmp_path / "b.json").write_text(json.dumps([export]))

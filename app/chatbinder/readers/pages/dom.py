@@ -81,6 +81,8 @@ class Document(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         while tag in _ENDED_BY.get(self._open[-1].tag, ()):
             self._close()
+        if tag == "a":
+            self.handle_endtag(tag)
         attributes = {name: value or "" for name, value in attrs}
         shape = (tag, attributes.get("class", ""), *attributes)
         if shape not in self._keys:

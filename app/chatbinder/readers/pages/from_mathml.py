@@ -23,9 +23,22 @@ _FONTS = {
     "monospace": "mathtt",
 }
 _OVER = {
-    **{"^": "hat", "ˆ": "hat", "~": "tilde", "˜": "tilde", "ˉ": "bar", "¯": "bar", "‾": "overline"},
-    **{"\u20d7": "vec", "→": "overrightarrow", "˙": "dot", "¨": "ddot", "ˇ": "check", "˘": "breve"},
-    **{"ˊ": "acute", "ˋ": "grave", "⏞": "overbrace"},
+    "^": "hat",
+    "ˆ": "hat",
+    "~": "tilde",
+    "˜": "tilde",
+    "ˉ": "bar",
+    "¯": "bar",
+    "‾": "overline",
+    "\u20d7": "vec",
+    "→": "overrightarrow",
+    "˙": "dot",
+    "¨": "ddot",
+    "ˇ": "check",
+    "˘": "breve",
+    "ˊ": "acute",
+    "ˋ": "grave",
+    "⏞": "overbrace",
 }
 _UNDER = {"‾": "underline", "_": "underline", "⏟": "underbrace"}
 _FORMS = {

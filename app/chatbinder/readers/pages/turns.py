@@ -65,7 +65,13 @@ def _in_order(document: Document, site: Site, turns: dict[Element, Role]) -> Ite
     """The turns, with None where the rows' numbers or an empty row show that some were not drawn."""
     holders = _holders(turns)
     last = count = 0
-    for node in document.root.walk(lambda element: element not in turns and element.tag != "nav"):
+
+    def enters(element: Element) -> bool:
+        if element in holders:
+            return element not in turns
+        return not (element.tag == "nav" or site.row(element) or site.placeholder(element))
+
+    for node in document.root.walk(enters):
         if isinstance(node, str):
             continue
         if site.row(node) and (found := _NUMBER.search(node.get(site.row_number))):
@@ -77,7 +83,7 @@ def _in_order(document: Document, site: Site, turns: dict[Element, Role]) -> Ite
             yield node
         elif node not in holders and (site.row(node) or site.placeholder(node)) and _is_blank(node):
             yield None
-        elif node not in holders and site.row(node):
+        elif node not in holders and (site.row(node) or site.placeholder(node)):
             # Something that no selector foresees, such as a report or a picture alone.
             turns[node] = "user" if node.get("data-turn") == "user" else "assistant"
             yield node

@@ -1,12 +1,14 @@
 """What the person can choose about an export. The flags and the page's controls are made from this."""
 
 from dataclasses import dataclass, field, fields
+from functools import partial
+from inspect import Signature, signature
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 DEFAULT_NAME_PATTERN = "{date} {title} {id}"
 
 T = TypeVar("T")
-Group = Literal["content", "documents", "redaction"]
+Group = Literal["purpose", "content", "look", "documents", "redaction"]
 Kind = Literal["switch", "auto", "choice", "text", "number", "list", "file"]
 
 _KINDS: dict[object, Kind] = {
@@ -17,6 +19,18 @@ _KINDS: dict[object, Kind] = {
     tuple[str, ...]: "list",
     bytes: "file",
 }
+
+_PAGED = ("docx", "pdf", "odt")
+
+# What each preset sets, and the format that suits it where the person names none.
+PRESETS: dict[str, dict[str, Any]] = {
+    "transcript": {},
+    "clean": {"content_only": True, "answers_only": True, "times": False, "name_pattern": "{title}"},
+    "record": {"record": True},
+    "notes": {"notes": True, "name_pattern": "{title}"},
+    "context": {"context": True, "times": False, "files": False},
+}
+PRESET_FORMATS = {"clean": "docx", "record": "pdf", "notes": "md", "context": "md"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +63,61 @@ def option(default: T, group: Group, help: str, **details: object) -> T:
     return field(default=default, metadata={"group": group, "help": help, **details})
 
 
+class _WithPreset(type):
+    def __call__(cls, **given: Any) -> Any:
+        """Here, and nowhere later, a keyword that was given can be told from a default."""
+        preset = given.get("preset", "transcript")
+        if preset not in PRESETS:
+            raise ValueError(f"unknown preset {preset!r}; use one of {', '.join(PRESETS)}")
+        return super().__call__(**PRESETS[preset] | given)
+
+    @property
+    def __signature__(cls) -> Signature:
+        return signature(partial(cls.__init__, None))  # type: ignore[misc]
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Options:
+class Options(metaclass=_WithPreset):
     """Choices that apply to every conversation of an export. docs/options.md describes each."""
+
+    preset: Literal["transcript", "clean", "record", "notes", "context"] = option(
+        "transcript", "purpose", "sets other options; a flag that is given wins", panel=False
+    )
+    content_only: bool = option(
+        False, "purpose", "no speakers, heading, address or trace of the chat", panel=False
+    )
+    record: bool = option(False, "purpose", "a cover, numbered messages and checksums", panel=False)
+    notes: bool = option(
+        False,
+        "purpose",
+        "notes for Obsidian or Logseq, which later runs add to",
+        formats=("md",),
+        panel=False,
+    )
+    context: bool = option(
+        False, "purpose", "few, lean files for another assistant to read", formats=("md",), panel=False
+    )
+    title: str = option("", "purpose", "of the document, in place of the chat's", remembered=False)
+    author: str = option("", "purpose", "of the document", metavar="NAME", remembered=False)
+    page_prefix: str = option(
+        "",
+        "purpose",
+        "before each page number, such as EX-",
+        metavar="TEXT",
+        formats=_PAGED,
+        remembered=False,
+    )
+    restore: bool = option(
+        False,
+        "purpose",
+        "write notes again that were deleted from the folder",
+        formats=("md",),
+        remembered=False,
+    )
+    max_words: int = option(400_000, "purpose", "in each context file (default: 400000)", formats=("md",))
+    group_by: Literal["none", "project", "month", "year", "platform"] = option(
+        "none", "purpose", "keep context files apart by this", formats=("md",)
+    )
 
     times: bool = option(True, "content", "the time of each message (default: on)")
     files: bool = option(True, "content", "pictures and files (default: on)")
@@ -65,13 +131,35 @@ class Options:
     # None leaves it to the format.
     reasoning: bool | None = option(None, "content", "the model's reasoning (default: on for json, else off)")
 
+    format_prompts: bool = option(False, "content", "render math and Markdown in prompts")
+    contents: bool = option(False, "content", "a table of contents for a single conversation")
+
+    paper: Literal["a4", "letter", "a5"] = option("a4", "look", "the size of a page (default: a4)")
+    font: Literal["default", "serif", "sans"] = option("default", "look", "of the text", formats=_PAGED)
+    text_size: int = option(0, "look", "in points (default: the format's own)", formats=_PAGED)
+    margins: Literal["normal", "narrow", "wide"] = option("normal", "look", "of a page", formats=_PAGED)
+    header: str = option(
+        "", "look", "at the top of each page", metavar="TEXT", formats=_PAGED, remembered=False
+    )
+    footer: str = option(
+        "", "look", "at the foot of each page", metavar="TEXT", formats=_PAGED, remembered=False
+    )
+    user_name: str = option("", "look", "in place of User", metavar="NAME", remembered=False)
+    assistant_name: str = option("", "look", "in place of Assistant", metavar="NAME", remembered=False)
+    template: bytes = option(
+        b"",
+        "look",
+        "a .docx or .dotx whose styles and page set-up are used",
+        formats=("docx",),
+        remembered=False,
+    )
+
     combine: bool = option(
         False,
         "documents",
         "one document with a table of contents (not for png, json, messages)",
         formats=("combines",),
     )
-    paper: Literal["a4", "letter"] = option("a4", "documents", "the size of a page (default: a4)")
     # One of locales.LANGUAGES.
     language: str = option("en", "documents", "of the labels (default: en)", panel=False)
     # Empty follows `language`.
@@ -82,7 +170,8 @@ class Options:
     name_pattern: str = option(
         DEFAULT_NAME_PATTERN,
         "documents",
-        f'from {{date}} {{time}} {{title}} {{platform}} {{id}} (default: "{DEFAULT_NAME_PATTERN}")',
+        "from {date} {year} {month} {time} {title} {project} {platform} {id}, with / for folders "
+        f'(default: "{DEFAULT_NAME_PATTERN}")',
         metavar="PATTERN",
         hint="options.pattern_hint",
     )
@@ -128,3 +217,5 @@ class Choice:
     omitted: frozenset[str] = frozenset()
     # Ids of the turns to keep. None keeps them all.
     only: frozenset[str] | None = None
+    # Single paragraphs to leave out, by the names that transcript/paragraphs.py gives them.
+    paragraphs: frozenset[str] = frozenset()

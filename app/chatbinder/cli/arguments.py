@@ -13,7 +13,7 @@ from chatbinder.bundle.names import check_pattern
 from chatbinder.library import Query
 from chatbinder.library.overview import start_of_day
 from chatbinder.locales import LANGUAGES, Clock, regional_clock
-from chatbinder.options import Group, Kind, Option, Options, declared_options
+from chatbinder.options import PRESET_FORMATS, Group, Kind, Option, Options, declared_options
 from chatbinder.version import __version__
 from chatbinder.writers.registry import FORMATS
 
@@ -22,7 +22,13 @@ _EXIT_CODES = """exit status:
   1  a conversation failed, or the input was cut short
   2  nothing usable"""
 
-_GROUPS: dict[Group, str] = {"content": "what goes in", "documents": "how it looks", "redaction": "redaction"}
+_GROUPS: dict[Group, str] = {
+    "purpose": "what it is for",
+    "content": "what goes in",
+    "look": "how it looks",
+    "documents": "the files",
+    "redaction": "redaction",
+}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -52,7 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
         groups[option.group].add_argument(
             f"--{option.flag or option.name.replace('_', '-')}", **_flag(option)
         )
-    add = groups["documents"].add_argument
+    add = groups["look"].add_argument
     add("--fonts", type=Path, action="append", default=[], metavar="DIR", help="more fonts for pdf and png")
 
     add = parser.add_argument_group("running").add_argument
@@ -62,7 +68,7 @@ def build_parser() -> argparse.ArgumentParser:
         type=int,
         default=_cores(),
         metavar="N",
-        help="processes for slow formats (default: all cores)",
+        help="processes to read and write with (default: all cores)",
     )
     return parser
 
@@ -91,6 +97,8 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def options_from(arguments: argparse.Namespace) -> Options:
     """Raises ValueError for a flag whose value makes no sense."""
+    options = Options(**given_options(arguments))
+    arguments.to = arguments.to or PRESET_FORMATS.get(options.preset)
     if not arguments.list and not (arguments.to and arguments.out):
         raise ValueError("give --to FORMAT and --out DIR, or --list")
     if arguments.jobs < 1:
@@ -98,7 +106,6 @@ def options_from(arguments: argparse.Namespace) -> Options:
     for folder in arguments.fonts:
         if not folder.is_dir():
             raise ValueError(f"--fonts: {folder} is not a folder")
-    options = Options(**given_options(arguments))
     check_pattern(options.name_pattern)
     region = options.region or _system_region(options.language)
     return replace(options, redact=options.redact or bool(options.redact_words), region=region)

@@ -9,7 +9,9 @@ import { formatSelect } from "./formats.js";
 
 /** The words for each `Group` of options.py: its heading, and a hint if it has one. */
 const GROUPS = {
+  purpose: ["options.purpose"],
   content: ["options.content"],
+  look: ["options.look"],
   documents: ["options.documents"],
   redaction: ["redact.title", "redact.what"],
 };

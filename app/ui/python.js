@@ -1,10 +1,15 @@
 /** The page's typed line to the engine. */
 
 import { startEngine } from "./engine/client.js";
+import { responds } from "./engine/connection.js";
+import { Pool } from "./engine/pool.js";
 
 /** @import {Methods} from "./protocol.js" */
 
+/** @type {(forced?: boolean) => void} */
 let onDeath = () => {};
+/** @type {import("./engine/loader.js").OnProgress} */
+let onDownload = () => {};
 const engine = startEngine({ onDeath: () => onDeath() });
 
 /** @param {Promise<void>} ready */
@@ -12,7 +17,10 @@ function announce(ready) {
   const { dataset } = document.documentElement;
   dataset.engine = "starting";
   ready.then(
-    () => Object.assign(dataset, { engine: "ready" }),
+    () => {
+      Object.assign(dataset, { engine: "ready", workers: 0 });
+      new Pool(engine, ({ done, total }) => onDownload(done, total));
+    },
     () => Object.assign(dataset, { engine: "failed" }),
   );
   return ready;
@@ -23,7 +31,18 @@ export const started = announce(engine.ready);
 /** Starts a new Python, with an empty library. */
 export const restart = () => announce(engine.restart());
 
-/** @param {() => void} recover */
+/** @param {typeof onDownload} show Called while a worker of the pool fetches Typst or a font. */
+export function whenDownloading(show) {
+  onDownload = show;
+}
+
+/** After a job is cancelled. Where there was no pool to run it, Typst may be holding up Python itself. */
+export async function restartIfHeldUp() {
+  const { ready } = engine;
+  if (!(await responds(engine)) && ready === engine.ready) onDeath(true);
+}
+
+/** @param {typeof onDeath} recover `forced` if it was ended on purpose. */
 export function whenDead(recover) {
   onDeath = recover;
 }

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 import js
 from pyodide.ffi import JsException, to_js
@@ -53,7 +53,22 @@ class Blob:
 
     def as_file(self, path: str = "") -> File:
         path = path or getattr(self.handle, "webkitRelativePath", "") or getattr(self.handle, "name", "")
-        return File(path, self.size, lambda: io.BufferedReader(_BlobReader(self), _READ_SIZE))
+        return File(path, self.size, BlobOpener(self))
+
+
+class BlobOpener:
+    def __init__(self, blob: Blob) -> None:
+        self.blob = blob
+
+    def __call__(self) -> IO[bytes]:
+        return io.BufferedReader(_BlobReader(self.blob), _READ_SIZE)
+
+
+class Buffer:
+    """Bytes that cross as an ArrayBuffer, which is handed over. A Blob goes a longer way."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
 
 
 class _BlobReader(io.RawIOBase):

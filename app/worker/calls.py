@@ -17,7 +17,7 @@ from pyodide.ffi import JsBuffer, create_proxy, to_js
 
 from chatbinder.writers.writer import Need
 from worker.assets import provide
-from worker.blobs import Blob, on_crowded
+from worker.blobs import Blob, Buffer, on_crowded
 
 # Short enough that a keystroke's search gets its turn unnoticed while a long job runs.
 _TURN_SECONDS = 0.03
@@ -101,11 +101,14 @@ class Dispatcher:
         self.send("ready", 0, None)
 
     def send(self, kind: str, number: int, body: object) -> None:
-        blobs = js.Array.new()
+        blobs, transfer = js.Array.new(), js.Array.new()
 
         def encode(value: Any) -> object:
             if isinstance(value, bytes | bytearray):
                 value = Blob.of(value)
+            if isinstance(value, Buffer):
+                transfer.push(buffer := to_js(value.data).buffer)
+                return {"$blob": blobs.push(buffer) - 1}
             if isinstance(value, Blob):
                 return {"$blob": blobs.push(value.handle) - 1}
             if isinstance(value, msgspec.Struct):
@@ -113,7 +116,7 @@ class Dispatcher:
             return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
         text = json.dumps(body, default=encode, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-        self._port.postMessage(to_js([kind, number, text, blobs]))
+        self._port.postMessage(to_js([kind, number, text, blobs]), transfer)
 
     async def load(self, number: int, name: str) -> bytes | None:
         """Asks the page's loader for an asset, on behalf of a call."""
@@ -126,8 +129,8 @@ class Dispatcher:
             del self._loads[ticket]
         if "error" in answer:
             raise DownloadError(answer["error"])
-        data: bytes | None = answer["data"]
-        return data
+        data: Buffer | None = answer["data"]
+        return data.data if data else None
 
     def _receive(self, event: Any) -> None:
         kind, number, text, blobs = event.data
@@ -136,7 +139,7 @@ class Dispatcher:
             if "$blob" not in entry:
                 return entry
             handle = blobs[entry["$blob"]]
-            return handle.to_bytes() if isinstance(handle, JsBuffer) else Blob(handle).as_file()
+            return Buffer(handle.to_bytes()) if isinstance(handle, JsBuffer) else Blob(handle).as_file()
 
         body = json.loads(text, object_hook=revive if len(blobs) else None)
         if kind == "call":

@@ -47,6 +47,8 @@ class _Shapes:
         origin, parts = get_origin(annotation), get_args(annotation)
         if annotation in _PLAIN:
             return _PLAIN[annotation]
+        if getattr(annotation, "__name__", "") == "Buffer":
+            return "ArrayBuffer"
         if origin is Literal:
             return " | ".join(map(json.dumps, parts))
         if origin in (Union, UnionType):

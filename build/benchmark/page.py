@@ -17,6 +17,11 @@ _PATIENCE_MS = 3_600_000
 _PAUSE_MS = 1500
 
 
+def pretend_cores(count: int) -> str:
+    """A script that decides the size of the page's pool: with one core it has none."""
+    return f"Object.defineProperty(navigator, 'hardwareConcurrency', {{value: {count}}})"
+
+
 class Visit:
     def __init__(self, page: Page, address: str) -> None:
         self.page = page

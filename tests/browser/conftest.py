@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmark.page import pretend_cores
 from tests.support.browser import Guard, serving
 from toolchain import ROOT, find_browser
 
@@ -79,10 +80,14 @@ def guarded(guards):
 def _pages(browser, server, guards):
     contexts = []
 
-    def open_page(origins=(), **options):
-        """`origins` are allowed besides the site's; the options are those of a Playwright context."""
+    def open_page(origins=(), cores=1, **options):
+        """`origins` are allowed besides the site's, and the options are those of a Playwright context.
+
+        With one core the page starts no pool, which would cost each test seconds.
+        """
         defaults = {"locale": "en-US", "timezone_id": "UTC", "service_workers": "block"}
         contexts.append(context := browser.new_context(**defaults | options))
+        context.add_init_script(pretend_cores(cores))
         guards.append(Guard(context, [server.origin, *origins]))
         return context.new_page()
 

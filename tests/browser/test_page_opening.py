@@ -1,6 +1,7 @@
 """Getting files into the page."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -168,3 +169,37 @@ def test_rows_appear_while_reading_goes_on_and_cancelling_keeps_them(desk):
     assert desk.evaluate("statusAtFirstRow") == "Reading…"
     assert 0 < int(desk.inner_text("#status").split()[0]) < len(many)
     expect(desk.get_by_role("alert")).to_contain_text("the list is not complete")
+
+
+def test_a_dismissed_complaint_stays_away_and_a_drop_says_what_it_added(shared_page, site):
+    page = afresh(shared_page, site, {"chats.json": [chat("Hi")], "first.txt": b"no chat\0\0\0"})
+    page.click("#notice-input button")
+    give(page, {"photo.png": png()})
+    expect(page.locator("#notice-input li")).to_have_text([re.compile("^photo.png")])
+    give(page, {"later.json": [chat("Hi", "Hello"), chat("Ho", id="c2")]})
+    expect(page.locator("#notice-added")).to_contain_text(
+        "New conversations: 1. With new messages or other changes: 1."
+    )
+    give(page, {"again.json": [chat("Ho", id="c2")]})
+    expect(page.locator("#notice-added")).to_contain_text("Nothing new")
+
+
+def test_files_whose_reading_was_cancelled_stay_named_until_they_are_read(shared_page, site):
+    page = afresh(shared_page, site, {"chats.json": [chat("Hi")]})
+    page.evaluate(
+        """chat => {
+            for (const name of ["large.json", "queued.json"]) {
+                const given = new DataTransfer();
+                given.items.add(new File([chat], name));
+                const input = Object.assign(document.querySelector("#files"), { files: given.files });
+                input.dispatchEvent(new Event("change"));
+            }
+            queueMicrotask(() => document.querySelector("#cancel").click());
+        }""",
+        json.dumps([chat("Ho", id="c2")]),
+    )
+    give(page, {"other.json": [chat("Hey", id="c3")]})
+    expect(page.locator("#notice-added")).to_be_visible()
+    expect(page.locator("#notice-stopped li")).to_have_text(["large.json", "queued.json"])
+    give(page, {name: [chat("Ho", id="c2")] for name in ("large.json", "queued.json")})
+    expect(page.locator("#notice-stopped")).to_have_count(0)

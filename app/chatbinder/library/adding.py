@@ -1,7 +1,7 @@
 """The coordinator of reading: it hands records to the read job, and merges what comes back, in order."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
 from chatbinder.files import File
@@ -44,7 +44,7 @@ class Addition:
     def unchanged(self) -> int:
         return len(self._met & self._before.keys()) - len(self._met.intersection(self.changed))
 
-    def steps(self, files: Iterable[File], workers: Workers | None = None) -> Iterator[Any]:
+    def steps(self, files: Iterable[File], workers: Workers | None = None) -> Generator[Any, None, None]:
         """Yields progress in bytes, and `Pending` tasks. What has been read can be used between steps."""
         runner = Runner(read_job, pack_records, Host(self._library.files), workers)
         progress = Progress(0, 1)

@@ -2,7 +2,7 @@
  * The page's end of the message protocol; app/worker/calls.py is the worker's.
  *
  * A message is [kind, number, JSON text, Blobs], and {"$blob": n} in the text stands for the nth Blob.
- * Towards the worker, an ArrayBuffer may take a Blob's place.
+ * An ArrayBuffer may take a Blob's place.
  * To the worker: "call", "cancel", and "loaded" (an asset). From it: "ready", "event", "result", "error",
  * "load" (asks for an asset), and the bare strings "died" and "crowded" (Blob storage is full).
  */
@@ -17,6 +17,8 @@ import { missingFeatures } from "./support.js";
  * @typedef {{resolve: (value: any) => void, reject: (error: unknown) => void, onEvent?: (event: any) => void}} Pending
  * @typedef {ReturnType<typeof connect>} Engine
  */
+
+const PATIENCE_MILLISECONDS = 700;
 
 /**
  * `ready` rejects if Python cannot start. `onDeath` is called if it dies later; calls then fail until `restart`.
@@ -37,6 +39,18 @@ export function connect(setup) {
     },
     stop: () => connection.end(named("EngineDied", "The engine was stopped.")),
   };
+}
+
+/**
+ * Whether a worker gets back to its messages soon. Nothing can interrupt Typst but the end of its worker.
+ * @param {Engine} engine
+ */
+export function responds(engine) {
+  const answered = engine.call("ping", {}, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+  return answered.then(
+    () => true,
+    () => false,
+  );
 }
 
 /** One worker, from its start to its end. */

@@ -1,7 +1,7 @@
 /** Runs an export, hands the result to the browser, and says how it went. */
 
 import { make } from "../dom.js";
-import { ask, isDeath, nameOf } from "../python.js";
+import { ask, isDeath, nameOf, restartIfHeldUp, whenDownloading } from "../python.js";
 import { options } from "../settings.js";
 import { dismiss, foldedReport, notify, reportFailure, toast } from "../shell/notices.js";
 import { Job } from "../shell/progress.js";
@@ -43,6 +43,7 @@ async function run(wanted, order, batch) {
   dismiss("export");
   URL.revokeObjectURL(address);
   update({ exporting: true });
+  whenDownloading((done, total) => job.show(t("export.fetching"), { done, total }));
   let [keys, reached] = [/** @type {string[]} */ ([]), 0];
   try {
     keys = await wanted;
@@ -61,6 +62,7 @@ async function run(wanted, order, batch) {
     deliver(exported, batch?.number);
     return true;
   } catch (error) {
+    if (job.signal.aborted) await restartIfHeldUp();
     const tooLarge = isDeath(error) || nameOf(error) === "BlobStorageError";
     if (tooLarge && keys.length > 1) {
       const size = Math.max(1, Math.floor((reached || keys.length) / 2));

@@ -10,14 +10,15 @@ import { forget, state, UNFILTERED, update, watch } from "../state.js";
 import { t } from "../words.js";
 
 /**
- * @import {Picked} from "../protocol.js"
- * @typedef {{files: Picked[], read: boolean, example?: boolean}} Drop Files that were given together.
+ * @import {Added, Picked} from "../protocol.js"
+ * @typedef {{files: Picked[], read: boolean, example?: boolean, again?: boolean}} Drop Files that were given together.
  */
 
 // Listing sorts the whole library, so while it grows that is done only this often.
 const REFRESH_MILLISECONDS = 400;
 // Deaths that no file can be blamed for are not answered with restarts for ever.
 const MOST_DEATHS_A_MINUTE = 3;
+const MOST_NAMES = 20;
 
 /** @type {Drop[]} */
 let drops = [];
@@ -29,6 +30,10 @@ let inHand;
 let leftOut = [];
 /** @type {number[]} */
 let deaths = [];
+/** @type {Set<string>} The files and folders whose reading was stopped, or never begun. */
+const unread = new Set();
+/** The counts of skipped conversations that were last told. */
+let toldSkipped = "";
 
 whenDead(recover);
 // Someone may change the language in order to understand the complaint.
@@ -48,6 +53,8 @@ export function closeLibrary() {
   job?.cancel();
   job?.end();
   [drops, job, inHand, leftOut] = [[], null, undefined, []];
+  unread.clear();
+  toldSkipped = "";
   ask("clear", {}).catch(reportFailure);
   dismissAll();
   update({ reading: false });
@@ -75,13 +82,17 @@ async function readAll() {
     t(document.documentElement.dataset.engine === "ready" ? "status.reading" : "open.starting"),
   );
   job = mine;
-  dismiss("stopped");
   update({ reading: true, listed: { ...state.listed, complete: false } });
   for (let drop = nextDrop(); drop && job === mine; drop = nextDrop()) {
     try {
-      await read(drop, mine);
+      const hadSome = state.listed.total > 0;
+      const added = await read(drop, mine);
+      if (hadSome && !drop.again) tellOfAdded(added);
+      for (const name of namesIn(drop)) unread.delete(name);
+      if (!unread.size) dismiss("stopped");
     } catch (error) {
       if (job !== mine) return;
+      for (const name of drops.filter(({ read }) => !read).flatMap(namesIn)) unread.add(name);
       drops = drops.filter((other) => other.read || other === drop);
       tellOfStop(error);
     }
@@ -97,6 +108,9 @@ async function readAll() {
 
 const nextDrop = () => drops.find(({ read }) => !read);
 
+/** @param {Drop} drop */
+const namesIn = ({ files }) => files.map(({ path }) => path.split("/")[0]);
+
 /**
  * @param {Drop} drop
  * @param {Job} mine
@@ -110,9 +124,9 @@ async function read(drop, mine) {
   }
   const { files } = drop;
   let refreshed = 0;
-  await ask(
+  return ask(
     "add",
-    { files },
+    { files, dismissed: !document.getElementById("notice-input") },
     {
       signal,
       onEvent(event) {
@@ -138,9 +152,21 @@ async function forgetAbsent() {
 /** @param {unknown} error */
 function tellOfStop(error) {
   const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room" }[nameOf(error)];
-  if (key) notify("stopped", { text: t(key), trouble: true });
+  if (key)
+    notify("stopped", {
+      text: t(key),
+      trouble: true,
+      extras: [make("ul", {}, ...bullets([...unread].slice(0, MOST_NAMES)))],
+    });
   else if (!isDeath(error)) reportFailure(error);
   if (document.documentElement.dataset.engine !== "ready") showScreen("welcome");
+}
+
+/** @param {Added} added */
+function tellOfAdded({ fresh, grown, unchanged }) {
+  if (fresh + grown) notify("added", { text: t("open.added", { fresh, grown, unchanged }) });
+  else if (unchanged) notify("added", { text: t("open.nothing_new", { count: unchanged }) });
+  else dismiss("added");
 }
 
 async function tellOfTroubles() {
@@ -149,7 +175,9 @@ async function tellOfTroubles() {
     const extras = [make("ul", {}, ...bullets(problems))];
     notify("input", { text: t("open.problems", { count: problems.length }), trouble: true, extras });
   } else dismiss("input");
-  if (empty + failed) {
+  const isNews = toldSkipped !== `${empty} ${failed}` || document.getElementById("notice-skipped");
+  toldSkipped = `${empty} ${failed}`;
+  if (empty + failed && isNews) {
     const counts = [
       failed && t("open.failed", { count: failed }),
       empty && t("open.empty", { count: empty }),
@@ -159,13 +187,14 @@ async function tellOfTroubles() {
   }
 }
 
-function recover() {
-  const culprit = inHand;
+/** @param {boolean} [forced] */
+function recover(forced) {
+  const culprit = forced ? undefined : inHand;
   job?.end();
   [job, inHand] = [null, undefined];
   deaths = [
     ...deaths.filter((time) => performance.now() - time < 60_000),
-    ...(culprit ? [] : [performance.now()]),
+    ...(culprit || forced ? [] : [performance.now()]),
   ];
   if (culprit) {
     leftOut.push(culprit.path);
@@ -175,6 +204,7 @@ function recover() {
     ...drop,
     files: drop.files.filter((file) => file !== culprit),
     read: false,
+    again: true,
   }));
   drops = drops.filter(({ files, example }) => files.length || example);
   restart().catch(cannotStart);
@@ -185,7 +215,7 @@ function recover() {
     return notify("recovery", { text: t("trouble.gave_up"), trouble: true });
   }
   const text = culprit ? t("trouble.left_out", { files: leftOut.join(", ") }) : t("trouble.restarted");
-  notify("recovery", { text, trouble: true });
+  if (!forced) notify("recovery", { text, trouble: true });
   readAll();
 }
 

@@ -1,18 +1,18 @@
-"""Making downloads, and text for the clipboard."""
+"""Making downloads."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import IO, cast
 
 from chatbinder.model import Conversation
 from chatbinder.options import Choice, Options
 from chatbinder.readers.shared.fields import as_dicts
-from chatbinder.transcript import transcribe
 from chatbinder.writers.registry import FORMATS
-from chatbinder.writers.writer import Need
 from worker.blobs import Blob, BlobStorageError, BlobStream
 from worker.calls import Call, Downloading, handler
 from worker.clock import browser_clock
-from worker.reports import Advancing, Report, Reporter
+from worker.driving import drive
+from worker.pool import workers
+from worker.reports import Advancing, Report
 from worker.session import session
 
 
@@ -47,15 +47,6 @@ async def signed(call: Call[None], keys: list[str]) -> bool:
 
 
 @handler
-async def copy(call: Call[None], key: str, choice: Choice, options: Options, rich: bool) -> str:
-    from worker.clipboard import as_markdown, as_rich_text
-
-    context = session.context(replace(options, combine=False))
-    transcript = transcribe(session.open(key), context.options, choice, resolve=context.resolve)
-    return (as_rich_text if rich else as_markdown)(transcript, context, bare=choice.only is not None)
-
-
-@handler
 async def export(
     call: Call[Advancing | Downloading],
     keys: list[str],
@@ -75,14 +66,8 @@ async def export(
     stream = BlobStream()
     sink = DownloadSink(cast(IO[bytes], stream), context.clock.local(context.now))
     job = Export(session.library, keys, format, context, sink, choices, browser_clock)
-    report = Reporter(call)
     try:
-        for step in job.steps():
-            if isinstance(step, Need):
-                await call.fetch(step)
-            else:
-                report(step)
-            await call.checkpoint()
+        await drive(call, job.steps(workers))
     except OutputError as error:
         if isinstance(error.__cause__, BlobStorageError):
             raise error.__cause__ from None

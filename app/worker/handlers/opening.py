@@ -1,16 +1,23 @@
 """Reading files into the library."""
 
 import io
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
+from itertools import chain
+from operator import itemgetter
 from typing import IO, Any, Literal, cast
 
 from chatbinder.files import File
+from chatbinder.library.adding import Addition
 from chatbinder.locales import Labels
+from chatbinder.model import Problem
 from worker.calls import Call, handler
 from worker.clock import Locale
-from worker.reports import Advancing, Report, Reporter, few
+from worker.driving import drive
+from worker.pool import workers
+from worker.reports import Advancing, Report, few
 from worker.session import session
 
 
@@ -36,6 +43,17 @@ class Troubles:
     failed: int
 
 
+@dataclass(frozen=True, slots=True)
+class Added:
+    fresh: int
+    grown: int
+    unchanged: int
+
+
+# The problems of each drop since the person last put the complaints away.
+_told: list[list[Problem]] = []
+
+
 @handler
 async def example(call: Call[None]) -> bytes:
     from worker.example import example_export
@@ -44,7 +62,8 @@ async def example(call: Call[None]) -> bytes:
 
 
 @handler
-async def add(call: Call[Advancing | Touching], files: list[Picked]) -> None:
+async def add(call: Call[Advancing | Touching], files: list[Picked], dismissed: bool = False) -> Added:
+    """`dismissed` says that the person has put away what they were told of earlier files."""
     in_hand = None
 
     def touch(index: int) -> None:
@@ -54,21 +73,25 @@ async def add(call: Call[Advancing | Touching], files: list[Picked]) -> None:
             in_hand = index
             call.emit(Touching("file", index))
 
-    def watched(index: int, file: File, path: str) -> File:
-        notify = partial(touch, index)
-        return replace(file, path=path, open=lambda: cast(IO[bytes], _Watched(file.open(), notify)))
+    def steps() -> Generator[object, None, None]:
+        with closing(addition.steps(inputs, workers)) as adding:
+            for step in adding:
+                session.changed()
+                yield step
 
-    inputs = [watched(index, picked.file, picked.path) for index, picked in enumerate(files)]
-    report = Reporter(call)
+    inputs = [
+        File(picked.path, picked.file.size, _WatchedOpener(picked.file.open, partial(touch, index)))
+        for index, picked in enumerate(files)
+    ]
+    addition = Addition(session.library)
+    _told[:] = [*([] if dismissed else _told), addition.problems]
     reading = True
     try:
-        for progress in session.library.add(inputs):
-            session.changed()
-            report(progress)
-            await call.checkpoint()
+        await drive(call, steps())
     finally:
         reading = False
         session.changed()
+    return Added(len(addition.new), len(addition.changed), addition.unchanged)
 
 
 @handler
@@ -79,11 +102,25 @@ async def clear(call: Call[None]) -> None:
 @handler
 async def troubles(call: Call[None], locale: Locale) -> Troubles:
     labels = Labels(locale.language)
-    problems = list(dict.fromkeys(map(labels.problem, session.library.problems)))
+    standing = (problem for problem in chain(*_told) if problem in session.library.troubles)
+    problems = list(dict.fromkeys(map(labels.problem, standing)))
     skipped = sorted(session.library.skipped, key=lambda one: one.notice.code != "failed")
     failed = sum(one.notice.code == "failed" for one in skipped)
     report = Report.of((one.title, [labels.notice(one.notice)]) for one in skipped)
     return Troubles(few(problems), report, len(skipped) - failed, failed)
+
+
+@dataclass(frozen=True, slots=True)
+class _WatchedOpener:
+    open: Callable[[], IO[bytes]]
+    notify: Callable[[], None]
+
+    def __call__(self) -> IO[bytes]:
+        return cast(IO[bytes], _Watched(self.open(), self.notify))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker of the pool gets the plain opener: its death costs a conversation, not a file."""
+        return itemgetter(0), ([self.open],)
 
 
 class _Watched(io.BufferedIOBase):

@@ -1,0 +1,17 @@
+"""Text for the clipboard."""
+
+from dataclasses import replace
+
+from chatbinder.options import Choice, Options
+from chatbinder.transcript import transcribe
+from worker.calls import Call, handler
+from worker.session import session
+
+
+@handler
+async def copy(call: Call[None], key: str, choice: Choice, options: Options, rich: bool) -> str:
+    from worker.clipboard import as_markdown, as_rich_text
+
+    context = session.context(replace(options, combine=False))
+    transcript = transcribe(session.open(key), context.options, choice, resolve=context.resolve)
+    return (as_rich_text if rich else as_markdown)(transcript, context, bare=choice.only is not None)

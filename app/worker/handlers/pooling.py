@@ -1,0 +1,48 @@
+"""What the page tells the coordinator of its pool."""
+
+import asyncio
+from typing import Literal
+
+from chatbinder.jobs import WorkerDiedError
+from worker.blobs import Buffer
+from worker.calls import Call, DownloadError, handler
+from worker.pool import Dropped, Files, Task, workers
+
+
+@handler
+async def pool(call: Call[Files | Task | Dropped]) -> None:
+    """Never ends: its events are the pool's work."""
+    workers.emit = call.emit
+    await asyncio.Event().wait()
+
+
+@handler
+async def workers_ready(call: Call[None], count: int) -> None:
+    workers.ready = count
+
+
+@handler
+async def task_reached(call: Call[None], ticket: int, done: int) -> None:
+    if ticket in workers.pending:
+        workers.pending[ticket].reached = done
+
+
+@handler
+async def task_done(call: Call[None], ticket: int, result: Buffer) -> None:
+    if ticket in workers.pending:
+        workers.pending[ticket].set_result(result.data)
+
+
+@handler
+async def task_failed(
+    call: Call[None], ticket: int, cause: Literal["download", "death"], message: str
+) -> None:
+    if ticket in workers.pending:
+        workers.pending[ticket].set_exception(
+            (DownloadError if cause == "download" else WorkerDiedError)(message)
+        )
+
+
+@handler
+async def ping(call: Call[None]) -> None:
+    """Shows that nothing holds this worker up."""

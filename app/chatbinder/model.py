@@ -1,7 +1,8 @@
 """The conversation model: readers build it, and everything after them consumes it.
 
 It is plain data, and is what a library stores. Parts are stored by their class's name and fields by
-position, so neither may change: a new field goes last and has a default. Times are Unix seconds. No text here holds a platform's private markup.
+position, so neither may change: a new field goes last and has a default. Times are Unix seconds. No text
+here holds a platform's private markup.
 """
 
 from collections.abc import Callable

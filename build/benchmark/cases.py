@@ -33,8 +33,8 @@ class Bench:
     def export(self, kind: str, amount: int) -> Path:
         return export_of(self.folder / "exports", kind, amount)
 
-    def visit(self, site: str = "product") -> AbstractContextManager[Visit]:
-        return visiting(self.playwright, f"{self.address}{site}/")
+    def visit(self, site: str = "product", cores: int | None = None) -> AbstractContextManager[Visit]:
+        return visiting(self.playwright, f"{self.address}{site}/", cores)
 
 
 def _exported(visit: Visit, format_name: str, expected: int) -> float:
@@ -83,14 +83,20 @@ def open_200_mb(bench: Bench) -> Sample:
 def markdown(bench: Bench) -> Sample:
     export = bench.export("megabytes", 50)
     peer = native.convoviz(native.install_convoviz(bench.folder / "convoviz"), export, bench.out).seconds
-    command = native.chatbinder(export, "md", bench.out, "--jobs", "1").seconds
+    alone = native.chatbinder(export, "md", bench.out, "--jobs", "1").seconds
+    command = native.chatbinder(export, "md", bench.out).seconds
     with bench.visit() as visit:
-        page = visit.open(export)[1] + _exported(visit, "md", _documents(bench.out))
+        first, opened = visit.open(export)
+        page = opened + _exported(visit, "md", _documents(bench.out))
     return {
         "convoviz, s": peer,
         "command, s": command,
+        "command on one core, s": alone,
         "page, s": page,
+        "of which opening, s": opened,
+        "first rows, s (at most 1)": first,
         "convoviz / command (at least 5)": peer / command,
+        "convoviz / command on one core": peer / alone,
         "convoviz / page (at least 2)": peer / page,
     }
 
@@ -101,25 +107,23 @@ def word(bench: Bench) -> Sample:
     peer = native.pandoc(bench.out)
     with bench.visit() as visit:
         page = visit.open(export)[1] + _exported(visit, "docx", 200)
-    return {"pandoc, s": peer, "page, s": page, "pandoc / page (at least 5)": peer / page}
+    return {"pandoc, s": peer, "page, s": page, "pandoc / page (at least 12)": peer / page}
 
 
 def pdf(bench: Bench) -> Sample:
-    with bench.visit("probed") as visit:
-        # These load Typst and the fonts, and are the first of the thousand.
-        visit.open(bench.export("conversations", 100))
-        _exported(visit, "pdf", 100)
-        early = visit.ask("heap")
-        visit.open(bench.export("conversations", 1000))
-        visit.ask("typst")
-        whole = _exported(visit, "pdf", 1000)
-        inside, late = visit.ask("typst"), visit.ask("heap")
+    seconds = {}
+    for cores in (1, 2):
+        with bench.visit(cores=cores) as visit:
+            # These load Typst and the fonts, and are the first of the four hundred.
+            visit.open(bench.export("conversations", 40))
+            _exported(visit, "pdf", 40)
+            visit.open(bench.export("conversations", 400))
+            seconds[cores], peak = _exported(visit, "pdf", 400), visit.peak_bytes()
     return {
-        "inside Typst, s": inside,
-        "page, s": whole,
-        "page / Typst (at most 1.5)": whole / inside,
-        "heap after 100 conversations, MB": early / MB,
-        "heap after 1,000 more, MB": late / MB,
+        "one worker, s": seconds[1],
+        "two workers, s": seconds[2],
+        "one / two (at least 1.6)": seconds[1] / seconds[2],
+        "the tab's memory with two, MB": peak / MB,
     }
 
 
@@ -141,16 +145,16 @@ def search(bench: Bench) -> Sample:
 def giant(bench: Bench) -> Sample:
     export = bench.export("giant", 1000)
     command = native.chatbinder(export, "md", bench.out)
-    with bench.visit("probed") as visit:
+    with bench.visit() as visit:
         opened = visit.open(export)[1]
         keystrokes = visit.keystrokes([Generator().prose.rare_word(7900)])
         exported = _exported(visit, "md", _documents(bench.out))
-        heap = visit.ask("heap")
+        peak = visit.peak_bytes()
     return {
         "page opens it, s": opened,
         "keystroke to list, median ms": 1000 * median(keystrokes),
         "page exports it, s": exported,
-        "page's heap, MB (under 1,000)": heap / MB,
+        "the tab's memory, MB (under 2,000)": peak / MB,
         "command, s": command.seconds,
         "command's memory, MB (under 500)": command.peak_bytes / MB,
     }

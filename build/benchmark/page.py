@@ -1,20 +1,21 @@
 """Driving the built site as a person does. Times are seconds."""
 
+import re
 import time
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from playwright.sync_api import Page, Playwright
 
 from toolchain import find_browser
 
 _PATIENCE_MS = 3_600_000
-# Time for the page to finish what it does while idle, as it would while a person picks a file or reads.
 _PAUSE_MS = 1500
+# Time for the page to do what it does while idle, as it would while a person picks a file.
+_IDLE_MS = 10_000
 
 
 def pretend_cores(count: int) -> str:
@@ -23,8 +24,8 @@ def pretend_cores(count: int) -> str:
 
 
 class Visit:
-    def __init__(self, page: Page, address: str) -> None:
-        self.page = page
+    def __init__(self, page: Page, address: str, profile: str) -> None:
+        self.page, self._profile = page, profile
         self.fetched: set[str] = set()
         page.context.on("request", lambda request: self.fetched.add(request.url))
         page.set_default_timeout(_PATIENCE_MS)
@@ -32,10 +33,7 @@ class Visit:
         page.wait_for_timeout(_PAUSE_MS)
         page.goto(address)
         self.start_seconds: float = page.evaluate("stopwatch.ready") / 1000
-        page.wait_for_timeout(_PAUSE_MS)
-
-    def ask(self, method: str) -> Any:
-        return self.page.evaluate("method => stopwatch.ask(method)", method)
+        page.wait_for_timeout(_IDLE_MS)
 
     def bare(self, export: Path) -> float:
         picker = self.page.evaluate_handle("Object.assign(document.createElement('input'), {type: 'file'})")
@@ -81,13 +79,23 @@ class Visit:
             times.append(self.page.evaluate("row => stopwatch.open(row)", row) / 1000)
         return times
 
+    def peak_bytes(self) -> int:
+        """The most that the tab's process, which holds all its workers, has had in memory. Linux only."""
+        peaks = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                command = (process / "cmdline").read_text()
+                if self._profile in command and "--type=renderer" in command:
+                    peaks += re.findall(r"VmHWM:\s*(\d+)", (process / "status").read_text())
+        return 1024 * max(map(int, peaks))
+
     def longest_task(self) -> float:
         """The browser reports tasks from 50 ms up, so 0 means none that long."""
         return float(self.page.evaluate("Math.max(0, ...stopwatch.longTasks)")) / 1000
 
 
 @contextmanager
-def visiting(playwright: Playwright, address: str) -> Iterator[Visit]:
+def visiting(playwright: Playwright, address: str, cores: int | None = None) -> Iterator[Visit]:
     """A first visit in a new profile on disk. A private window would hold at most 2 GB of Blobs."""
     with (
         TemporaryDirectory() as profile,
@@ -95,4 +103,6 @@ def visiting(playwright: Playwright, address: str) -> Iterator[Visit]:
             profile, executable_path=find_browser("chromium"), args=["--disable-gpu"], service_workers="block"
         ) as context,
     ):
-        yield Visit(context.pages[0], address)
+        if cores:
+            context.add_init_script(pretend_cores(cores))
+        yield Visit(context.pages[0], address, profile)

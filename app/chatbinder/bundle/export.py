@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
-from chatbinder.bundle.index import index_page
-from chatbinder.bundle.names import check_pattern, short_id
+from chatbinder.bundle.folder_store import FolderStore
+from chatbinder.bundle.index import index_note, index_page
+from chatbinder.bundle.names import INDEX, REPORT, check_pattern
 from chatbinder.bundle.rendering import (
     Item,
     Order,
@@ -19,15 +20,16 @@ from chatbinder.bundle.rendering import (
     survey_job,
 )
 from chatbinder.bundle.report import Outcome, Report
-from chatbinder.bundle.sinks import Sink
-from chatbinder.bundle.store import Store
-from chatbinder.files import File
+from chatbinder.bundle.sinks import Folder, Sink, Steps
+from chatbinder.bundle.store import Draft, SinkStore, Store
+from chatbinder.bundle.subjects import Subject, Subjects
 from chatbinder.jobs import Clocks, Done, Host, Job, Runner, Workers, batched
 from chatbinder.library import Library
 from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Problem, Progress
-from chatbinder.options import Choice
+from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, combined, placeholders
+from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context, UnavailableError
 
@@ -37,6 +39,17 @@ _VOLUME_BYTES = 128 << 20
 _QUICK_BATCH, _SLOW_BATCH = 400_000, 30_000
 # A conversation costs this much text's work for being one, and a file this share of its size.
 _EACH, _FILE_SHARE = 2000, 20
+_KEPT_PER_STEP = 500
+
+
+def _store_for(sink: Sink | Folder, options: Options) -> Store:
+    if not isinstance(sink, Folder):
+        return SinkStore(sink, options)
+    if options.notes:
+        from chatbinder.bundle.vault import VaultStore
+
+        return VaultStore(sink, options)
+    return FolderStore(sink, options)
 
 
 class Export:
@@ -52,28 +65,30 @@ class Export:
         keys: Sequence[str],
         format_name: str,
         context: Context,
-        sink: Sink,
+        sink: Sink | Folder,
         choices: Mapping[str, Choice] | None = None,
         clocks: Clocks = regional_clock,
     ) -> None:
         if format_name not in FORMATS:
             raise ValueError(f"unknown format {format_name!r}; use one of {', '.join(FORMATS)}")
         check_pattern(context.options.name_pattern)
-        self._library, self._keys, self._choices = library, keys, choices or {}
+        self._library, self._keys, self._choices = library, list(dict.fromkeys(keys)), choices or {}
         self._format, self._context = FORMATS[format_name], context
+        notes = context.options.notes and format_name == "md"
         options = replace(
             context.options,
             reasoning=self._format.reasoning
             if context.options.reasoning is None
             else context.options.reasoning,
-            combine=context.options.combine and self._format.combines and len(keys) > 1,
+            combine=context.options.combine and self._format.combines and len(keys) > 1 and not notes,
+            notes=notes,
         )
         self._order = Order(format_name, options, context.now)
         self._host = Host(library.files, context.font_folders, context.system_fonts, clocks)
-        self._store = Store(sink)
+        self._store = _store_for(sink, options)
         self._volumes = 0
-        # The conversations that have an outcome, and how many have been dealt with.
-        self._reported: list[str] = []
+        # The outcomes by conversation, and how many conversations have been dealt with.
+        self._reported: dict[str, Outcome] = {}
         self._done = 0
         self.report = Report()
 
@@ -83,34 +98,64 @@ class Export:
         options = self._order.options
         if options.redact:
             self._order.numbers = placeholders((yield from self.survey(workers)), options.spare)
-        for step in self._runner(render_job, workers).run(self._batches(options.combine)):
-            if isinstance(step, Done):
-                yield from self._save(step, workers)
-                self._done += len(step.items)
-                yield Progress(self._done, len(self._keys))
-            else:
-                yield (
-                    Progress(self._done + step.done, len(self._keys)) if isinstance(step, Progress) else step
-                )
-        self._account_for_input()
-        if len(self._reported) > 1:
-            self.save_report()
+        try:
+            yield from self._store.open()
+            yield from self._documents(workers)
+            self.report.outcomes = [self._reported[key] for key in self._keys if key in self._reported]
+            self._account_for_input()
+            self.report.notices = yield from self._store.notices()
+            yield from self._save_report()
+            yield from self._store.save()
+        finally:
+            self._store.close()
 
     def survey(self, workers: Workers | None = None) -> Generator[Any, None, list[Value]]:
         """Every value that redaction finds in what this export would hold, in order."""
         surveys: list[list[Value]] = []
-        for step in self._runner(survey_job, workers).run(self._batches(combine=False)):
+        for step in self._runner(survey_job, workers).run(self._batches(self._keys, combine=False)):
             if isinstance(step, Done):
                 surveys += decode_surveys(step.result) if step.result else []
             yield Progress(0, len(self._keys)) if isinstance(step, Done | Progress) else step
         return combined(surveys)
 
+    def _documents(self, workers: Workers | None) -> Steps[None]:
+        combine, total = self._order.options.combine, len(self._keys)
+        for number, key in enumerate(self._keys if self._store.has_earlier and not combine else (), 1):
+            if outcome := (yield from self._store.kept(self._subjects.one(key))):
+                self._record(key, outcome)
+                self._done += 1
+            if number % _KEPT_PER_STEP == 0:
+                yield Progress(self._done, total)
+        keys = [key for key in self._keys if key not in self._reported]
+        for step in self._runner(render_job, workers).run(self._batches(keys, combine)):
+            if isinstance(step, Done):
+                yield from self._save(step, workers)
+                yield from self._store.save(if_due=True)
+                self._done += len(step.items)
+                yield Progress(self._done, total)
+            else:
+                yield Progress(self._done + step.done, total) if isinstance(step, Progress) else step
+        if not keys:
+            yield Progress(total, total)
+
+    def _save_report(self) -> Steps[None]:
+        """Puts the index and the report beside several conversations. An index that is there is kept true."""
+        store, context, notes = self._store, self._context, self._order.options.notes
+        is_alone = len(self._reported) < 2 and not (store.is_folder and len(self.report.outcomes) > 1)
+        index = ".md" if notes else ".html"
+        if not is_alone or store.holds(INDEX + index) or (notes and store.is_folder):
+            rows = store.rows(self.report.outcomes)
+            subject = self._subjects.whole(INDEX + index, rows)
+            if not (yield from store.kept(subject)):
+                text = index_note(rows, context, store.is_unique) if notes else index_page(rows, context)
+                yield from store.put(Draft(subject, INDEX, index, [text.encode()]))
+        if not is_alone:
+            problems = filter(self._concerns_chosen, self._library.problems)
+            text = replace(self.report, problems=list(map(self._redacted, problems))).text(context.labels)
+            yield from store.put(Draft(self._subjects.whole(REPORT, text), REPORT, ".txt", [text.encode()]))
+
     def save_report(self) -> None:
-        """Puts the report and the index beside the documents, as `steps` does for several conversations."""
-        shared = replace(self.report, problems=list(filter(self._concerns_chosen, self._library.problems)))
-        shared.problems = list(map(self._redacted, shared.problems))
-        self._put_text("chatbinder-index", ".html", index_page(shared, self._context))
-        self._put_text("chatbinder-report", ".txt", shared.text(self._context.labels))
+        """`steps` has done so."""
 
     def _runner(self, job: Job, workers: Workers | None) -> Runner[str]:
         return Runner(job, self._pack, self._host, workers)
@@ -119,14 +164,14 @@ class Export:
         items = [Item(key, self._library.model(key), self._choices.get(key)) for key in keys]
         return msgspec.msgpack.encode(msgspec.structs.replace(self._order, items=items))
 
-    def _batches(self, combine: bool) -> Iterator[list[str]]:
+    def _batches(self, keys: list[str], combine: bool) -> Iterator[list[str]]:
         entries = self._library.entries
         if combine:
             return batched(
-                self._keys, lambda key: entries[key].summary.length + entries[key].file_bytes, _VOLUME_BYTES
+                keys, lambda key: entries[key].summary.length + entries[key].file_bytes, _VOLUME_BYTES
             )
         return batched(
-            self._keys,
+            keys,
             lambda key: _EACH + entries[key].summary.length + entries[key].file_bytes // _FILE_SHARE,
             _SLOW_BATCH if self._format.slow else _QUICK_BATCH,
         )
@@ -138,73 +183,66 @@ class Export:
         rendered = decode_rendered(done.result)
         if rendered.unavailable:
             raise UnavailableError(self._order.format)
-        if self._save_side_files(rendered):
+        if (yield from self._save_side_files(rendered)):
             for step in self._runner(render_job, workers).run([done.items]):
                 if isinstance(step, Done) and step.items == done.items and step.result:
                     rendered = decode_rendered(step.result)
                 elif not isinstance(step, Done | Progress):
                     yield step
         if self._order.options.combine:
-            self._save_volumes(rendered, more=self._done + len(done.items) < len(self._keys))
+            yield from self._save_volumes(done.items, rendered, more=self._done + len(done.items) < len(self._keys))
         else:
-            self._save_documents(done.items, rendered)
+            yield from self._save_documents(done.items, rendered)
         for key, outcome in zip(done.items, rendered.outcomes, strict=True):
             self._record(key, outcome)
 
     def _died(self, key: str) -> Outcome:
         """A title that may come from a left-out prompt is not told."""
         conversation = self._library.load(key)
-        title = "" if conversation.derived_title else self._said(conversation.title)
+        title = "" if quotes_a_prompt(conversation) else self._said(conversation.title)
         return Outcome(title, [Notice("failed", "WorkerDiedError")])
 
     def _record(self, key: str, outcome: Outcome) -> None:
         # A conversation with every message unticked was not chosen at all.
         choice = self._choices.get(key)
         if not (outcome.has("empty") and choice and (choice.omitted or choice.only is not None)):
-            self._reported.append(key)
+            self._reported[key] = outcome
             self.report.outcomes.append(outcome)
 
-    def _save_side_files(self, rendered: Rendered) -> bool:
+    def _save_side_files(self, rendered: Rendered) -> Steps[bool]:
         """Whether one had to take another name, so that the documents' links must be written again."""
         moved = {}
         for name, ref in rendered.side_files.items():
-            saved = self._store.put_once(name, self._library.files.resolve(ref))
-            if saved != self._order.renamed.get(name, name):
+            saved = yield from self._store.put_once(name, self._library.files.resolve(ref))
+            if saved != rendered.renamed.get(name, name):
                 moved[name] = saved
-        self._order.renamed |= moved
+        self._order.renamed = self._order.renamed | moved
         return bool(moved)
 
-    def _save_documents(self, keys: list[str], rendered: Rendered) -> None:
+    def _save_documents(self, keys: list[str], rendered: Rendered) -> Steps[None]:
         volumes: dict[int, list[bytes]] = {}
         for document in rendered.documents:
             volumes.setdefault(document.items[0], []).append(document.data)
         for at, files in volumes.items():
-            stem, outcome = rendered.stems[at], rendered.outcomes[at]
-            if self._store.is_taken(f"{stem}.{self._format.extension}"):
-                stem += f" {short_id(keys[at])}"
-            for number, data in enumerate(files, 1):
-                self._put_volume(stem, number if len(files) > 1 else None, data, [outcome])
+            yield from self._put(self._subjects.one(keys[at]), rendered.stems[at], files, rendered, [at])
 
-    def _save_volumes(self, rendered: Rendered, more: bool) -> None:
+    def _save_volumes(self, keys: list[str], rendered: Rendered, more: bool) -> Steps[None]:
         context = self._context
-        stem = f"{context.clock.local(context.now):%Y-%m-%d} {context.labels('combined_title')}"
         for document in rendered.documents:
             self._volumes += 1
-            numbered = more or len(rendered.documents) > 1 or self._volumes > 1
-            outcomes = [rendered.outcomes[at] for at in document.items]
-            self._put_volume(stem, self._volumes if numbered else None, document.data, outcomes)
+            stem = f"{context.clock.local(context.now):%Y-%m-%d} {context.labels('combined_title')}"
+            if more or len(rendered.documents) > 1 or self._volumes > 1:
+                stem += f" {context.labels('volume', number=self._volumes)}"
+            subject = self._subjects.combined(stem, keys)
+            yield from self._put(subject, stem, [document.data], rendered, document.items)
 
-    def _put_volume(self, stem: str, number: int | None, data: bytes, outcomes: list[Outcome]) -> None:
-        if number:
-            stem += f" {self._context.labels('volume', number=number)}"
-        name = self._store.put(stem, f".{self._format.extension}", File.of(stem, data))
-        for outcome in outcomes:
-            outcome.files.append(name)
-        if outcomes:
-            outcomes[-1].notices += self._store.take_notices()
-
-    def _put_text(self, stem: str, extension: str, text: str) -> None:
-        self._store.put(stem, extension, File.of(stem, text.encode()))
+    def _put(
+        self, subject: Subject, stem: str, files: list[bytes], rendered: Rendered, items: list[int]
+    ) -> Steps[None]:
+        outcomes = [rendered.outcomes[at] for at in items]
+        linked = {self._order.renamed.get(name, name) for at in items for name in rendered.linked[at]}
+        extension = f".{self._format.extension}"
+        yield from self._store.put(Draft(subject, stem, extension, files, outcomes, sorted(linked)))
 
     def _is_everything(self) -> bool:
         return len(self._reported) == len(self._library)
@@ -226,6 +264,10 @@ class Export:
 
     def _said(self, text: str) -> str:
         return self._redactor.text(text) if self._order.options.redact else text
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self._library, self._choices, self._order, self._context)
 
     @cached_property
     def _redactor(self) -> Redactor:

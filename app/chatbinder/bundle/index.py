@@ -1,40 +1,73 @@
-"""The index of a bulk export: a page that links to every document."""
+"""The index of a bulk export: a page, or a note, that links to every document."""
 
-from html import escape
+import re
+from collections.abc import Callable
+from html import escape, unescape
 from pathlib import Path
 from string import Template
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from chatbinder.bundle.report import Outcome, Report, printable
+from chatbinder.bundle.manifest import Listed, Row
+from chatbinder.bundle.report import printable
 from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.writers.shared.wording import export_line
 from chatbinder.writers.writer import Context
 
 _COLUMNS = ("column_conversation", "column_time", "column_platform", "column_messages")
+_ROW = re.compile(r"^<tr><td>(<a .*)</td><td>([^<]*)</td><td>([^<]*)</td><td>(\d{1,9})</td></tr>", re.M)
+_LINK = re.compile(r'<a href="([^"]*)" dir="auto">([^<]*)')
 
 
-def index_page(report: Report, context: Context) -> str:
+def index_page(rows: list[Listed], context: Context) -> str:
     labels = context.labels
     return Template(Path(__file__).with_name("index.html").read_text("utf-8")).substitute(
         language=labels.language,
         title=escape(labels("combined_title")),
         exported=escape(export_line(context)),
         columns="".join(f"<th>{escape(labels(column))}</th>" for column in _COLUMNS),
-        rows="\n".join(_row(outcome, context) for outcome in report.outcomes if outcome.files),
+        rows="\n".join(_row(row, files, context) for row, files in rows),
     )
 
 
-def _row(outcome: Outcome, context: Context) -> str:
-    names = [printable(outcome.title) or context.labels("untitled")]
-    names += [context.labels("volume", number=number) for number in range(2, len(outcome.files) + 1)]
+def _row(row: Row, files: list[str], context: Context) -> str:
+    names = [printable(row.title) or context.labels("untitled")]
+    names += [context.labels("volume", number=number) for number in range(2, len(files) + 1)]
     links = (
         f'<a href="{quote(file)}" dir="auto">{escape(name)}</a>'
-        for file, name in zip(outcome.files, names, strict=True)
+        for file, name in zip(files, names, strict=True)
     )
     cells = [
         " · ".join(links),
-        escape(context.clock.when(outcome.date)) if outcome.date else "",
-        escape(PLATFORM_NAMES.get(outcome.platform, outcome.platform)),
-        str(outcome.turns),
+        escape(context.clock.when(row.date) if row.date else row.when),
+        escape(PLATFORM_NAMES.get(row.platform, row.platform)),
+        str(row.turns),
     ]
     return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+
+
+def rows_in(page: str) -> list[Listed]:
+    """Reads `index_page` back, for a folder that has no manifest."""
+    return [
+        (
+            Row(unescape(links[0][1]), unescape(platform), turns=int(turns), when=unescape(when)),
+            [unquote(path) for path, _ in links],
+        )
+        for cell, when, platform, turns in _ROW.findall(page)
+        if (links := _LINK.findall(cell))
+    ]
+
+
+def index_note(rows: list[Listed], context: Context, is_unique: Callable[[str], bool]) -> str:
+    """Wiki links under a heading for each month, newest first."""
+    from chatbinder.writers.notes import inert
+
+    months: dict[str, list[str]] = {}
+    for row, files in sorted(rows, key=lambda listed: (-(listed[0].date or 0), listed[1])):
+        path = files[0]
+        name = (path.rpartition("/")[2] if is_unique(path) else path).removesuffix(".md")
+        link = f"[{inert(name)}]({quote(path)})" if re.search(r"[\[\]#^|`]|%%|<%", name) else f"[[{name}]]"
+        day = f"{context.clock.local(row.date):%Y-%m-%d}" if row.date else ""
+        facts = inert(printable(" · ".join(filter(None, [day, PLATFORM_NAMES.get(row.platform, "")]))))
+        months.setdefault(day[:7], []).append(f"- {link}" + f" · {facts}" * bool(facts))
+    blocks = [f"## {month or '—'}\n\n" + "\n".join(lines) for month, lines in months.items()]
+    return "\n\n".join([f"# {context.labels('combined_title')}", *blocks]) + "\n"

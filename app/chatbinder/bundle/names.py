@@ -8,9 +8,10 @@ import zlib
 from chatbinder.files import File
 from chatbinder.limits import MIB
 from chatbinder.locales import PLATFORM_NAMES, Clock
+from chatbinder.options import Options
 from chatbinder.transcript.turns import Transcript
 
-FIELDS = ("date", "time", "title", "platform", "id")
+FIELDS = ("date", "year", "month", "time", "title", "project", "platform", "id")
 _FIELD = re.compile(r"\{([^{}]*)\}")
 # Slashes become spaces rather than joining two words; direction overrides could disguise an extension.
 _SEPARATORS = re.compile(r"[\s/\\|:\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
@@ -20,6 +21,10 @@ _EXTENSION = re.compile(r"(.*?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
 # File systems stop at 255 bytes, and Windows at 260 characters for a whole path.
 _TITLE_BYTES = 120
 _STEM_BYTES = 180
+_FOLDER_BYTES = 60
+# A wiki link ends or changes its meaning at these, and Obsidian hides what lies between two "%%".
+_NOT_IN_WIKI_LINKS = str.maketrans("[]^#`", "()   ", "%")
+ASSETS, INDEX, REPORT = "assets", "chatbinder-index", "chatbinder-report"
 
 
 def check_pattern(pattern: str) -> None:
@@ -40,17 +45,41 @@ def short_id(key: str) -> str:
     return hashlib.blake2s(key.encode(errors="replace"), digest_size=3).hexdigest()
 
 
-def stem_for(transcript: Transcript, key: str, pattern: str, clock: Clock, untitled: str) -> str:
-    """A name that depends on this conversation alone, whatever else is exported with it."""
+def fingerprint(*facts: object) -> str:
+    """Tells these facts from any others, and gives none of them away."""
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
+
+
+def name_key(path: str) -> str:
+    """Windows and macOS ignore letter case, and macOS the Unicode form."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+
+
+def way_up(path: str) -> str:
+    """Leads from a file to the top of the export."""
+    return "../" * path.count("/")
+
+
+def stem_for(transcript: Transcript, key: str, options: Options, clock: Clock, untitled: str) -> str:
+    """A path that depends on this conversation alone, whatever else is exported with it."""
     began = clock.local(transcript.created) if transcript.created else None
     values = {
         "date": began.date().isoformat() if began else "undated",
+        "year": str(began.year) if began else "undated",
+        "month": f"{began.month:02}" if began else "",
         "time": f"{began.hour:02}{began.minute:02}" if began else "",
         "title": safe_stem(transcript.title, _TITLE_BYTES) or untitled,
+        "project": transcript.project,
         "platform": PLATFORM_NAMES.get(transcript.platform, transcript.platform),
         "id": short_id(key),
     }
-    return safe_stem(_FIELD.sub(lambda field: values[field[1]], pattern)) or values["id"]
+    # The pattern is cut before it is filled, so that no title makes a folder.
+    parts = [
+        _FIELD.sub(lambda field: values[field[1]], part) for part in re.split(r"[/\\]", options.name_pattern)
+    ]
+    *folders, name = [part.translate(_NOT_IN_WIKI_LINKS) for part in parts] if options.notes else parts
+    folders = [safe_stem(folder, _FOLDER_BYTES) for folder in folders]
+    return "/".join([*filter(None, folders), safe_stem(name) or values["id"]])
 
 
 def asset_name(file: File, name: str) -> str:
@@ -61,7 +90,7 @@ def asset_name(file: File, name: str) -> str:
             checksum = zlib.crc32(chunk, checksum)
     stem, extension = _split(name, file)
     tag = f"-{checksum:08x}"
-    return f"assets/{stem.removesuffix(tag)}{tag}{extension}"
+    return f"{ASSETS}/{stem.removesuffix(tag)}{tag}{extension}"
 
 
 def _split(name: str, file: File) -> tuple[str, str]:

@@ -1,12 +1,13 @@
 """The render job: from models and options to documents. Redaction surveys the same task first."""
 
 from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
 from functools import partial
 
 import msgspec
 from msgspec import Struct
 
-from chatbinder.bundle.names import asset_name, stem_for
+from chatbinder.bundle.names import asset_name, fingerprint, stem_for, way_up
 from chatbinder.bundle.report import Outcome
 from chatbinder.files import File
 from chatbinder.jobs import Host
@@ -15,6 +16,7 @@ from chatbinder.locales import Labels
 from chatbinder.model import FileRef, Notice, Progress, decode_model
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, survey, transcribe
+from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context, Need, UnavailableError, Writer
@@ -52,6 +54,9 @@ class Rendered(Struct, array_like=True):
     stems: list[str] = []
     documents: list[Document] = []
     side_files: dict[str, FileRef] = {}
+    # Which of them each item links to, and the order's `renamed` as it was then.
+    linked: list[list[str]] = []
+    renamed: dict[str, str] = {}
     # This edition cannot make the format at all.
     unavailable: bool = False
 
@@ -63,10 +68,14 @@ decode_surveys = msgspec.msgpack.Decoder(list[list[Value]]).decode
 
 def survey_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
     order = _decode_order(task)
+    side_files = FORMATS[order.format].side_files
     surveys: list[list[Value]] = []
     for item in order.items:
         try:
-            surveys.append(survey(decode_model(item.model), order.options, item.choice, host.files.resolve))
+            conversation = decode_model(item.model)
+            surveys.append(
+                survey(conversation, order.options, item.choice, host.files.resolve, side_files=side_files)
+            )
         except Exception:  # Rendering fails the same way, and reports it.
             surveys.append([])
         yield Progress(len(surveys), len(order.items))
@@ -86,6 +95,8 @@ class _Rendering:
     def __init__(self, order: Order, host: Host) -> None:
         options = order.options
         self._order, self._format = order, FORMATS[order.format]
+        if options.notes:
+            self._format = replace(self._format, writer="notes:NoteWriter")
         self._redactor = Redactor(options.redact_words, options.spare, order.numbers)
         self._context = Context(
             options,
@@ -99,7 +110,7 @@ class _Rendering:
         )
         # The items that the writer holds and has not yet put in a document.
         self._waiting: list[int] = []
-        self.result = Rendered()
+        self.result = Rendered(renamed=order.renamed)
 
     def steps(self) -> Iterator[Need | Progress]:
         items, combine = self._order.items, self._order.options.combine
@@ -120,12 +131,13 @@ class _Rendering:
         context, conversation = self._context, decode_model(item.model)
         self.result.outcomes.append(outcome := Outcome("", []))
         self.result.stems.append("")
+        self.result.linked.append([])
         try:
             transcript = transcribe(
-                conversation, context.options, item.choice, self._redactor, context.resolve
+                conversation, context.options, item.choice, self._redactor, context.resolve, side_files=self._format.side_files
             )
         except Exception as error:
-            outcome.title = "" if conversation.derived_title else self._said(conversation.title)
+            outcome.title = "" if quotes_a_prompt(conversation) else self._said(conversation.title)
             outcome.notices.append(Notice("failed", type(error).__name__))
             return None
         outcome.title, outcome.platform, outcome.date = (
@@ -137,8 +149,12 @@ class _Rendering:
         if not transcript.turns:
             outcome.notices.append(Notice("empty"))
             return None
-        pattern, untitled = context.options.name_pattern, context.labels("untitled")
-        self.result.stems[-1] = stem_for(transcript, item.key, pattern, context.clock, untitled)
+        if not context.options.combine:
+            untitled = context.labels("untitled")
+            self.result.stems[-1] = stem_for(transcript, item.key, context.options, context.clock, untitled)
+        if context.options.notes and transcript.id != conversation.id:
+            # A note is found by its id, and a placeholder may be another's next time.
+            transcript.id = fingerprint(item.key)
         return transcript
 
     def _attempt(
@@ -178,4 +194,5 @@ class _Rendering:
             file = File.of(file.path, file.read())
         path = asset_name(file, name)
         self.result.side_files[path] = file.ref
-        return self._order.renamed.get(path, path)
+        self.result.linked[-1].append(path)
+        return way_up(self.result.stems[-1]) + self._order.renamed.get(path, path)

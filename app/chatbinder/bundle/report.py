@@ -1,9 +1,16 @@
 """The account of an export: what was written, and what was skipped, missing or guessed."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from chatbinder.locales import Labels
 from chatbinder.model import Notice, Problem
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+Change = Literal["", "new", "updated", "unchanged", "left_alone"]
 
 
 @dataclass(slots=True)
@@ -17,6 +24,8 @@ class Outcome:
     platform: str = ""
     date: float | None = None
     turns: int = 0
+    # What the export did to its document in a folder.
+    change: Change = ""
 
     def has(self, code: str) -> bool:
         return any(notice.code == code for notice in self.notices)
@@ -27,10 +36,17 @@ class Report:
     outcomes: list[Outcome] = field(default_factory=list)
     # With the input files.
     problems: list[Problem] = field(default_factory=list)
+    # About the folder as a whole.
+    notices: list[Notice] = field(default_factory=list)
 
     @property
     def converted(self) -> int:
-        return sum(bool(outcome.files) for outcome in self.outcomes)
+        return sum(bool(outcome.files or outcome.change) for outcome in self.outcomes)
+
+    @property
+    def changes(self) -> Counter[Change]:
+        """How many conversations are "new", "updated", "unchanged" and "left_alone" in the folder."""
+        return Counter(outcome.change for outcome in self.outcomes if outcome.change)
 
     @property
     def empty(self) -> int:
@@ -46,6 +62,13 @@ class Report:
         return not self.failed and not any(problem.incomplete for problem in self.problems)
 
     def totals(self, labels: Labels) -> str:
+        sentences = [self._counts(labels)]
+        if changes := self.changes:
+            counts = {change: changes[change] for change in get_args(Change)}
+            sentences.append(labels("report_changes", **counts))
+        return " ".join([*sentences, *(f"{labels.notice(notice)}." for notice in self.notices)])
+
+    def _counts(self, labels: Labels) -> str:
         return labels("report_totals", converted=self.converted, empty=self.empty, failed=self.failed)
 
     def text(self, labels: Labels) -> str:
@@ -55,15 +78,16 @@ class Report:
             title = outcome.title or labels("untitled")
             if outcome.has("empty"):
                 empty.append(title)
-            else:
+            elif outcome.notices:
                 heading = f"{title} ({outcome.files[0]})" if outcome.files else title
                 entries.append((heading, [labels.notice(notice) for notice in outcome.notices]))
         entries.append((labels.notice(Notice("empty")), empty))
+        entries.append((labels("report_folder"), [labels.notice(notice) for notice in self.notices]))
         blocks = ["\n  - ".join(map(printable, [heading, *lines])) for heading, lines in entries if lines]
-        head = [labels("report_title"), self.totals(labels)]
+        head = [labels("report_title"), self._counts(labels)]
         return "\n\n".join([*head, *(blocks or [labels("report_clean")])]) + "\n"
 
 
 def printable(text: str) -> str:
     """One line with no control characters, which a terminal would obey."""
-    return "".join(char for char in " ".join(text.split()) if char >= " " and not "\x7f" <= char <= "\x9f")
+    return _CONTROLS.sub("", " ".join(text.split()))

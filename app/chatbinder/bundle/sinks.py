@@ -1,14 +1,53 @@
 """Where an export's files go."""
 
+import posixpath
 import shutil
 import zipfile
+from collections.abc import Generator
 from datetime import datetime
-from typing import IO, Protocol
+from typing import IO, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from chatbinder.files import File
 
 _COMPRESSIBLE = (".md", ".json", ".html", ".txt", ".csv")
 COPY_BYTES = 1 << 20
+
+T = TypeVar("T")
+# Work that may yield a `Pending` on its way to a result, and is resumed when that is done.
+Steps = Generator[Any, None, T]
+
+
+class Found(NamedTuple):
+    """What a folder holds under one name. A symbolic link is "other"."""
+
+    path: str
+    kind: Literal["file", "folder", "other"]
+    size: int = 0
+    # Its modification time shows that Chatbinder wrote it, and that it has not changed since.
+    stamped: bool = False
+
+
+@runtime_checkable
+class Folder(Protocol):
+    """A place that keeps files between exports. Paths are relative, with "/". Failures are OSError."""
+
+    # Whether to replace files that Chatbinder did not write.
+    overwrite: bool
+
+    def lock(self) -> Steps[None]:
+        """Waits until no other export is writing here."""
+
+    def unlock(self) -> None: ...
+
+    def entries(self, below: str) -> Steps[list[Found]]:
+        """What lies directly in a subfolder, or in "". Nothing if there is no such folder."""
+
+    def read(self, path: str) -> Steps[bytes]: ...
+
+    def write(self, path: str, file: File) -> Steps[None]:
+        """Makes the folders above it. The file appears whole or not at all."""
+
+    def remove(self, path: str) -> Steps[None]: ...
 
 
 class Sink(Protocol):
@@ -42,14 +81,14 @@ class DownloadSink:
     def close(self) -> str | None:
         """Finishes the download and returns its file name, or None if nothing was written."""
         if self._archive:
-            documents = [name for name in self._archive.namelist() if "/" not in name]
+            documents = [name for name in self._archive.namelist() if not name.startswith("assets/")]
             self._archive.close()
-            stem = documents[0].rpartition(".")[0] if len(documents) == 1 else None
+            stem = posixpath.splitext(posixpath.basename(documents[0]))[0] if len(documents) == 1 else None
             return f"{stem or f'chatbinder-{self._made:%Y-%m-%d}'}.zip"
         if self._first is None:
             return None
         self._stream.write(self._first[1].read())
-        return self._first[0]
+        return posixpath.basename(self._first[0])
 
     def _pack(self, archive: zipfile.ZipFile, name: str, file: File) -> None:
         info = zipfile.ZipInfo(name, self._made.timetuple()[:6])

@@ -1,0 +1,94 @@
+"""A folder's manifest: what each file is, and a hash of what was written. docs/folders.md gives the format."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from chatbinder.bundle.report import Outcome
+from chatbinder.bundle.subjects import Age, Kind
+from chatbinder.locales.labels import catalogue
+from chatbinder.model import Notice
+
+MANIFEST = ".chatbinder-manifest"
+# Room for half a million conversations.
+MANIFEST_BYTES = 256 << 20
+
+
+class Row(Struct, omit_defaults=True, gc=False):
+    """What the index and the report say of a conversation. Like them, it comes from the transcript alone."""
+
+    title: str
+    platform: str = ""
+    date: Annotated[float, Meta(ge=-6e10, le=2.5e11)] | None = None
+    turns: int = 0
+    notices: list[Notice] = []
+    # In place of the date, where an earlier index is all that is known.
+    when: str = ""
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> Self:
+        return cls(outcome.title, outcome.platform, outcome.date, outcome.turns, list(outcome.notices))
+
+
+# A row of the index, and the files that it links to.
+Listed = tuple[Row, list[str]]
+
+
+class Saved(Struct, gc=False):
+    path: str
+    size: int
+    # Empty where the file may hold something of the person's.
+    sha256: str = ""
+
+    @classmethod
+    def of(cls, path: str, data: bytes) -> Self:
+        return cls(path, len(data), hashlib.sha256(data).hexdigest())
+
+    def is_as_written(self, data: bytes) -> bool:
+        return self.sha256 == hashlib.sha256(data).hexdigest()
+
+
+class Record(Struct, omit_defaults=True, gc=False):
+    """One document. Its first four fields are those of its `Subject`."""
+
+    kind: Kind
+    what: str
+    state: str = ""
+    age: Age = (0, 0)
+    redacted: bool = False
+    files: list[Saved] = []
+    assets: list[str] = []
+    rows: list[Row] = []
+    # Of a note: hashes of the properties as they were written, by name.
+    properties: dict[str, str] = {}
+
+    @property
+    def paths(self) -> list[str]:
+        return [saved.path for saved in self.files]
+
+
+class _Manifest(Struct):
+    version: Literal[1]
+    documents: list[Record]
+
+
+def encode_manifest(records: Iterable[Record]) -> bytes:
+    """A line for each document, so that version control can compare and merge it."""
+    lines = b",\n".join(sorted(map(msgspec.json.encode, records)))
+    return b'{"version":1,"documents":[\n%s\n]}\n' % lines
+
+
+def decode_manifest(data: bytes) -> list[Record] | None:
+    """None if it is damaged."""
+    try:
+        records = msgspec.json.decode(data, type=_Manifest).documents
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+    known = catalogue("en", "notices")
+    for record in records:
+        for row in record.rows:
+            row.notices = row.notices and [notice for notice in row.notices if notice.code in known]
+    return records

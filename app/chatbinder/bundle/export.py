@@ -27,7 +27,7 @@ from chatbinder.jobs import Clocks, Done, Host, Job, Runner, Workers, batched
 from chatbinder.library import Library
 from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Problem, Progress
-from chatbinder.options import Choice, Options
+from chatbinder.options import Choice
 from chatbinder.transcript import Redactor, Value, combined, placeholders
 from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.writers.registry import FORMATS
@@ -42,14 +42,14 @@ _EACH, _FILE_SHARE = 2000, 20
 _KEPT_PER_STEP = 500
 
 
-def _store_for(sink: Sink | Folder, options: Options) -> Store:
+def _store_for(sink: Sink | Folder, context: Context) -> Store:
     if not isinstance(sink, Folder):
-        return SinkStore(sink, options)
-    if options.notes:
+        return SinkStore(sink, context)
+    if context.options.notes:
         from chatbinder.bundle.vault import VaultStore
 
-        return VaultStore(sink, options)
-    return FolderStore(sink, options)
+        return VaultStore(sink, context)
+    return FolderStore(sink, context)
 
 
 class Export:
@@ -85,7 +85,7 @@ class Export:
         )
         self._order = Order(format_name, options, context.now)
         self._host = Host(library.files, context.font_folders, context.system_fonts, clocks)
-        self._store = _store_for(sink, options)
+        self._store = _store_for(sink, replace(context, options=options))
         self._volumes = 0
         # The outcomes by conversation, and how many conversations have been dealt with.
         self._reported: dict[str, Outcome] = {}

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from chatbinder.bundle.adoption import Verdict, is_summary, judge
@@ -15,16 +16,20 @@ from chatbinder.bundle.store import Draft, OutputError, Store
 from chatbinder.bundle.subjects import Subject
 from chatbinder.files import File
 from chatbinder.model import Notice
-from chatbinder.options import Options
+from chatbinder.writers.writer import Context
 
 _TAGGED = re.compile(r" ([0-9a-f]{6}\.\w+)$")
+
+
+def _warnings(conversations: Iterable[Outcome | Row]) -> int:
+    return sum(len(one.notices) for one in conversations)
 
 
 class FolderStore(Store):
     is_folder = True
 
-    def __init__(self, folder: Folder, options: Options) -> None:
-        super().__init__(options)
+    def __init__(self, folder: Folder, context: Context) -> None:
+        super().__init__(context)
         self._folder = folder
         self._listing = Listing(folder)
         self._ledger = Ledger(self._listing)
@@ -61,10 +66,7 @@ class FolderStore(Store):
         record = self._own(subject)
         if not record or self._overwrite or not record.files:
             return None
-        # A picture that was missing then may be at hand now.
-        if subject.has_files and any(row.notices for row in record.rows) and subject.age >= record.age:
-            return None
-        return (yield from self._as_it_stands(subject, record))
+        return None if self._may_be_fuller(subject, record) else (yield from self._as_it_stands(subject, record))
 
     def put(self, draft: Draft) -> Steps[None]:
         subject, own = draft.subject, self._own(draft.subject)
@@ -85,7 +87,6 @@ class FolderStore(Store):
         record = Record(*subject[:4], self._is_redacted(subject), files, draft.assets, rows)
         self._ledger.add(record)
         if "left_alone" in changes:
-            record.redacted = record.redacted and not self._options.redact
             self._renamed.append(Notice("left_alone", files[0].path))
         is_moved = own is not None and changes == {"new"}
         self._finish(draft, record.paths, "updated" if is_moved or len(changes) > 1 else changes.pop())
@@ -113,6 +114,10 @@ class FolderStore(Store):
 
     def _own(self, subject: Subject) -> Record | None:
         return self._ledger.get(subject.what, self._is_redacted(subject))
+
+    def _may_be_fuller(self, subject: Subject, record: Record) -> bool:
+        """A picture that was missing then may be at hand now."""
+        return subject.has_files and subject.age >= record.age and any(row.notices for row in record.rows)
 
     def _is_recorded(self, path: str) -> bool:
         owner = self._ledger.owner(path)
@@ -224,8 +229,10 @@ class FolderStore(Store):
         if subject.kind == "summary":
             return "replace" if found.stamped or is_summary(old, data) else "foreign"
         row = owner.rows[0] if owner and owner.kind == "stray" and len(owner.rows) == 1 else None
-        is_about_it = bool(subject.key) and (subject.tag in path or self._is_recorded(path))
-        ahead = row.turns - draft.outcomes[0].turns if row and subject.key else None
+        ours = draft.outcomes[0] if subject.key else None
+        is_listed = row and ours and ours.date and (row.title, row.when) == (ours.title, self._clock.when(ours.date))
+        is_about_it = bool(ours and (is_listed or subject.tag in path or self._is_recorded(path)))
+        ahead = row.turns - ours.turns if row and ours else None
         verdict = judge(
             old, data, stamped=found.stamped and not is_known, is_about_it=is_about_it, turns_ahead=ahead
         )
@@ -253,12 +260,12 @@ class FolderStore(Store):
             found = yield from self._listing.at(name)
             if not found or (self._overwrite and found.kind != "folder"):
                 yield from self._listing.write(name, file)
-            elif (found.kind, found.size, found.path.isascii() and found.path != name) != ("file", file.size, False):
+            elif (found.kind, found.size) != ("file", file.size):
                 continue
             break
-        if name != stem + extension:
+        name = found.path if found and not self._overwrite else name
+        if name_key(name) != name_key(stem + extension):
             self._renamed.append(Notice("renamed", name))
-        self._taken.add(name_key(name))
         return name
 
     def _count_unredacted(self) -> Steps[int]:

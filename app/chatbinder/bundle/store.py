@@ -11,9 +11,8 @@ from chatbinder.bundle.report import Outcome
 from chatbinder.bundle.sinks import Sink, Steps, T
 from chatbinder.bundle.subjects import Subject
 from chatbinder.files import File
-from chatbinder.locales import Labels
 from chatbinder.model import Notice
-from chatbinder.options import Options
+from chatbinder.writers.writer import Context
 
 
 class OutputError(Exception):
@@ -45,9 +44,8 @@ class Store:
     # Whether an earlier export left anything here.
     has_earlier = False
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._labels = Labels(options.language)
+    def __init__(self, context: Context) -> None:
+        self._options, self._labels, self._clock = context.options, context.labels, context.clock
         self._taken: set[str] = set()
         self._assets: dict[str, str] = {}
         # Of files that had to take another name, until the next document tells of them.
@@ -114,8 +112,8 @@ class Store:
 
 
 class SinkStore(Store):
-    def __init__(self, sink: Sink, options: Options) -> None:
-        super().__init__(options)
+    def __init__(self, sink: Sink, context: Context) -> None:
+        super().__init__(context)
         self._sink = sink
 
     def put(self, draft: Draft) -> Steps[None]:

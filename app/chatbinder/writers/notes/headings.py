@@ -1,0 +1,40 @@
+"""Moving a message's headings below its speaker's, so that a note's outline is the conversation's."""
+
+import re
+
+from chatbinder.markup.prose import fence_spans
+
+_SPEAKER_LEVEL, _DEEPEST = 2, 6
+_MAY_HOLD_ONE = re.compile(r"#[ \t]|\n {0,3}[=-]+[ \t]*(?:\n|$)")
+_HEADING = re.compile(
+    r"""^(?P<lead>(?:[ ]{0,3}(?:>[ ]?|(?:[-*+]|\d{1,9}[.)])[ ]+))*+[ ]{0,3})(?P<marks>\#{1,6})(?=[ \t]|$)
+    # Or a paragraph's last line, underlined.
+    | ^(?![ ]{4}|[ ]*(?:[>|]|[-*+][ ]|\d+[.)][ ]|[-=*_ ]+$))(?P<words>.*\S)[ \t]*\n
+      [ ]{0,3}(?P<line>=+|-+)[ \t]*$
+    # A display formula may hold such lines, and is passed over.
+    | \$\$[^$]*+\$\$""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def below_speaker(text: str) -> str:
+    if not _MAY_HOLD_ONE.search(text):
+        return text
+    headings: list[re.Match[str]] = []
+    at = 0
+    for start, end in [*fence_spans(text), (len(text), len(text))]:
+        headings += (found for found in _HEADING.finditer(text, at, start) if found["marks"] or found["line"])
+        at = end
+    shift = _SPEAKER_LEVEL + 1 - min(map(_level, headings), default=_DEEPEST)
+    if shift <= 0:
+        return text
+    pieces, at = [], 0
+    for found in headings:
+        marks = "#" * min(_level(found) + shift, _DEEPEST)
+        pieces += [text[at : found.start()], found["lead"] + marks if found["marks"] else f"{marks} {found['words']}"]
+        at = found.end()
+    return "".join(pieces) + text[at:]
+
+
+def _level(heading: re.Match[str]) -> int:
+    return len(heading["marks"]) if heading["marks"] else 1 if heading["line"][0] == "=" else 2

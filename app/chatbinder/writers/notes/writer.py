@@ -1,0 +1,79 @@
+"""A conversation as a note. It has no time of export, so the same conversation gives the same bytes."""
+
+import json
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from chatbinder.locales.clock import utc_stamp
+from chatbinder.model import Text
+from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.writers.markdown.blocks import Blocks, literal
+from chatbinder.writers.markdown.labels import DistinctLabels
+from chatbinder.writers.markdown.message import as_in_transcript
+from chatbinder.writers.markdown.writer import turn_heading
+from chatbinder.writers.notes.headings import below_speaker
+from chatbinder.writers.notes.inert import inert, inert_unescaped
+from chatbinder.writers.notes.note import Note, Section, mark_of
+from chatbinder.writers.shared.wording import one_line, title_of
+from chatbinder.writers.writer import Context
+
+_TAG = "ai-chat"
+# JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render the block.
+_NOT_IN_YAML = re.compile("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+
+
+class NoteWriter:
+    """Its one file is an encoded `Note`, which the export turns into text or adds to a note that exists."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._blocks = Blocks(
+            context, lambda text: below_speaker(as_in_transcript(text)), context.labels("thinking")
+        )
+        self._labels = DistinctLabels()
+        self._note = b""
+
+    def add(self, transcript: Transcript) -> Iterator[bytes]:
+        title = title_of(transcript, self._context)
+        head = [f"# {literal(title)}"]
+        if transcript.instructions:
+            head += self._labels.made_distinct([self._blocks.instructions(transcript)])
+        note = Note(
+            self._properties(transcript, title),
+            list(map(inert, head)),
+            list(map(self._section, transcript.turns)),
+            f"*[{self._context.labels('other_branch')}]*",
+        )
+        self._note = msgspec.msgpack.encode(note)
+        return iter(())
+
+    def finish(self) -> Iterator[bytes]:
+        yield self._note
+
+    def _section(self, turn: Turn) -> Section:
+        blocks = map(inert, self._labels.made_distinct(self._blocks.whole(turn)))
+        length = sum(len(part.text) for part in turn.parts if isinstance(part, Text))
+        return Section(mark_of(turn.id), length, [turn_heading(turn, self._context), *blocks])
+
+    def _properties(self, transcript: Transcript, title: str) -> dict[str, str]:
+        timed = self._context.options.times
+        platform_tag = re.sub(r"\W+", "-", transcript.platform).strip("-")
+        values = {
+            "id": transcript.id,
+            "title": inert_unescaped(title),
+            "aliases": [inert_unescaped(title)],
+            "tags": [f"{_TAG}/{platform_tag}" if platform_tag else _TAG],
+            "platform": inert_unescaped(transcript.platform),
+            "project": inert_unescaped(one_line(transcript.project)),
+            "models": list(map(inert_unescaped, transcript.models)),
+            "url": inert_unescaped(transcript.url),
+            "created": timed and transcript.created and utc_stamp(transcript.created),
+            "updated": timed and transcript.updated and utc_stamp(transcript.updated),
+        }
+        return {
+            name: _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+            for name, value in values.items()
+            if value
+        }

@@ -51,7 +51,9 @@ def is_summary(old: bytes, new: bytes) -> bool:
         lines = filter(None, rest.splitlines())
         return new.startswith(first + b"\n") and all(line.startswith((b"## ", b"- [")) for line in lines)
     *blocks, last = rest.split(b"\n\n")
-    return new.startswith(first + b"\n") and (b"\n  - " in last or (len(blocks) == 1 and last.count(b"\n") == 1))
+    return new.startswith(first + b"\n") and (
+        b"\n  - " in last or (len(blocks) == 1 and last.count(b"\n") == 1)
+    )
 
 
 def _timeless(data: bytes) -> bytes:

@@ -190,7 +190,9 @@ class Export:
                 elif not isinstance(step, Done | Progress):
                     yield step
         if self._order.options.combine:
-            yield from self._save_volumes(done.items, rendered, more=self._done + len(done.items) < len(self._keys))
+            yield from self._save_volumes(
+                done.items, rendered, more=self._done + len(done.items) < len(self._keys)
+            )
         else:
             yield from self._save_documents(done.items, rendered)
         for key, outcome in zip(done.items, rendered.outcomes, strict=True):

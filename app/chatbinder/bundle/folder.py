@@ -86,7 +86,9 @@ class FolderSink:
                         stamped = facts.st_mtime_ns // 1000 % 1_000_000 == _signature(path, facts.st_size)
                         found.append(Found(path, "file", facts.st_size, stamped))
                     else:
-                        found.append(Found(path, "folder" if entry.is_dir(follow_symlinks=False) else "other"))
+                        found.append(
+                            Found(path, "folder" if entry.is_dir(follow_symlinks=False) else "other")
+                        )
                 except (UnicodeError, FileNotFoundError):
                     continue
         return at_once(found)

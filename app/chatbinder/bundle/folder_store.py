@@ -66,12 +66,18 @@ class FolderStore(Store):
         record = self._own(subject)
         if not record or self._overwrite or not record.files:
             return None
-        return None if self._may_be_fuller(subject, record) else (yield from self._as_it_stands(subject, record))
+        return (
+            None if self._may_be_fuller(subject, record) else (yield from self._as_it_stands(subject, record))
+        )
 
     def put(self, draft: Draft) -> Steps[None]:
         subject, own = draft.subject, self._own(draft.subject)
         is_fuller = own and _warnings(draft.outcomes) < _warnings(own.rows) and subject.age >= own.age
-        if own and not (self._overwrite or is_fuller) and (kept := (yield from self._as_it_stands(subject, own))):
+        if (
+            own
+            and not (self._overwrite or is_fuller)
+            and (kept := (yield from self._as_it_stands(subject, own)))
+        ):
             self._renamed += kept.notices[-1:] * (kept.change == "left_alone")
             self._finish(draft, own.paths, kept.change)
             return
@@ -92,7 +98,7 @@ class FolderStore(Store):
         self._finish(draft, record.paths, "updated" if is_moved or len(changes) > 1 else changes.pop())
 
     def rows(self, outcomes: list[Outcome]) -> list[Listed]:
-        """The whole folder, newest first unless it is all this export's. Redaction lists only what it covers."""
+        """The whole folder: in this export's order if that is all of it, else newest first."""
         records = [record for record in self._ledger if record.files and self._is_listed(record)]
         rows = [(row, record.paths) for record in records for row in record.rows]
         places = {outcome.files[0]: at for at, outcome in enumerate(outcomes) if outcome.files}
@@ -144,7 +150,9 @@ class FolderStore(Store):
 
     def _outcome(self, record: Record, change: Change, *notices: Notice) -> Outcome:
         row = record.rows[0] if record.rows else Row("")
-        return Outcome(row.title, [*row.notices, *notices], record.paths, row.platform, row.date, row.turns, change)
+        return Outcome(
+            row.title, [*row.notices, *notices], record.paths, row.platform, row.date, row.turns, change
+        )
 
     def _is_intact(self, saved: Saved) -> Steps[bool]:
         found = self._listing.found[name_key(saved.path)]
@@ -169,10 +177,14 @@ class FolderStore(Store):
         owner = self._ledger.owner(stem + draft.extension)
         is_anothers = found and (found.stamped or owner) and not (owner and owner.what == subject.what)
         if is_anothers and not self._is_recorded(stem + draft.extension):
-            is_anothers = (yield from self._judge(draft, stem + draft.extension, draft.volumes[0])) == "foreign"
+            is_anothers = (
+                yield from self._judge(draft, stem + draft.extension, draft.volumes[0])
+            ) == "foreign"
         return tagged if is_anothers else stem
 
-    def _put_file(self, draft: Draft, own: Record | None, stem: str, data: bytes) -> Steps[tuple[Saved, Change]]:
+    def _put_file(
+        self, draft: Draft, own: Record | None, stem: str, data: bytes
+    ) -> Steps[tuple[Saved, Change]]:
         is_blocked = False
         names = self._names(stem, draft.extension)
         # A document that had to take a number keeps it.
@@ -230,7 +242,9 @@ class FolderStore(Store):
             return "replace" if found.stamped or is_summary(old, data) else "foreign"
         row = owner.rows[0] if owner and owner.kind == "stray" and len(owner.rows) == 1 else None
         ours = draft.outcomes[0] if subject.key else None
-        is_listed = row and ours and ours.date and (row.title, row.when) == (ours.title, self._clock.when(ours.date))
+        is_listed = (
+            row and ours and ours.date and (row.title, row.when) == (ours.title, self._clock.when(ours.date))
+        )
         is_about_it = bool(ours and (is_listed or subject.tag in path or self._is_recorded(path)))
         ahead = row.turns - ours.turns if row and ours else None
         verdict = judge(
@@ -247,7 +261,9 @@ class FolderStore(Store):
                 yield from self._listing.remove(saved.path)
             else:
                 edited = Saved(saved.path, saved.size, saved.sha256 or "edited")
-                self._ledger.add(Record("stray", saved.path, "", own.age, own.redacted, [edited], [], own.rows))
+                self._ledger.add(
+                    Record("stray", saved.path, "", own.age, own.redacted, [edited], [], own.rows)
+                )
 
     def _finish(self, draft: Draft, paths: list[str], change: Change) -> None:
         self._tell(draft, paths)

@@ -1,4 +1,4 @@
-"""A folder's manifest: what each file is, and a hash of what was written. docs/folders.md gives the format."""
+"""A folder's manifest: what each file is, and a hash of what was written. See docs/folders.md."""
 
 import hashlib
 from collections.abc import Iterable

@@ -134,7 +134,12 @@ class _Rendering:
         self.result.linked.append([])
         try:
             transcript = transcribe(
-                conversation, context.options, item.choice, self._redactor, context.resolve, side_files=self._format.side_files
+                conversation,
+                context.options,
+                item.choice,
+                self._redactor,
+                context.resolve,
+                side_files=self._format.side_files,
             )
         except Exception as error:
             outcome.title = "" if quotes_a_prompt(conversation) else self._said(conversation.title)

@@ -39,7 +39,9 @@ class Subject(NamedTuple):
 
 
 class Subjects:
-    def __init__(self, library: Library, choices: Mapping[str, Choice], order: Order, context: Context) -> None:
+    def __init__(
+        self, library: Library, choices: Mapping[str, Choice], order: Order, context: Context
+    ) -> None:
         self._library, self._choices, self._order = library, choices, order
         options = order.options
         self._look = fingerprint(__version__, context.labels.language, *map(context.clock.when, _DAYS))
@@ -55,10 +57,12 @@ class Subjects:
         entry, notes = self._library.entries[key], self._order.options.notes
         age = (entry.summary.updated or 0, entry.summary.turns)
         what = fingerprint(key) if notes else fingerprint(self._order.format, key, self._picked(key))
-        return Subject("note" if notes else "document", what, self._state(key), age, key, entry.file_bytes > 0)
+        return Subject(
+            "note" if notes else "document", what, self._state(key), age, key, entry.file_bytes > 0
+        )
 
     def combined(self, stem: str, keys: list[str]) -> Subject:
-        """Its name has the day in it, so another day's document of the same conversations is another thing."""
+        """Its name has the day in it, so the same conversations on another day are another thing."""
         summaries = list(map(self._library.summary, keys))
         age = (max(one.updated or 0 for one in summaries), sum(one.turns for one in summaries))
         what = fingerprint(self._order.format, stem, [(key, self._picked(key)) for key in sorted(keys)])

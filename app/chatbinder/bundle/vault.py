@@ -43,7 +43,8 @@ class VaultStore(FolderStore):
         # Nothing that the person wrote in a vault is replaced, whatever they ask.
         self._overwrite = False
         self._by_id: dict[str, list[_Seen]] = {}
-        self._with_id: set[str] = set()
+        # Files that have no id, but a speaker's heading.
+        self._transcripts: set[str] = set()
         self._file_names: Counter[str] = Counter()
         self._deleted = 0
 
@@ -92,7 +93,9 @@ class VaultStore(FolderStore):
             if is_whole := is_ours and _is_within(properties_in(_decoded(old)).get(MARKS, ""), note.marks):
                 new = local.text().encode()
             else:
-                new = merged(_decoded(old), local, own.properties if own else {}).encode(errors="surrogateescape")
+                new = merged(_decoded(old), local, own.properties if own else {}).encode(
+                    errors="surrogateescape"
+                )
             if new != old:
                 yield from self._listing.write(seen.path, File.of(seen.path, new))
             is_fresh = new == local.text().encode()
@@ -132,13 +135,14 @@ class VaultStore(FolderStore):
             if saved.sha256 and (saved.path, saved.size) == (found.path, found.size):
                 seen = _Seen(found.path, marks=owner.properties.get(MARKS, ""))
                 self._by_id.setdefault(owner.what, []).append(seen)
-                self._with_id.add(found.path)
                 return
-        properties = properties_in(_decoded((yield from self._listing.read(found.path))))
+        text = _decoded((yield from self._listing.read(found.path)))
+        properties = properties_in(text)
         if properties.get("id"):
             seen = _Seen(found.path, properties.get("platform", ""), properties.get(MARKS, ""))
             self._by_id.setdefault(properties["id"], []).append(seen)
-            self._with_id.add(found.path)
+        elif any(f"\n## {self._labels(role)}" in text for role in ("user", "assistant")):
+            self._transcripts.add(found.path)
 
     def _notes_of(self, subject: Subject, record: Record | None) -> list[_Seen]:
         """Every copy. Failing those, the file that lost its id, or a plain transcript of the conversation."""
@@ -147,8 +151,10 @@ class VaultStore(FolderStore):
         # The platform only tells namesakes apart, since the person may have reworded it.
         notes = [seen for seen in named if seen.platform == platform or seen.platform not in PLATFORM_NAMES]
         notes += self._by_id.get(subject.what, [])
-        paths = record.paths if record else [found.path for found in self._tagged.get(f"{subject.tag}.md", [])]
-        return sorted(notes) or [_Seen(path) for path in paths if path not in self._with_id]
+        paths = (
+            record.paths if record else [found.path for found in self._tagged.get(f"{subject.tag}.md", [])]
+        )
+        return sorted(notes) or [_Seen(path) for path in paths if path in self._transcripts]
 
     def _is_recorded(self, path: str) -> bool:
         owner = self._ledger.owner(path)

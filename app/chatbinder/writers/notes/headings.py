@@ -31,7 +31,10 @@ def below_speaker(text: str) -> str:
     pieces, at = [], 0
     for found in headings:
         marks = "#" * min(_level(found) + shift, _DEEPEST)
-        pieces += [text[at : found.start()], found["lead"] + marks if found["marks"] else f"{marks} {found['words']}"]
+        pieces += [
+            text[at : found.start()],
+            found["lead"] + marks if found["marks"] else f"{marks} {found['words']}",
+        ]
         at = found.end()
     return "".join(pieces) + text[at:]
 

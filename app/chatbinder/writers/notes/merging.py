@@ -10,8 +10,12 @@ from chatbinder.writers.notes.note import MARK_LENGTH, MARKS, Note, Section, mar
 
 _FRONT = re.compile(r"\ufeff?\s*?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 # A name at the margin, and its value with the indented lines or list items that follow.
-_PROPERTY = re.compile(r"""^["']?([\w-]+)["']?[ \t]*:([^\r\n]*(?:\r?\n(?:[ \t]|- )[^\r\n]*)*)""", re.MULTILINE)
-_SCALAR = re.compile(r"""\s*(?:[>|][-+]?\s+)?(?:("(?:[^"\\]|\\.)*")|'([^']*)'|(.*?)(?:\s#.*)?\s*$)""", re.DOTALL)
+_PROPERTY = re.compile(
+    r"""^["']?([\w-]+)["']?[ \t]*:([^\r\n]*(?:\r?\n(?:[ \t]|- )[^\r\n]*)*)""", re.MULTILINE
+)
+_SCALAR = re.compile(
+    r"""\s*(?:[>|][-+]?\s+)?(?:("(?:[^"\\]|\\.)*")|'([^']*)'|(.*?)(?:\s#.*)?\s*$)""", re.DOTALL
+)
 _MARKS_VALUE = re.compile(r"(\w+)-(\d{1,12})")
 # These follow the conversation for as long as the person leaves them as they were written.
 _KEPT_TRUE = ("updated", "models", "project")
@@ -104,7 +108,12 @@ def _with_properties(
         return found[0]
 
     lines = _PROPERTY.sub(renewed, text[start:end])
-    return text[:start] + lines + "".join(f"{name}: {value}{newline}" for name, value in missing.items()) + text[end:]
+    return (
+        text[:start]
+        + lines
+        + "".join(f"{name}: {value}{newline}" for name, value in missing.items())
+        + text[end:]
+    )
 
 
 def _gist(value: str) -> str:

@@ -73,7 +73,9 @@ class NoteWriter:
             "updated": timed and transcript.updated and utc_stamp(transcript.updated),
         }
         return {
-            name: _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+            name: _NOT_IN_YAML.sub(
+                lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)
+            )
             for name, value in values.items()
             if value
         }

@@ -134,7 +134,9 @@ def test_a_copied_folder_is_brought_up_to_date_without_copies(out, to, manifest)
     assert [notice.code for notice in report.notices] == ["manifest_damaged"] * (manifest == "damaged")
 
 
-@pytest.mark.parametrize(("old", "new"), [("hitch.", "hitch. Mine"), ("A hitch", "A bend"), ("hitch", "==hitch==")])
+@pytest.mark.parametrize(
+    ("old", "new"), [("hitch.", "hitch. Mine"), ("A hitch", "A bend"), ("hitch", "==hitch==")]
+)
 @pytest.mark.parametrize("content", [SHORT, LONG])
 def test_an_edit_survives_where_nothing_records_the_file(out, old, new, content):
     export(out, SHORT)

@@ -59,7 +59,12 @@ class Vault(RuleBasedStateMachine):
         sync(
             self.files,
             [
-                chat(*(f"said{n}-{m}x" for m in range(lengths[n])), id=f"c{n}", title=titles[n], start=START + n)
+                chat(
+                    *(f"said{n}-{m}x" for m in range(lengths[n])),
+                    id=f"c{n}",
+                    title=titles[n],
+                    start=START + n,
+                )
                 for n in chosen
             ],
         )
@@ -70,7 +75,11 @@ class Vault(RuleBasedStateMachine):
         self.recorded |= set(chosen)
         for path, data in before.items():
             if b"mine" in data or self.erased.get(path):
-                theirs = [line for line in data.splitlines() if not line.startswith((b"updated", b"chatb", b"models"))]
+                theirs = [
+                    line
+                    for line in data.splitlines()
+                    if not line.startswith((b"updated", b"chatb", b"models"))
+                ]
                 assert is_within(theirs, after[path].splitlines())
         for path, n in self.notes.items():
             said = [int(m) for m in re.findall(rb"said\d-(\d+)x", after[path])]
@@ -163,7 +172,11 @@ def test_a_second_run_changes_no_file(tmp_path):
 def test_a_deleted_note_comes_back_only_when_asked(vault):
     del vault[NOTE]
     report = sync(vault, [chat("Which knot?", "A hitch.", "Why?")])
-    assert (report.changes, report.converted, report.notices[0].code) == ({"left_alone": 1}, 1, "notes_deleted")
+    assert (report.changes, report.converted, report.notices[0].code) == (
+        {"left_alone": 1},
+        1,
+        "notes_deleted",
+    )
     assert b"Kite" not in vault["chatbinder-index.md"]
     vault[NOTE] = b"My own page"
     sync(vault, [chat("Which knot?", "A hitch.", "Why?")], restore=True)

@@ -7,7 +7,11 @@ from tests.support.exporting import converted
 
 
 def shown(text, title="Kites"):
-    return converted([chat("Hi", text, title=title)], "md", notes=True, times=False).decode().replace("\u200b", "·")
+    return (
+        converted([chat("Hi", text, title=title)], "md", notes=True, times=False)
+        .decode()
+        .replace("\u200b", "·")
+    )
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def judge(old: bytes, new: bytes, *, stamped: bool, is_about_it: bool, turns_ahe
     if _timeless(old) == _timeless(new):
         return "same"
     # Two formats share the extension of JSON.
-    if old[:1] != new[:1]:
+    if {old[:1], new[:1]} == {b"{", b"["}:
         return "foreign"
     theirs, ours = _words(old), _words(new)
     if _is_within(theirs, ours):
@@ -39,7 +39,8 @@ def judge(old: bytes, new: bytes, *, stamped: bool, is_about_it: bool, turns_ahe
     if stamped or _is_untouched_pdf(old):
         return "replace"
     is_same_picture = old.startswith(b"\x89PNG") and old[:_PNG_HEADER] == new[:_PNG_HEADER]
-    return "leave" if turns_ahead == 0 or is_same_picture else "foreign"
+    is_as_long = turns_ahead == 0 and len(old) > len(new) // 2
+    return "leave" if is_as_long or is_same_picture else "foreign"
 
 
 def is_summary(old: bytes, new: bytes) -> bool:

@@ -36,6 +36,7 @@ def _formatter(region: str, time_zone: str, **fields: str) -> Any:
 def browser_clock(region: str, time_zone: str = "") -> Clock:
     """A medium date and a short time. An empty region or zone is the browser's own."""
     spell = _formatter(region, time_zone, dateStyle="medium", timeStyle="short")
+    spell_time = _formatter(region, time_zone, timeStyle="short")
     name_zone = _formatter("en-US", time_zone, timeZoneName="longOffset")
 
     @lru_cache(maxsize=4096)
@@ -51,4 +52,11 @@ def browser_clock(region: str, time_zone: str = "") -> Clock:
         zone = zone_at(midnight)
         return datetime.fromtimestamp(time, zone if zone == zone_at(midnight + _DAY) else zone_at(time))
 
-    return Clock(local, lambda time: spell(time * 1000))
+    def spell_day(time: float) -> str:
+        # From the end, since Finnish writes "10.10.2026 klo 10.10".
+        before, found, after = spell(time * 1000).rpartition(spell_time(time * 1000))
+        if found:
+            return f"{before}{{0}}{after}"
+        return f"{_formatter(region, time_zone, dateStyle='medium')(time * 1000)} {{0}}"
+
+    return Clock(local, spell_day, lambda time: spell_time(time * 1000))

@@ -32,3 +32,13 @@ def test_every_notice_has_a_sentence():
 def test_dates_follow_the_region(region, expected):
     clock = regional_clock(region, "Asia/Kathmandu")
     assert (clock.when(1767597720), clock.offset(1767597720)) == (expected, "GMT+05:45")
+
+
+def test_times_on_the_day_that_the_clocks_change_keep_their_own_offsets():
+    clock, change = regional_clock("en-GB", "Europe/Berlin"), 1792890000
+    assert [clock.when(change + hours * 3600) for hours in (-4, -0.5, 0.5, 22)] == [
+        "24 Oct 2026, 23:00",
+        "25 Oct 2026, 02:30",
+        "25 Oct 2026, 02:30",
+        "26 Oct 2026, 00:00",
+    ]

@@ -1,27 +1,57 @@
 """Dates in the person's regional format and time zone."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import UTC, datetime, time
-from functools import cache, partial
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+_DAY = 86_400
 
 
-@dataclass(frozen=True, slots=True)
 class Clock:
-    """How times are shown. The page builds one from the browser's Intl, and so ships no locale data."""
+    """How times are shown. The page builds one from the browser's Intl, and so ships no locale data.
 
-    # Unix seconds to an aware datetime in the person's zone.
-    local: Callable[[float], datetime]
-    # Unix seconds to a medium date and a short time.
-    spell: Callable[[float], str]
+    Each function takes Unix seconds. `local` gives an aware datetime in the person's zone, `spell_time` a
+    short time, and `spell_day` a medium date with "{0}" where the time goes.
+    """
+
+    def __init__(
+        self,
+        local: Callable[[float], datetime],
+        spell_day: Callable[[float], str],
+        spell_time: Callable[[float], str],
+    ) -> None:
+        self.local, self._spell_day, self._spell_time = local, spell_day, spell_time
+        # Spelling is slow, and an export's messages fall on few days and at most 1,440 minutes of a day.
+        self._offsets: dict[float, float | None] = {}
+        self._days: dict[float, str] = {}
+        self._minutes: dict[float, str] = {}
 
     def when(self, seconds: float) -> str:
-        return self.spell(seconds).replace("\u00a0", " ").replace("\u202f", " ")
+        day, within = divmod(seconds + self._offset_at(seconds), _DAY)
+        if day not in self._days:
+            self._days[day] = _plain_spaces(self._spell_day(seconds))
+        if (minute := within // 60) not in self._minutes:
+            self._minutes[minute] = _plain_spaces(self._spell_time(seconds))
+        return self._days[day].replace("{0}", self._minutes[minute])
+
+    def _offset_at(self, seconds: float) -> float:
+        if (day := seconds // _DAY) not in self._offsets:
+            first, last = (self._exact_offset(edge * _DAY) for edge in (day, day + 1))
+            self._offsets[day] = first if first == last else None
+        offset = self._offsets[day]
+        return self._exact_offset(seconds) if offset is None else offset
+
+    def _exact_offset(self, seconds: float) -> float:
+        return (self.local(seconds).utcoffset() or timedelta()).total_seconds()
 
     def offset(self, seconds: float) -> str:
         """The zone as "GMT+02:00"."""
         digits = self.local(seconds).strftime("%z")
         return f"GMT{digits[:3]}:{digits[3:5]}"
+
+
+def _plain_spaces(text: str) -> str:
+    return text.replace("\u00a0", " ").replace("\u202f", " ")
 
 
 @cache
@@ -40,18 +70,17 @@ def regional_clock(region: str, time_zone: str = "") -> Clock:
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
         raise ValueError(f"unknown time zone {time_zone!r}; use a name such as Europe/Berlin") from error
     joiner = str(locale.datetime_formats["medium"]).replace("'", "")
-    # Babel is slow, and an export's messages fall on few days and at most 1,440 minutes of a day.
-    spell_day = cache(partial(locale.date_formats["medium"].apply, locale=locale))
-    spell_minute = cache(lambda *minute: locale.time_formats["short"].apply(time(*minute), locale))
 
     def local(seconds: float) -> datetime:
         return datetime.fromtimestamp(seconds, UTC).astimezone(zone)
 
-    def spell(seconds: float) -> str:
-        moment = datetime.fromtimestamp(seconds, zone)
-        return joiner.format(spell_minute(moment.hour, moment.minute), spell_day(moment.date()))
+    def spell_day(seconds: float) -> str:
+        return joiner.replace("{1}", locale.date_formats["medium"].apply(local(seconds).date(), locale))
 
-    return Clock(local, spell)
+    def spell_time(seconds: float) -> str:
+        return locale.time_formats["short"].apply(local(seconds).time(), locale)
+
+    return Clock(local, spell_day, spell_time)
 
 
 def utc_stamp(seconds: float) -> str:

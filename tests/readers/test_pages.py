@@ -63,6 +63,16 @@ def test_the_sidebars_titles_are_not_taken_for_the_chats():
     assert read_one(page(other + SITES["gemini"][3], "Google Gemini"), "a.html").derived_title
 
 
+def test_a_hidden_chat_the_composer_and_a_footnote_are_no_messages():
+    hidden = f'<div style="display: none">{chatgpt("Divorce lawyers")}</div>'
+    assert parts(hidden + chatgpt("Yes") + '<div class="group w-full">Ask</div>') == [
+        [Text(PROMPT)],
+        [Text("Yes")],
+    ]
+    footnote = '<div data-virtual-list-item-key="-999">For reference only</div>'
+    assert parts(SITES["deepseek"][3] + footnote) == [[Text(PROMPT)], [Text(ANSWER)]]
+
+
 def with_picture(source, address=""):
     return page(chatgpt(f'<p>Café</p><img alt="Kite" src="{source}"><img src="{source}">'), address=address)
 
@@ -76,6 +86,11 @@ SAVED = {
     "singlefile": {
         "K.html": f"<!DOCTYPE html> <html><!--\n Page saved with SingleFile \n url: {ADDRESS} \n-->"
         + with_picture(EMBEDDED).replace('"assistant"', "assistant").replace("</p>", "<p>")
+    },
+    "singlefile-shared": {
+        "K.html": with_picture('data:,x" style="background-image:var(--sf-img-1)', ADDRESS).replace(
+            "<style>", f'<style>:root{{--sf-img-1: url("{EMBEDDED}")}}'
+        )
     },
     "utf-16": {"K.htm": with_picture(EMBEDDED, ADDRESS).encode("utf-16")},
 }
@@ -117,8 +132,7 @@ def test_reasoning_uploads_and_cards_are_parts_of_their_own():
 <div class="transition-[grid-template-rows]"><p>Hmm</p></div><p>Done</p><iframe src="x"></iframe>
 <div role="button"><div class="artifact-block-cell"><div class="leading-tight">Plot</div>PY</div></div></div>"""
     assert parts(body) == [
-        [Attachment("wind.csv")],
-        [Text("Plot `v`\n\n1. now\n2. twice")],
+        [Attachment("wind.csv"), Text("Plot `v`\n\n1. now\n2. twice")],
         [Thinking("Hmm"), Text("Done\n\n"), Gap(Notice("unsupported_content", "iframe")), Attachment("Plot")],
     ]
 
@@ -164,7 +178,7 @@ def test_what_the_page_does_not_hold_is_said():
 
 @pytest.mark.parametrize(
     ("numbers", "gaps"),
-    [((2, 3), []), ((1, 2, 7), [2]), ((5, 6), [0]), ((1, None, 2), [1]), ((1, None), [0])],
+    [((2, 3), []), ((1, 2, 7), [1]), ((5, 6), [0]), ((1, None, 2), [1]), ((1, None), [0])],
 )
 def test_turns_that_were_not_drawn_leave_a_placeholder(numbers, gaps):
     empty = '<div data-is-intersecting="false"></div>'

@@ -212,3 +212,8 @@ def test_every_problem_has_a_sentence_in_every_language():
     for language in LANGUAGES:
         assert codes <= catalogue(language, "problems").keys()
         assert "12" in Labels(language).problem(Problem("truncated", "a.json", "12"))
+
+
+def test_a_short_csv_in_utf8_is_not_guessed_at():
+    reading = read("Conversation,Time,Author,Message\nplum語pie,,Human,Hi\n", "a.csv")
+    assert (reading.titles, reading.problems) == (["plum語pie"], [])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
@@ -45,8 +46,6 @@ def header_of(file: File, is_header: HeaderTest) -> list[str]:
 
 def csv_rows(file: File, status: Status, is_header: HeaderTest) -> Iterator[Value]:
     """Rows keyed by lower-case header, with times in ISO 8601 wherever they can be read."""
-    from charset_normalizer import from_bytes
-
     if file.size > limits.CONVERSATION_BYTES:
         status.faults["too_large"] += 1
         return
@@ -54,11 +53,7 @@ def csv_rows(file: File, status: Status, is_header: HeaderTest) -> Iterator[Valu
     if cut := _CUT_CHARACTER.search(data, max(0, len(data) - 3)):
         data = data[: cut.start()]
         status.faults["truncated"] += 1
-    decoded = from_bytes(data, threshold=1).best()
-    if decoded and not decoded.encoding.startswith(("utf", "ascii")):
-        status.faults["guessed_encoding"] += 1
-        status.quotes["guessed_encoding"] = decoded.encoding
-    text = str(decoded or "").removeprefix("\ufeff")
+    text = _decoded(data, status).removeprefix("\ufeff")
     if text.startswith("```"):
         text = text.rstrip().removesuffix("```")
     header = _find_header(text[:_HEAD_BYTES], is_header)
@@ -70,6 +65,20 @@ def csv_rows(file: File, status: Status, is_header: HeaderTest) -> Iterator[Valu
         _respell_times(rows, name, status)
     for row in rows:
         yield row, None
+
+
+def _decoded(data: bytes, status: Status) -> str:
+    try:
+        # A short text in valid Unicode is too often guessed to be something else.
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+    guess = from_bytes(data, threshold=1).best()
+    if guess and not guess.encoding.startswith("utf"):
+        status.faults["guessed_encoding"] += 1
+        status.quotes["guessed_encoding"] = guess.encoding
+    return str(guess or "")
 
 
 def _name(cell: str) -> str:

@@ -1,7 +1,7 @@
 """Files that no export's reader knows, as saved pages, transcripts or single answers.
 
 Whether such a file holds a chat shows only once it is read. So it is read while scanning, and its record is
-the finished conversation.
+the finished conversation. The readers load on first use, which an export never pays for.
 """
 
 import re
@@ -13,13 +13,11 @@ from chatbinder.intake import kinds
 from chatbinder.intake.streams import as_utf8
 from chatbinder.intake.unpack import Candidate
 from chatbinder.model import Conversation
-from chatbinder.readers.pages.page import read_page
-from chatbinder.readers.paste import read_paste
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.refusal import NoChatError
-from chatbinder.readers.texts.text import read_text
 
 STANDARD_INPUT = "-"
+PASTE_SCHEMA = "chatbinder/paste@1"
 
 _MARKDOWN_NAME = re.compile(r"\.(?:md|markdown|mdown|mdx)$", re.I)
 _TEXT_NAME = re.compile(r"\.te?xt$", re.I)
@@ -35,13 +33,19 @@ def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:
     head = b"".join(as_utf8(iter([file.read(kinds.HEAD_BYTES)])))
     is_page = kind == "page" or (kind == "html" and _WHOLE_PAGE.search(head) and not is_markdown)
     is_fragment = kind == "html" and not is_text and _HTML.search(head)
+    if not (candidate.picked or is_page or is_fragment or is_text):
+        return []
+    from chatbinder.readers.pages.page import read_page
+    from chatbinder.readers.paste import read_paste
+    from chatbinder.readers.texts.text import read_text
+
     if file.path == STANDARD_INPUT and (not is_page or b"StartFragment" in head):
         return [read_paste({"text/html" if is_page or is_fragment else "text/plain": file.text()})]
     if is_page or is_fragment:
         return [read_page(file, index, only_chats=not candidate.picked)]
     if is_text:
         return read_text(file, index, only_chats=not candidate.picked)
-    if candidate.picked and kind != "json":
+    if kind != "json":
         # A transcript under any name.
         try:
             return read_text(file, index, only_chats=True)
@@ -58,4 +62,11 @@ def _read(record: Json, origin: Origin) -> Conversation:
     return msgspec.convert(record["conversation"], Conversation)
 
 
+def _read_paste(record: Json, origin: Origin) -> Conversation:
+    from chatbinder.readers.paste import read_record
+
+    return read_record(record)
+
+
+PASTE_READER = Reader("paste", lambda value: value.get("schema") == PASTE_SCHEMA, _read_paste)
 READER = Reader("document", lambda value: False, _read, syntax="document")

@@ -12,8 +12,9 @@ from chatbinder import limits
 from chatbinder.files import FileIndex
 from chatbinder.locales.labels import catalogue
 from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Role, Text, Thinking
+from chatbinder.readers.documents import PASTE_SCHEMA
 from chatbinder.readers.pages.page import read_copied
-from chatbinder.readers.reader import Json, Origin, Reader
+from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_str
 from chatbinder.readers.shared.markdown import escaped, markdown_link
@@ -22,8 +23,6 @@ from chatbinder.readers.shared.splitting import split_pictures, split_thought
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.debris import cited
 from chatbinder.readers.texts.text import conversations_in, markup_in, opening_words, unix_lines
-
-SCHEMA = "chatbinder/paste@1"
 
 
 def read_paste(flavours: dict[str, str]) -> Conversation:
@@ -125,7 +124,7 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
         heading = f"# {title}\n\n" if onto and title else ""
         messages = [{"role": role or branch[0].role, "text": heading + messages[0]["text"]}]
     record = onto or {
-        "schema": SCHEMA,
+        "schema": PASTE_SCHEMA,
         "id": conversation.id,
         "title": title,
         "platform": conversation.platform,
@@ -139,7 +138,7 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
     }
 
 
-def _read(record: Json, origin: Origin) -> Conversation:
+def read_record(record: Json) -> Conversation:
     messages = [
         _message(f"paste-{number}", item) for number, item in enumerate(as_dicts(record.get("messages")), 1)
     ]
@@ -164,6 +163,3 @@ def _message(id_: str, item: Json) -> Message:
     message = Message(id_, "assistant", [])
     message.parts = split_thought(text, lambda words: cited(words, message.sources, any_link=True))
     return message
-
-
-READER = Reader("paste", lambda value: value.get("schema") == SCHEMA, _read)

@@ -17,14 +17,13 @@ from chatbinder.readers import (
     librechat,
     mistral,
     openwebui,
-    paste,
     perplexity,
 )
 from chatbinder.readers.reader import Reader
 
 READERS: tuple[Reader, ...] = (
     clipper.READER,
-    paste.READER,
+    documents.PASTE_READER,
     documents.READER,
     # DeepSeek's chats have a `mapping` like ChatGPT's.
     deepseek.READER,

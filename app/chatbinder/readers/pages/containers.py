@@ -4,6 +4,7 @@ import posixpath
 import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass, field
+from functools import cached_property
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
@@ -16,10 +17,11 @@ from chatbinder.readers.shared.refusal import NoChatError
 
 # Chrome's comment, and SingleFile's.
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+_VARIABLE = re.compile(r"--sf-img-\d+")
 _HEAD = 8192
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Saved:
     html: str
     address: str = ""
@@ -28,6 +30,15 @@ class Saved:
     # For pictures in a folder beside it.
     path: str = ""
     index: FileIndex = field(default_factory=FileIndex)
+
+    def source_of(self, source: str, style: str) -> str:
+        """SingleFile stores a picture that is shown twice in a style sheet, and leaves a blank one here."""
+        variable = _VARIABLE.search(style)
+        return self._variables.get(variable[0], source) if variable else source
+
+    @cached_property
+    def _variables(self) -> dict[str, str]:
+        return dict(re.findall(rf"({_VARIABLE.pattern}):\s*url\([\"']?(data:[^\"')]+)", self.html))
 
     def picture(self, source: str, alt: str) -> Image | Attachment:
         file = None if source.startswith("data:") else self._file(source)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
+from typing import Self
 
 from chatbinder import limits
 from chatbinder.readers.shared.refusal import NoChatError
@@ -75,8 +76,17 @@ class Document(HTMLParser):
         self._closed: Element | None = None
         self._keys: dict[tuple[str, ...], frozenset[str]] = {}
         # close() takes quadratic time on unfinished tags in older Pythons. A last tag flushes the text too.
-        self.feed(source.replace("\r\n", "\n") + "</end>")
+        self.feed(source.replace("\r\n", "\n").replace("\r", "\n") + "</end>")
         self.is_cut_short = self._open_tags["div"] > 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Frees the tree now. It is full of cycles, and the collector is told to run rarely."""
+        for element in self.elements:
+            element.children.clear()
+            element.parent = element.before = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         while tag in _ENDED_BY.get(self._open[-1].tag, ()):

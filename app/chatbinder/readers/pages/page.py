@@ -19,6 +19,7 @@ from chatbinder.readers.texts.text import lone_answer
 
 _OWN_ADDRESS = Selector("link[rel=canonical], meta[property=og:url]")
 _TITLE = Selector("title")
+_SIDEBAR = Selector("nav, aside, a, [role=navigation], bard-sidenav, conversations-list")
 _DASH = r"\s*[-–—|:·]\s"
 # Less than this is a sign-in prompt or an error.
 _SHORTEST_TEXT = 80
@@ -27,7 +28,17 @@ _SHORTEST_TEXT = 80
 def read_page(file: File, index: FileIndex, only_chats: bool = False) -> Conversation:
     """Raises NoChatError. With `only_chats`, a page's main text does not count as a conversation."""
     saved = open_saved(file, index)
-    document = Document(saved.html)
+    with Document(saved.html) as document:
+        return _saved(document, saved, only_chats)
+
+
+def read_copied(html: str) -> Conversation:
+    """The clipboard's HTML. The result may have no messages."""
+    with Document(html) as document:
+        return _copied(document, Saved(html))
+
+
+def _saved(document: Document, saved: Saved, only_chats: bool) -> Conversation:
     own = (each.get("href") or each.get("content") for each in _OWN_ADDRESS.among(document.elements))
     address = saved.address if saved.address.startswith("http") else next(own, "")
     # The scripts of a share page stay in place when the person goes on to a chat of their own.
@@ -40,9 +51,7 @@ def read_page(file: File, index: FileIndex, only_chats: bool = False) -> Convers
     return conversation
 
 
-def read_copied(html: str) -> Conversation:
-    """The clipboard's HTML. The result may have no messages."""
-    saved, document = Saved(html), Document(html)
+def _copied(document: Document, saved: Saved) -> Conversation:
     is_whole = has_surroundings(document)
     if conversation := _drawn(document, saved, None, is_whole):
         return conversation
@@ -83,7 +92,8 @@ def _tab_title(document: Document) -> str:
 
 
 def _title(document: Document, site: Site) -> str:
-    shown = {" ".join(each.text().split()) for each in site.title.within(document.root)} - {""}
+    found = (each for each in site.title.within(document.root) if not any(map(_SIDEBAR, each.ancestors())))
+    shown = {" ".join(each.text().split()) for each in found} - {""}
     # Several are the sidebar's list of other chats.
     if len(shown) == 1:
         return shown.pop()

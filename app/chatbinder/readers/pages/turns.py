@@ -28,10 +28,13 @@ def messages_of(
             continue
         message = _message(event, turns[event], site, saved, notices)
         if message.parts:
-            message.id = message.id or f"page-{len(messages) + 1}"
             if is_missing and (messages or is_whole):
                 message.parts.insert(0, Gap(Notice("partial_page")))
-            messages.append(message)
+            if messages and messages[-1].role == message.role and not is_missing:
+                _continue(messages[-1], message)
+            else:
+                message.id = message.id or f"page-{len(messages) + 1}"
+                messages.append(message)
             is_missing = False
     if is_missing and is_whole and messages:
         messages[-1].parts.append(Gap(Notice("partial_page")))
@@ -40,14 +43,26 @@ def messages_of(
     return messages
 
 
+def _continue(turn: Message, message: Message) -> None:
+    """Uploads, reasoning and pictures are drawn apart from the words, but a turn is matched whole."""
+    turn.parts += message.parts
+    turn.sources += message.sources
+    turn.id, turn.model = message.id or turn.id, message.model or turn.model
+
+
 def _turns(document: Document, site: Site) -> dict[Element, Role]:
     found = (site.prompt | site.answer).within(document.root)
     turns: dict[Element, Role] = {each: "user" if site.prompt(each) else "assistant" for each in found}
     taken = _holders(turns)
-    for each in (site.other_prompt | site.other_answer).within(document.root):
+    others = () if "user" in turns.values() else (site.other_prompt | site.other_answer).within(document.root)
+    for each in others:
         if each not in taken and not any(above in turns for above in each.ancestors()):
             turns[each] = "assistant" if site.other_answer(each) else "user"
-    return turns
+    # A site may keep another chat out of sight. A page as it was served may have its own chat hidden.
+    hidden = set(filter(is_unseen, _holders(turns)))
+    return {
+        each: role for each, role in turns.items() if hidden.isdisjoint((each, *each.ancestors()))
+    } or turns
 
 
 def _holders(turns: dict[Element, Role]) -> set[Element]:
@@ -69,10 +84,11 @@ def _in_order(document: Document, site: Site, turns: dict[Element, Role]) -> Ite
     def enters(element: Element) -> bool:
         if element in holders:
             return element not in turns
-        return not (element.tag == "nav" or site.row(element) or site.placeholder(element))
+        return not (is_unseen(element) or site.row(element) or site.placeholder(element))
 
     for node in document.root.walk(enters):
-        if isinstance(node, str):
+        # DeepSeek numbers its footnote below zero.
+        if isinstance(node, str) or node.get(site.row_number).startswith("-"):
             continue
         if site.row(node) and (found := _NUMBER.search(node.get(site.row_number))):
             if int(found[0]) > (last + 1 if last else site.first_row):

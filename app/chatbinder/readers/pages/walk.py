@@ -24,7 +24,7 @@ _UNSEEN = Selector(
 )
 _NOT_DISPLAYED = re.compile(r"(?<![\w-])display:\s*none")
 _LIVE = ("iframe", "canvas", "video", "audio", "object", "embed")
-_ICON = re.compile(r"favicon|/avatar|gravatar", re.I)
+_ICON = re.compile(r"favicon|/avatar|gravatar| icon-", re.I)
 _ICON_PIXELS = 32
 _LONGEST_NAME = 120
 
@@ -93,10 +93,10 @@ class Walk(ABC):
         return True
 
     def _image(self, image: Element) -> None:
-        source = image.get("src")
+        source = self._saved.source_of(image.get("src"), image.get("style"))
         sizes = [int(size) for name in ("width", "height") if (size := image.get(name)[:9]).isdecimal()]
         is_icon = min(sizes, default=_ICON_PIXELS + 1) <= _ICON_PIXELS or _ICON.search(
-            source[:300].partition(",")[0]
+            f"{source[:300].partition(',')[0]} {image.get('class')}"
         )
         # A generated picture is drawn several times, for its blurred backdrop.
         if source and not is_icon and source not in self._pictures:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from chatbinder.transcript.finders.finding import preceded_by
-from chatbinder.transcript.finders.lookalikes import looks_random
 from chatbinder.transcript.finders.secret_names import (
     ANY,
     FLAGS,
     NAME,
     WORD_END,
     is_code,
+    is_generated,
     is_harmless,
     is_stand_in,
     looks_like_a_password,
@@ -23,10 +23,10 @@ VALUE = r"""(?: [bru@]? \\? (?P<quote>["'`]) (?P<quoted> (?>(?!\\?(?P=quote)).){
 _ASSIGNED = re.compile(
     rf"""(?P<name> {ANY} ) (?: [_-]?[0-9] | [_-](?:prod|dev|test|live|old|new|base) )? {WORD_END}
     (?P<link>
-        (?P<argument> \\?["'] [ ]?,[ ]? (?=\\?["']) )
-      | (?P<markup> ["']? (?:[ ]\{{)? \s{{1,24}} (?:value|default) [ ]?[:=][ ]?
+        (?P<markup> ["']? (?:[ ]\{{|,)? [\s"']{{1,24}} (?:value|default) ["']? [ ]?[:=][ ]?
                   | ["']? (?:[ ][\w:]{{1,24}}="[^"]{{0,120}}"){{0,3}} > (?=.{{1,200}}?</) (?:<!\[CDATA\[)?
                   | </\w{{1,8}}> \s{{0,24}} <(?:string|value|td)> )
+      | (?P<argument> \\?["'] [ ]?,[ ]? (?=\\?["']) )
       | [\\"'`*\])]{{0,4}}
         # A type may come before the sign.
         (?: (?: :[ ]?&? | [ ]as[ ] ) [\w.\[\]|? ]{{3,24}}? (?=[ ]=[ ]) | [ ]string | \[[0-9]{{0,3}}\] )?
@@ -80,13 +80,13 @@ def _is_secret(match: re.Match[str], value: str) -> bool:
     is_setting = match["link"] == "=" and match["name"].isupper()
     if match["bare"] and is_code(value) and not (is_setting and value.isidentifier()):
         return False
-    is_short_name = name in ("pass", "pw", "pwd", "psk")
+    is_short_name = name in ("pass", "pw", "pwd")
     if not (match["sure"] or (is_short_name and preceded_by(_AFTER_A_USER, match.string, match.start()))):
         if match["link"] == " " or re.search(" |=[^=]", value):
             return False
         if is_setting or is_short_name:
             return len(value) >= 6 and looks_like_a_password(value)
-        return len(value) >= 10 and looks_random(value)
+        return is_generated(value)
     if match["quoted"]:
         return _is_literal(match, value)
     if is_setting or looks_like_a_password(value):

@@ -31,7 +31,7 @@ def is_series(written: str) -> bool:
         return False
     steps = {after - before for before, after in pairwise(groups)}
     return (
-        (len(steps) == 1 and (0 < abs(min(steps)) <= 10 or min(steps) % 25 == 0))
+        (len(steps) == 1 and 0 not in steps and (abs(min(steps)) <= 10 or min(steps) % 25 == 0))
         or all(group % 50 == 0 for group in groups)
         or all(group.bit_count() <= 1 for group in groups)
     )

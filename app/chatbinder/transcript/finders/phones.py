@@ -45,16 +45,25 @@ _ANNOUNCED = re.compile(
           | (?<![a-z]) (?: tel | tlf | ph | mob | mobile? | movil | cell? | cel+ular | handy | fax | gsm | cep
                          | sms | hotline | landline | dial | ring | rufnummer | mi[ ]numero | numaram | тел
                          | (?:call|text|reach|contact) [ ] (?:me|us|him|her|them) | call(?=[ ][0-9(+])
-                         | call [ ] \w+ [ ] (?:at|on) | (?:my|his|her|contact) [ ] number ) (?![a-z]) )
-    \w{0,8} (?: \W{1,3} (?:number|no|nr|is|at|on|me|ist|es|est|e) )* \W{0,6} \Z""",
+                         | call [ ] \w+ [ ] (?:at|on)
+                         | (?:my|his|her|our|contact) [ ] (?:(?:(?-i:[A-Z]\w+)|new|work|home)[ ])? number )
+            (?![a-z]) )
+    \w{0,8} (?: \W{1,3} (?:number|(?!id)[a-z]{1,3}) ){0,3} \W{0,6} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CALLED_SOMETHING_ELSE = re.compile(
-    r"""(?: (?<![a-z]) (?: id | isbn(?:-1[03])? | seed | order | invoice | size | bytes | count | total | sum
+    r"""(?: (?<![a-z]) (?: id | seed | order | size | bytes | count | total | sum
                          | timestamp | hash | inode | offset | range | between | population | pp | pages?
                          | lines | rows | ports | years | runs? | job | build | zip )
             (?:[ ](?:of|is|number|no))? [ "':=#./]{1,4}
           | [0-9)] [ ]? [*×^%=] [ ]? | \b[a-z] [ ]=[ ] ) \Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# These have groups of their own.
+_CALLED_A_CODE = re.compile(
+    r"""(?<![a-z]) (?: isbn(?:-1[03])? | invoice | sku | serial | part | item | model | ticket | tracking
+                     | (?:order|account|customer|case|policy) (?=[ ](?:n|\#)) )
+    (?:[ _]?(?:number|no|nr|code))? (?:[ ]is)? [ "':=#.]{1,4} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DATE = re.compile(r"[0-9]{1,2}([./-])[0-9]{2}\1[0-9]{2,4}\b(?![./-])|(?:19|20)[0-9]{2}([./-])[01][0-9]\2")
@@ -67,6 +76,7 @@ _BITS_OR_ROUND = re.compile(r"[01 ]+|[1-9][0-9]{0,2} ?000 ?000 ?0{0,3}|9+|012345
 _DIALLED = re.compile(r"[+(]|0[1-9][0-9]")
 _LONE_DIGIT = re.compile(r"(?<![0-9+(])[0-9](?![0-9)])")
 _AFTER_A_LONE_ZERO = ([3, 3, 2, 2], [3, 3, 4], [3, 7], [10])
+_MATRIX_OR_DRAWING = re.compile(r"""(?:(?:\[|\]\s*)\[[-0-9 .]*|\b(?:d|points|viewBox)=["'][^"']*)\Z""")
 _ROW_BEFORE = re.compile(r"(?:(?<![\w.:/-])[0-9]{1,4} +){2}\Z|\[[0-9 ]+\Z")
 _ROW_AFTER = re.compile(r"(?: +[0-9]{1,4}(?![\w:/-])){2}|[0-9 ]{0,40}\](?!\()")
 
@@ -94,6 +104,7 @@ def _is_lookalike(match: re.Match[str]) -> bool:
     is_plain = number.isdigit() or _AMOUNT_OR_RANGE.fullmatch(number)
     return bool(
         (is_plain and preceded_by(_CALLED_SOMETHING_ELSE, match.string, match.start()))
+        or (number[0] not in "+(" and preceded_by(_CALLED_A_CODE, match.string, match.start()))
         or ("/" in number and match.string.endswith("/", 0, match.start()))
         or _is_measure(match)
         or _DATE.match(number)
@@ -127,10 +138,13 @@ def _is_list(match: re.Match[str]) -> bool:
         return True
     if " " not in number or not number.replace(" ", "").isdigit():
         return False
+    lengths = [len(group) for group in number.split()]
+    if (lengths == [2] * 6 and number[1] != "0") or preceded_by(_MATRIX_OR_DRAWING, text, match.start()):
+        return True
+    if all(group.endswith("0") for group in number.split()) and not _DIALLED.match(number):
+        return True
     if number.startswith("0 "):
-        return [len(group) for group in number.split()[1:]] not in _AFTER_A_LONE_ZERO
+        return lengths[1:] not in _AFTER_A_LONE_ZERO
     # No list writes its numbers with a leading zero.
-    before = preceded_by(_ROW_BEFORE, text, match.start())
-    after = _ROW_AFTER.match(text, match.end())
-    is_row = (before or after) and max(map(len, number.split())) < 4
-    return not number.startswith("0") and bool(is_row)
+    is_row = preceded_by(_ROW_BEFORE, text, match.start()) or _ROW_AFTER.match(text, match.end())
+    return bool(is_row) and max(lengths) < 4 and not number.startswith("0")

@@ -10,24 +10,24 @@ FLAGS = re.VERBOSE | re.IGNORECASE
 WORD_START = r"(?:(?<![a-z])|(?-i:(?=[A-Z])))"
 WORD_END = r"(?!(?-i:[a-z]))"
 # Whatever these are given is a secret. Accents are gone by now.
-SURE = rf"""pass(?:word|wort|wd|phrase|code) | (?<=[_-])(?:pass|pwd?|psk) | (?<=;)pwd | secret
+SURE = rf"""pass(?:word|wort|wd|phrase|code) | (?<=[_-])(?:pass|pwd?) | (?<=;)pwd | (?<![a-z])psk | secret
     | (?:require|store|key)pass
     | (?:api|access|secret|private|master|encryption|signing|licen[cs]e) [ _-]? key
     | (?:api|access|auth|refresh|bot) [ _-]? token
     | kennwort | contrasena | senha | mot[ ]de[ ]passe | wachtwoord | haslo
     | {WORD_START} (?:sifre|parola) (?:si|m)? | пароль | 密码 | パスワード | 비밀번호"""
 # These also mean other things, so the value must look the part.
-LIKELY = rf"""{WORD_START} (?: key | pass | pwd? | psk | pin | cv[vc] | auth | creds | salt | pat | sig )
-    | apikey | appid | token | credential | authorization | bearer | cookie | sess(?:ion)?id
+LIKELY = rf"""{WORD_START} (?: key | pass | pwd? | pin | cv[vc] | auth | creds | salt | pat | sig )
+    | apikey | appid | jwt | hmac | token | credential | authorization | bearer | cookie | sess(?:ion)?id
     | \bcl(?:av)?e | schlussel | anahtar(?:im?)? | ключ | токен | 密钥"""
 # The look at two letters spares the engine most of the alternatives at most places.
-ANY = rf"""(?=a[cnpu]|b[eo]|c[lorv]|en|ha|ke|li|m[ao]|p[airsw]|re|s[aceit]|to|wa|[пкт密パ비])
+ANY = rf"""(?=a[cnpu]|b[eo]|c[lorv]|en|h[am]|jw|ke|li|m[ao]|p[airsw]|re|s[aceit]|to|wa|[пкт密パ비])
     (?: (?P<sure>{SURE}) | {LIKELY} )"""
 NAME = re.compile(rf"{ANY} s? {WORD_END}", FLAGS)
 
 _HARMLESS = re.compile(
     rf"""{WORD_START} (?: public | pub | primary | foreign | cache | sort | partition | idempotency | object
-                        | row | routing | page | host | first | second ) [ _-]? \Z""",
+                        | row | routing | page | host | recv | first | second | <(?!add)\w+(?=[ ]) ) [ _-]? \Z""",
     FLAGS,
 )
 _STAND_IN = re.compile(
@@ -45,11 +45,12 @@ _STAND_IN = re.compile(
     FLAGS,
 )
 _CALL = re.compile(
-    r"""[&*!@]? [A-Za-z_]\w* (?: (?:\??\.|::|->) [A-Za-z_]\w* )* !? [(\[]
+    r"""[&*!@$]? [A-Za-z_]\w* (?: (?:\??\.|::|->) [A-Za-z_]\w* )* !? [(\[]
     (?: .*[()\[\]][!?]? | [a-z_.]*(?:=.*)? )""",
     re.VERBOSE,
 )
-_PATH_IN_CODE = re.compile(r"[&*!@]?[A-Za-z_]+[0-9]?(?:(?:\??\.|::|->|-)[A-Za-z_]+[0-9]?)*[!?]?")
+_PATH_IN_CODE = re.compile(r"[&*!@$]?[A-Za-z_]+[0-9]?(?:(?:\??\.|::|->|-)[A-Za-z_]+[0-9]?)*[!?]?")
+_PATH = re.compile(r"//|[.~]?/[a-z.]{2,12}/|[a-z_-]{3,20}/[a-z_-]{3,20}/|sha[0-9]+-|.*\.[a-z]{2,5}\Z")
 _KEY_CLASS = re.compile(r"[\w.]*[a-z]{5}Key")
 _JOINT = re.compile(r"[.:>_]")
 _SYMBOL_OR_DIGIT = re.compile(r"[0-9~#$@%^&*+]|[!?].")
@@ -61,6 +62,10 @@ _TERM = re.compile(
 def is_harmless(name: re.Match[str]) -> bool:
     """Such as a public key, or a cache's."""
     return bool(preceded_by(_HARMLESS, name.string, name.start(), 16))
+
+
+def is_generated(value: str) -> bool:
+    return " " not in value and len(value) >= 10 and not _PATH.match(value) and looks_random(value)
 
 
 def is_stand_in(value: str) -> bool:

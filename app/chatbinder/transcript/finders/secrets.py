@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from chatbinder.transcript.finders.assignments import VALUE, assigned
 from chatbinder.transcript.finders.finding import Finding, preceded_by
-from chatbinder.transcript.finders.lookalikes import looks_random
 from chatbinder.transcript.finders.secret_names import (
     ANY,
     FLAGS,
@@ -13,6 +12,7 @@ from chatbinder.transcript.finders.secret_names import (
     WORD_END,
     WORD_START,
     is_code,
+    is_generated,
     is_harmless,
     is_stand_in,
     looks_like_a_password,
@@ -30,7 +30,6 @@ _CALLED_SOMETHING_ELSE = re.compile(
            | \\ ) \Z""",
     FLAGS,
 )
-_PATH = re.compile(r"//|[.~]?/[a-z.]{2,12}/|[a-z_-]{3,20}/[a-z_-]{3,20}/|sha[0-9]+-|.*\.[a-z]{2,5}\Z")
 _NAMED_AFTERWARDS = re.compile(
     rf"""["'`,; ]{{1,4}} (?: is[ ](?:my|the|our) | as[ ](?:my|the|your) | \# | // | <- | \(
                        | \|(?=.{{0,32}}login) )
@@ -58,6 +57,7 @@ _PLACES = (
     rf"(?:redis-cli \b .{{0,120}}? [ ]-a | sqlcmd \b .{{0,120}}? [ ]-P) [ ] {VALUE}",
     rf"""(?:IDENTIFIED[ ](?:WITH[ ]\w{{1,32}}[ ])?BY|identified[ ]by|ConvertTo-SecureString)
          [ ] (?=["']) {VALUE}""",
+    rf"echo [ ] (?:-n[ ])? {VALUE} [ ]? \| [ ]? (?: sudo[ ]-k?S | [^|\n]{{0,120}}? --password-stdin )",
     # Calls that take a user and then a password.
     rf"""(?:auth[ ]?=[ ]?|Auth|Credentials?|login|authenticate|WiFi\.begin)
          \( [^,()\n]{{1,64}}+ ,[ ]? (?=["']) {VALUE}""",
@@ -83,7 +83,7 @@ def _generated(text: str) -> Iterator[tuple[int, int]]:
     last_end = None
     for match in _GENERATED.finditer(text):
         value, start = match[0].rstrip(".*?"), match.start()
-        if len(value) < 16 or _PATH.match(value) or not looks_random(value) or is_code(value):
+        if len(value) < 16 or not is_generated(value) or is_code(value):
             continue
         end = start + len(value)
         goes_on = last_end is not None and _LIST_GAP.fullmatch(text, last_end, start)
@@ -134,16 +134,12 @@ def _secret_columns(cells: list[str]) -> dict[int, Callable[[str], bool]]:
     for n, cell in enumerate(cells):
         if heading := _HEADING.fullmatch(cell.strip(_AROUND_CELL)):
             if not heading["sure"]:
-                columns[n] = _is_generated
+                columns[n] = is_generated
             elif any(map(_ACCOUNT_HEADING.search, cells)):
                 columns[n] = _is_one_word
             else:
                 columns[n] = looks_like_a_password
     return columns if all(_LABEL.fullmatch(cell) for cell in cells) else {}
-
-
-def _is_generated(value: str) -> bool:
-    return " " not in value and len(value) >= 10 and looks_random(value)
 
 
 def _is_one_word(value: str) -> bool:

@@ -92,6 +92,9 @@ def test_recall_and_false_hits_on_the_labelled_lines():
         "It starts with «BEGIN». Then come the rows, and the rest of this answer stays.",
         "⟦«BEGIN»⏎MIIE«b6460»⟧⏎Thanks⏎That was cut short. The last line is «END».",
         "lib==4.8.0.76, W@x.reshape(3), [0 1 2 3 4 5 6 7 8 9], range 250-1250",
+        '<db password="⟦Fern!2291⟧"/> <Map apiKey="⟦«hex32»⟧"/>',
+        "CACHE_PASSWORD=⟦Fern!2291⟧⏎hostKeyPassword: ⟦Moss!2291⟧",
+        "US: ⟦4155550163⟧, WhatsApp ID: ⟦415-555-0132⟧, Caller ID: ⟦415-555-0133⟧",
         "61720488-9236-49eb-b952-52aa00bb11cc",
     ],
 )

@@ -26,14 +26,15 @@ _CODE_WITH_AT = re.compile(
     | [a-z][0-9]? @ [a-z]{1,2}[0-9]?\.""",
     re.VERBOSE | re.IGNORECASE,
 )
+_URL_USER = re.compile(r"://[\w-]*:\Z")
 
 _IPV4 = re.compile(r"[0-9](?<![0-9]{2})(?<![0-9]\.[0-9])[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![0-9])(?!\.[0-9])")
 _IPV6 = re.compile(BEFORE + r"[23Ff][0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){2,7}" + AFTER)
 # These are the same on every machine.
 _NOBODYS_ADDRESS = re.compile(r"127\.0\.0\.1$|0\.0\.0\.0|255\.")
 _CALLED_A_VERSION = re.compile(
-    r"""(?: \bv | (?:version|\bver|section|clause|chapter|paragraph|firmware|\bbuild|\brelease|\boid)
-                  [ :="'(>.]{1,4}
+    r"""(?: \bv | (?:version|\bver|section|clause|chapter|paragraph|figure|firmware
+                  |\bbuild|\brelease|\boid) [ :="'(>.]{1,4}
           | §[ ]? | (?:chrome|edg|opr)/ )\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -41,7 +42,9 @@ _PIN = re.compile(r"(?:[=<>~!]=|~>|\^) ?\Z|[a-z]:[a-z][\w-]+:\Z")
 _RELEASE_TAIL = re.compile(
     r"[.-]?(?:cp[0-9]|py[23]|alpha|beta|rc|dev|post|final|release|jar|tar|whl)|-[a-z]{4}", re.I
 )
-_PACKAGE_TALK = re.compile(r"version|install|up(?:grad|dat)|downgrad|bump|driver|release|[a-z][-:@]\Z", re.I)
+_PACKAGE_TALK = re.compile(
+    r"version|install|up(?:grad|dat)|downgrad|bump|driver|release|[a-z][-:@]\Z|^ *[\w-]+ \(\Z", re.I | re.M
+)
 _NETWORK_TALK = re.compile(
     r"(?<![a-z])(?:ip|src|dst|ssh|ping|dns)(?![a-z])|addr|host|server|gateway|remote|://", re.I
 )
@@ -52,7 +55,7 @@ def emails(text: str) -> Iterator[Finding]:
         is_code = not _USUAL_ENDING.fullmatch(match["ending"]) and _CODE_WITH_AT.match(
             text, match.start(), match.end() + 2
         )
-        if not (is_code or match[0].startswith("git@")):
+        if not (is_code or match[0].startswith("git@") or preceded_by(_URL_USER, text, match.start())):
             yield Finding(*match.span(), "EMAIL", match[0].replace("*", "").casefold())
 
 

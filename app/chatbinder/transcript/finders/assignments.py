@@ -17,7 +17,7 @@ from chatbinder.transcript.finders.secret_names import (
 )
 
 VALUE = r"""(?: [bru@]? \\? (?P<quote>["'`]) (?P<quoted> (?>(?!\\?(?P=quote)).){1,200}+ ) \\? (?P=quote)
-    | (?P<bare> (?> [^\s"'`<&;,，。]
+    | (?P<bare> (?> [^\s"'`<&;,，\u3001-\u9fff]
                   | &(?![\w-]{1,32}=|&) | [;,](?=[\w!@#$%]{1,32}+(?![ =:]))  # unless a next field begins
                 ){1,200}+ ) )"""
 _ASSIGNED = re.compile(
@@ -32,8 +32,10 @@ _ASSIGNED = re.compile(
         (?: (?: :[ ]?&? | [ ]as[ ] ) [\w.\[\]|? ]{{3,24}}? (?=[ ]=[ ]) | [ ]string | \[[0-9]{{0,3}}\] )?
         [ \t]{{0,40}}+ (?P<sign> => | := | <- | -> | ={{1,3}} | : | \| ) \*{{0,2}}
         (?: [ ]?[|>]-?(?=\r?\n) )? \s{{0,40}}+ (?: \*\* | (?:new[ ])?(?:Secret\w{{0,8}}|String)\( )?
-      | (?P<sentence> (?: [ ](?:for|of|to|on|fur|de|del|do|du) (?:[ ][\w.@-]{{1,24}}){{1,3}}? )?
-                      (?: [ ](?:is|was|to|ist|lautet|es|est|e)\b (?:[ ](?:now|still))? :? | : | 是 | は )
+      | (?P<sentence> (?: (?:[ ]is|[ ]was|[ ]has[ ]been)? [ ](?:generated|(?:re)?set|changed) )?
+                      (?: [ ](?:for|of|to|on|fur|de|del|do|du) (?:[ ][\w.@-]{{1,24}}){{1,3}}? )?
+                      (?: [ ](?:is|was|(?:used[ ]to|will)[ ]be|to|ist|lautet|es|est|e)\b
+                          (?:[ ](?:now|still))? :? | : | 是 | は )
                       \s{{0,4}}+ \*{{0,2}} )
       | [ \t]{{1,24}}+ | \( (?=["'])
     ) {VALUE}""",

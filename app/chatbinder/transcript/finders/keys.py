@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from chatbinder.transcript.finders.finding import BEFORE, Finding
+from chatbinder.transcript.finders.finding import Finding
 from chatbinder.transcript.finders.lookalikes import looks_random
 
 _PREFIXED = re.compile(
-    BEFORE
-    + r"""(?:
+    r"""(?<![A-Za-z0-9](?<!/bot)) (?=[\w./-]{19}) (?:
       (?: sk | pk | rk | gsk | xai | pplx | hf | r8 | npm | pypi | glpat | glrt | gh[pousr] | github_pat
         | xox[abcdeprs] | whsec | shp(?:at|ss|ca) | GOCSPX | do[opr]_v1 | dckr_pat | lin_api | ntn | sbp
         | sb_secret | nvapi | tvly | pcsk | lsv2 | sq0(?:atp|csp) | xkeysib | PMAK | glsa | sntry[su]
         | xapp | AGE-SECRET-KEY ) [_-] (?P<tail> [\w-]{16,}+ )
     | (?:AKIA|ASIA) [A-Z0-9]{16}
-    | (?: AIza | ya29\. | 1//0 | hv[sb]\. | ATATT | dapi(?=[0-9a-f]{32}) | [0-9]{8,10}:AA ) [\w-]{30,}+
+    | (?: AIza | ya29\. | 1//0 | hv[sb]\. | ATATT | dapi(?=[0-9a-f]{32}) | [0-9]{8,10}:AA ) [\w-]{24,}+
     | SG\. [\w-]{16,64} \. [\w-]{16,64}
     | [MN][\w-]{23,25} \. [\w-]{6} \. [\w-]{27,}+        # a Discord bot
     | eyJ [\w-]{8,512}+ \. [\w-]{8,}+ \. [\w-]{8,}+      # a JSON web token

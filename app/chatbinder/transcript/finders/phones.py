@@ -26,7 +26,7 @@ _GROUPED = re.compile(
     | [78] [ -]? (?:\(\d{3}\)|[3489]\d\d) [ -]? \d{3} [ -]? \d\d [ -]? \d\d # Russia
     | (?:8[ ]?)? \(\d{2,4}\) [ ]? (?:9[ ])? \d{2,5} (?:GAP \d\d){1,2} \d{0,2}  # an area code
     | [1-9]\d [ -] (?:9[ ]?)? [2-9]\d{3} [ -] \d{4} | [1-9]\d [ ] 9[ ]?\d{4} [ -]? \d{4}  # Brazil, Mexico
-    | 9\d{4}-\d{4}
+    | 9\d{4}-\d{4} | [49]\d\d [ ] \d\d [ ] \d{3}                            # and Norway
     | [5-9]\d\d [ ] \d{3} [ ] \d{3} | [5-9]\d\d - \d{3} - \d{3}             # Spain, Portugal, Poland
     | [2-9]\d\d [ -] \d{2,3} [ -] \d\d [ -] \d\d                          # and Turkey
     | [1-9]\d [ ] \d{3} [ ] (?:\d\d[ ]\d\d|\d{4})
@@ -43,26 +43,27 @@ _ANNOUNCED = re.compile(
     r"""(?: phone | tele?fon | telefoo?n | telemovel | whats[ ]?app | телефон | 电话
           | 手机 | 電話 | 携帯 | 전화
           | (?<![a-z]) (?: tel | tlf | ph | mob | mobile? | movil | cell? | cel+ular | handy | fax | gsm | cep
-                         | sms | hotline | landline | dial | ring | rufnummer | mi[ ]numero | numaram | тел
-                         | (?:call|text|reach|contact) [ ] (?:me|us|him|her|them) | call(?=[ ][0-9(+])
+                         | sms | hotline | landline | dial | ring | llama | rufnummer | mi[ ]numero | numaram
+                         | тел | (?:call|text|reach|contact) [ ] (?:me|us|him|her|them) | call(?=[ ][0-9(+])
                          | call [ ] \w+ [ ] (?:at|on)
                          | (?:my|his|her|our|contact) [ ] (?:(?:(?-i:[A-Z]\w+)|new|work|home)[ ])? number )
             (?![a-z]) )
-    \w{0,8} (?: \W{1,3} (?:number|(?!id)[a-z]{1,3}) ){0,3} \W{0,6} \Z""",
+    \w{0,8} (?: \W{1,3} (?:number|[a-z]{1,3}) ){0,3} \W{0,6} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CALLED_SOMETHING_ELSE = re.compile(
-    r"""(?: (?<![a-z]) (?: id | seed | order | size | bytes | count | total | sum
+    r"""(?: (?<![a-z]) (?: id | seed | order | length | size | bytes | count | total | sum
                          | timestamp | hash | inode | offset | range | between | population | pp | pages?
-                         | lines | rows | ports | years | runs? | job | build | zip )
+                         | lines | rows | ports | years | runs? | job | build | zip
+                         | ref(?:erence)? | booking | confirmation | transaction | code | error | po )
             (?:[ ](?:of|is|number|no))? [ "':=#./]{1,4}
-          | [0-9)] [ ]? [*×^%=] [ ]? | \b[a-z] [ ]=[ ] ) \Z""",
+          | [0-9)] [ ]? [*×^%=] [ ]? | [0-9]\)[ ]is[ ] | \b[a-z] [ ]=[ ] | [(=,\[] [ ]?- ) \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 # These have groups of their own.
 _CALLED_A_CODE = re.compile(
     r"""(?<![a-z]) (?: isbn(?:-1[03])? | invoice | sku | serial | part | item | model | ticket | tracking
-                     | (?:order|account|customer|case|policy) (?=[ ](?:n|\#)) )
+                     | (?<!caller.)id | (?:order|account|customer|case|policy) (?=[ ](?:n|\#)) )
     (?:[ _]?(?:number|no|nr|code))? (?:[ ]is)? [ "':=#.]{1,4} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -70,7 +71,8 @@ _DATE = re.compile(r"[0-9]{1,2}([./-])[0-9]{2}\1[0-9]{2,4}\b(?![./-])|(?:19|20)[
 _DECIMALS = re.compile(r"[+]?[0-9]+\.[0-9]+ .*|\+?[0-9]{1,3}\.[0-9]{5,8}|.* [0-9]+\.[0-9]+")
 _AMOUNT_OR_RANGE = re.compile(r"[1-9][0-9]*(?:-[0-9]+|(?: [0-9]{3})*)")
 _UNIT = re.compile(
-    r" ?(?:[€£₺%]|(?:[mk]g|ml|[kcnm]?m|[mn]s|px|[kKMG]i?B|[kM]?Hz|kcal|rpm|bytes|tokens|words|EUR|USD|AD)\b)"
+    r" ?(?:[€£₺%]|(?:[mk]g|ml|[kcnm]?m|[mn]s|px|[kKMG]i?B|[kM]?Hz|kcal|rpm|bytes|tokens|words|EUR|USD|AD"
+    r"|dollars|euros?|pounds)\b)"
 )
 _BITS_OR_ROUND = re.compile(r"[01 ]+|[1-9][0-9]{0,2} ?000 ?000 ?0{0,3}|9+|0123456789")
 _DIALLED = re.compile(r"[+(]|0[1-9][0-9]")

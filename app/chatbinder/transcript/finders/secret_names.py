@@ -18,16 +18,20 @@ SURE = rf"""pass(?:word|wort|wd|phrase|code) | (?<=[_-])(?:pass|pwd?) | (?<=;)pw
     | {WORD_START} (?:sifre|parola) (?:si|m)? | пароль | 密码 | パスワード | 비밀번호"""
 # These also mean other things, so the value must look the part.
 LIKELY = rf"""{WORD_START} (?: key | pass | pwd? | pin | cv[vc] | auth | creds | salt | pat | sig )
-    | apikey | appid | jwt | hmac | token | credential | authorization | bearer | cookie | sess(?:ion)?id
+    | apikey | appid | token | credential | authorization | bearer | cookie | sess(?:ion)?id
+    | jwt | hmac | cipher | fernet | client(?=\(["'])
     | \bcl(?:av)?e | schlussel | anahtar(?:im?)? | ключ | токен | 密钥"""
-# The look at two letters spares the engine most of the alternatives at most places.
-ANY = rf"""(?=a[cnpu]|b[eo]|c[lorv]|en|h[am]|jw|ke|li|m[ao]|p[airsw]|re|s[aceit]|to|wa|[пкт密パ비])
+# The looks at one letter and at two spare the engine most of the alternatives at most places.
+ANY = rf"""(?=[a-cefhj-mpr-twпкт密パ비])
+    (?=a[cnpu]|b[eo]|c[ilorv]|en|fe|h[am]|jw|ke|li|m[ao]|p[airsw]|re|s[aceit]|to|wa|[^a-z])
     (?: (?P<sure>{SURE}) | {LIKELY} )"""
-NAME = re.compile(rf"{ANY} s? {WORD_END}", FLAGS)
+NAME = re.compile(rf"(?P<name> {ANY} ) s? {WORD_END}", FLAGS)
 
 _HARMLESS = re.compile(
-    rf"""{WORD_START} (?: public | pub | primary | foreign | cache | sort | partition | idempotency | object
-                        | row | routing | page | host | recv | first | second | <(?!add)\w+(?=[ ]) ) [ _-]? \Z""",
+    rf"""(?: {WORD_START} (?: public(?:key)? | pub | primary | foreign | cache | sort | partition | object
+                            | idempotency | row | routing | page | host | recv | first | second )
+             [ _-]? (?:key|token) | (?:first|second)[ _-]?pass
+           | <(?!add)\w+[ ]key | kubectl[ ]\w+[ ]secret ) \Z""",
     FLAGS,
 )
 _STAND_IN = re.compile(
@@ -61,7 +65,7 @@ _TERM = re.compile(
 
 def is_harmless(name: re.Match[str]) -> bool:
     """Such as a public key, or a cache's."""
-    return bool(preceded_by(_HARMLESS, name.string, name.start(), 16))
+    return bool(preceded_by(_HARMLESS, name.string, name.end("name"), 28))
 
 
 def is_generated(value: str) -> bool:

@@ -51,13 +51,15 @@ _PLACES = (
     # Commands.
     r"""curl \b (?:.|(?<=\\)\n){0,300}? \s(?:-u|--user)[ =]? ["']? [^\s:]{0,64}+ :
         (?P<bare>[^\s"'`]{1,128}+)""",
-    rf"(?:mysql|mariadb) \w{{0,8}} [ ] .{{0,120}}? (?<=[ ])-p {VALUE}",
+    r"""echo[ ]["']? [\w.-]{1,32}+ : (?P<bare>[^\s"'`|]{1,128}+) ["' ]{0,2} \| [ ]?(?:sudo[ ])? chpasswd""",
+    rf"echo [ ] (?:-n[ ])? {VALUE} [ ]? \| [ ]? (?: sudo[ ]-k?S | [^|\n]{{0,120}}? --password-stdin )",
+    rf"""(?: m(?:ysql|ariadb) \w{{0,8}} [ ] .{{0,120}}? (?<=[ ])-p | ldap[a-z]{{3,6}} \b .{{0,120}}? [ ]-w[ ]
+           | redis-cli \b .{{0,120}}? [ ]-a[ ] | sqlcmd \b .{{0,120}}? [ ]-P[ ] ) {VALUE}""",
     rf"(?:sshpass|docker[ ]login|az[ ]login|mongo(?:sh|dump)?) \b .{{0,120}}? [ ]-p[ ]? {VALUE}",
-    rf"ldap[a-z]{{3,6}} \b .{{0,120}}? [ ]-w[ ] {VALUE}",
-    rf"(?:redis-cli \b .{{0,120}}? [ ]-a | sqlcmd \b .{{0,120}}? [ ]-P) [ ] {VALUE}",
+    rf"""(?: htpasswd[ ]-\w?b\w?[ ][^\s-]\S{{0,120}}+ | net[ ]user(?=.{{1,80}}/add) )
+         [ ][\w.-]{{1,32}}+[ ] (?=[\w"']) {VALUE}""",
     rf"""(?:IDENTIFIED[ ](?:WITH[ ]\w{{1,32}}[ ])?BY|identified[ ]by|ConvertTo-SecureString)
          [ ] (?=["']) {VALUE}""",
-    rf"echo [ ] (?:-n[ ])? {VALUE} [ ]? \| [ ]? (?: sudo[ ]-k?S | [^|\n]{{0,120}}? --password-stdin )",
     # Calls that take a user and then a password.
     rf"""(?:auth[ ]?=[ ]?|Auth|Credentials?|login|authenticate|WiFi\.begin)
          \( [^,()\n]{{1,64}}+ ,[ ]? (?=["']) {VALUE}""",

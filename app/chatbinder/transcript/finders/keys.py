@@ -7,7 +7,7 @@ from chatbinder.transcript.finders.finding import Finding
 from chatbinder.transcript.finders.lookalikes import looks_random
 
 _PREFIXED = re.compile(
-    r"""(?<![A-Za-z0-9](?<!/bot)) (?=[\w./-]{19}) (?:
+    r"""(?<![A-Za-z0-9](?<!/bot)) (?=[\w./:-]{19}) (?:
       (?: sk | pk | rk | gsk | xai | pplx | hf | r8 | npm | pypi | glpat | glrt | gh[pousr] | github_pat
         | xox[abcdeprs] | whsec | shp(?:at|ss|ca) | GOCSPX | do[opr]_v1 | dckr_pat | lin_api | ntn | sbp
         | sb_secret | nvapi | tvly | pcsk | lsv2 | sq0(?:atp|csp) | xkeysib | PMAK | glsa | sntry[su]

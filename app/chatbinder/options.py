@@ -136,7 +136,7 @@ class Options(metaclass=_WithPreset):
 
     paper: Literal["a4", "letter", "a5"] = option("a4", "look", "the size of a page (default: a4)")
     font: Literal["default", "serif", "sans"] = option("default", "look", "of the text", formats=_PAGED)
-    text_size: int = option(0, "look", "in points (default: the format's own)", formats=_PAGED)
+    text_size: int = option(0, "look", "in points, 6 to 24 (default: the format's own)", formats=_PAGED)
     margins: Literal["normal", "narrow", "wide"] = option("normal", "look", "of a page", formats=_PAGED)
     header: str = option(
         "", "look", "at the top of each page", metavar="TEXT", formats=_PAGED, remembered=False
@@ -195,6 +195,11 @@ class Options(metaclass=_WithPreset):
     spare: tuple[str, ...] = option(
         (), "redaction", "do not redact this (repeatable)", metavar="VALUE", remembered=False, panel=False
     )
+
+    @property
+    def is_record(self) -> bool:
+        """Content alone has no place for a record's cover and marks."""
+        return self.record and not self.content_only
 
 
 def declared_options() -> list[Option]:

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from chatbinder.markup.prose import code_span
 from chatbinder.model import Artifact, Attachment, Gap, Image, Notice, Source, Text, Thinking, ToolCall
-from chatbinder.writers.markdown.blocks import code_span, source_link
+from chatbinder.writers.markdown.blocks import source_link
 from chatbinder.writers.markdown.message import as_in_transcript, as_in_widget
 from chatbinder.writers.shared.wording import spell_size
 from tests.support.writing import NOW, talk, write

@@ -15,6 +15,7 @@ Span = tuple[int, int]
 
 _SIMPLE_SPAN = re.compile(r"`[^`\n]+`(?!`)")
 _TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
+_MARKUP = re.compile(r"[\\`*<$]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[])|(?<= )#(?=#*$)")
 
 
 def fence_for(text: str, shortest: int = 3) -> str:
@@ -29,6 +30,18 @@ def fenced(text: str, language: str = "") -> str:
     fence = fence_for(text)
     name = re.sub(r"[`\s]", "", language)
     return f"{fence}{name}\n{text.removesuffix(chr(10))}\n{fence}"
+
+
+def literal(text: str) -> str:
+    """Plain text on one line, escaped just where Markdown would read it as markup."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def code_span(text: str) -> str:
+    text = " ".join(text.split())
+    ticks = fence_for(text, 1)
+    pad = " " if not text or text.startswith("`") or text.endswith("`") else ""
+    return f"{ticks}{pad}{text}{pad}{ticks}"
 
 
 def fence_spans(text: str) -> Iterator[Span]:

@@ -71,6 +71,8 @@ class Heading:
     level: int
     children: list[Inline]
     rtl: bool = False
+    # What an entry of the contents calls it.
+    anchor: str = ""
 
 
 @dataclass(slots=True)
@@ -90,6 +92,8 @@ class MathBlock:
 class Quote:
     children: list["Block"]
     rtl: bool = False
+    # The kind of callout that it is, if any. Its first child is then its title, a paragraph in bold.
+    callout: str = ""
 
 
 @dataclass(slots=True)
@@ -135,10 +139,16 @@ class Picture:
     """A picture whose header is sound and whose size is within the limits. Its pixels are not checked."""
 
     data: bytes
-    kind: Literal["png", "jpeg", "gif", "webp"]
+    kind: Literal["png", "jpeg", "gif", "webp", "svg"]
     width: int
     height: int
     alt: str
+    # The text that an SVG shows, which needs fonts.
+    words: str = ""
+
+    @property
+    def media_type(self) -> str:
+        return "image/svg+xml" if self.kind == "svg" else f"image/{self.kind}"
 
 
 @dataclass(slots=True)

@@ -14,6 +14,56 @@ class Fork:
     index: int
 
 
+@dataclass(frozen=True, slots=True)
+class Given:
+    """The options of these names, which are printed, and so are redacted with the rest."""
+
+    title: str = ""
+    author: str = ""
+    header: str = ""
+    footer: str = ""
+    page_prefix: str = ""
+    user_name: str = ""
+    assistant_name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """A file as the person gave it. It has no hash if it is no longer at hand."""
+
+    name: str
+    size: int = 0
+    sha256: str = ""
+
+
+@dataclass(slots=True)
+class Stamp:
+    """What a record says of a turn."""
+
+    # Its place in its branch, from 1, counting the turns that are left out.
+    number: int
+    # Those of its messages, as they are printed.
+    printed_ids: list[str]
+    # What was done to it, each the end of a label's key: "redacted", "paragraphs", "reasoning" and so on.
+    marks: tuple[str, ...] = ()
+    # The first and last numbers of the turns that are left out just before it, and after it if it is last.
+    before: tuple[int, int] | None = None
+    after: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """What a record says of its turns as a whole."""
+
+    shown: int = 0
+    left_out: int = 0
+    # In branches that are not shown.
+    elsewhere: int = 0
+    first: float | None = None
+    last: float | None = None
+    is_secondhand: bool = False
+
+
 @dataclass(slots=True)
 class Turn:
     """What one speaker said under one heading. Citations are "[n]" in its text, counting into `sources`."""
@@ -31,6 +81,11 @@ class Turn:
     original: dict[str, Any] | None = None
     # Of all its messages. A choice that names any of them names the turn.
     ids: tuple[str, ...] = ()
+    # In place of "User" or "Assistant".
+    speaker: str = ""
+    stamp: Stamp | None = None
+    # On request, for each of its texts and artifacts: by first line, the names of its paragraphs.
+    names: tuple[dict[int, str], ...] = ()
 
 
 @dataclass(slots=True)
@@ -47,6 +102,11 @@ class Transcript:
     instructions: str = ""
     notices: list[Notice] = field(default_factory=list)
     project: str = ""
+    given: Given = Given()
+    # Of a record. The title that is cited is the conversation's own, where the person gave another.
+    source_files: list[SourceFile] = field(default_factory=list)
+    tally: Tally = Tally()
+    cited_title: str = ""
 
     @property
     def picture_bytes(self) -> int:

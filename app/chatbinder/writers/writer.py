@@ -7,6 +7,7 @@ from typing import Protocol
 
 from chatbinder.files import File, FileIndex, Resolve
 from chatbinder.locales import Clock, Labels
+from chatbinder.markup.tree import Block
 from chatbinder.model import Notice
 from chatbinder.options import Options
 from chatbinder.transcript.turns import Transcript
@@ -43,6 +44,8 @@ class Context:
     resolve: Resolve = FileIndex().resolve
     # Writers add what they could not show. The job takes these after each step.
     notices: list[Notice] = field(default_factory=list)
+    # What stands for each diagram of the conversation in hand, by its source.
+    drawings: dict[str, list[Block]] = field(default_factory=dict)
 
 
 class Writer(Protocol):

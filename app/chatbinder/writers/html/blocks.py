@@ -75,7 +75,7 @@ class _Renderer:
             case tree.Rule():
                 return "<hr>\n"
             case tree.Picture():
-                source = f"data:image/{block.kind};base64,{b64encode(block.data).decode()}"
+                source = f"data:{block.media_type};base64,{b64encode(block.data).decode()}"
                 size = f'width="{block.width}" height="{block.height}"'
                 return f'<figure><img alt="{escape(block.alt)}" {size} src="{source}"></figure>\n'
             case tree.Panel():

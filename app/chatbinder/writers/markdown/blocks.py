@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import quote
 
-from chatbinder.markup.prose import fence_for, fenced
+from chatbinder.markup.prose import code_span, fenced, literal
 from chatbinder.model import (
     Artifact,
     Attachment,
@@ -25,19 +25,6 @@ from chatbinder.writers.writer import Context
 
 _IN_LINK_TEXT = re.compile(r"[\\\[\]<]")
 _IN_ADDRESS = re.compile(r"[()<>\\\s]")
-_MARKUP = re.compile(r"[\\`*<$]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[])|(?<= )#(?=#*$)")
-
-
-def literal(text: str) -> str:
-    """Plain text on one line, escaped just where Markdown would read it as markup."""
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))
-
-
-def code_span(text: str) -> str:
-    text = one_line(text)
-    ticks = fence_for(text, 1)
-    pad = " " if not text or text.startswith("`") or text.endswith("`") else ""
-    return f"{ticks}{pad}{text}{pad}{ticks}"
 
 
 def link_text(text: str) -> str:

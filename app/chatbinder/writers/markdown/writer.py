@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from chatbinder.locales.clock import utc_stamp
+from chatbinder.markup.prose import literal
 from chatbinder.transcript.turns import Transcript, Turn
-from chatbinder.writers.markdown.blocks import Blocks, literal
+from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.labels import DistinctLabels
 from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.shared.wording import export_line, title_of

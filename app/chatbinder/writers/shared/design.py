@@ -6,6 +6,10 @@ in the person's colour on its leading side; an answer is plain body text. Panels
 grey bar; code lies on a pale ground.
 """
 
+from dataclasses import dataclass
+
+from chatbinder.options import Options
+
 INK = "1F2328"
 QUIET = "5C6570"
 HAIRLINE = "D5D9DE"
@@ -15,6 +19,8 @@ USER_WASH = "FAF4EC"
 ASSISTANT = "1F5F5B"
 CODE_GROUND = "F3F5F7"
 TABLE_HEADER_GROUND = "ECF1F0"
+# The colour of a callout's bar and title, by its kind.
+CALLOUTS = {"note": LINK, "tip": "1E7040", "important": "6B3FA0", "warning": "8A5A00", "caution": "B3261E"}
 
 TITLE_SIZE = 22
 SPEAKER_SIZE = 11
@@ -25,5 +31,33 @@ CODE_SIZE = 9
 QUIET_SIZE = 9
 
 # Width and height.
-PAPER = {"a4": (595.3, 841.9), "letter": (612.0, 792.0)}
+PAPER = {"a4": (595.3, 841.9), "letter": (612.0, 792.0), "a5": (419.5, 595.3)}
 MARGIN = 64
+_MARGINS = {"narrow": 40, "normal": MARGIN, "wide": 92}
+_TEXT_SIZES = (6, 24)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The person's own look."""
+
+    width: float
+    height: float
+    margin: float
+    # Every size of type is multiplied by this.
+    scale: float
+
+    @property
+    def text_width(self) -> float:
+        return self.width - 2 * self.margin
+
+    @property
+    def text_height(self) -> float:
+        return self.height - 2 * self.margin
+
+
+def page_of(options: Options) -> Page:
+    least, most = _TEXT_SIZES
+    size = min(max(options.text_size, least), most) if options.text_size else BODY_SIZE
+    margin = _MARGINS[options.margins] * (0.75 if options.paper == "a5" else 1)
+    return Page(*PAPER[options.paper], margin, size / BODY_SIZE)

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from chatbinder.locales import PLATFORM_NAMES
-from chatbinder.markup.addresses import linkable
 from chatbinder.markup.parse import clean, parse_answer, parse_prompt
 from chatbinder.markup.tree import (
     Block,
@@ -21,39 +19,38 @@ from chatbinder.markup.tree import (
 )
 from chatbinder.model import Artifact, Attachment, Gap, Image, Notice, Part, Source, Text, Thinking, ToolCall
 from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.writers.diagrams.placing import place_drawings
 from chatbinder.writers.shared import wording
+from chatbinder.writers.shared.callouts import mark_callouts
+from chatbinder.writers.shared.front import add_front, head_of, unfolded
 from chatbinder.writers.shared.pictures import load_picture
 from chatbinder.writers.shared.sheet import Section, Sheet
+from chatbinder.writers.shared.wording import line
 from chatbinder.writers.writer import Context
 
 
-def lay_out(transcript: Transcript, context: Context) -> Sheet:
+def lay_out(transcript: Transcript, context: Context, number: int = 1) -> Sheet:
+    """`number` counts the conversations of a combined document, and keeps their anchors apart."""
     sheet = lay_out_head(transcript, context)
-    sheet.sections = [lay_out_turn(turn, context) for turn in transcript.turns]
+    sheet.sections = [
+        Section("assistant", "", "", [_placeholder(turn)])
+        if isinstance(turn, str)
+        else lay_out_turn(turn, context)
+        for turn in wording.with_gaps(transcript.turns, context)
+    ]
+    for section in sheet.sections if context.options.content_only else ():
+        section.blocks = list(unfolded(section.blocks))
+    add_front(sheet, transcript, context, number)
     return sheet
 
 
 def lay_out_head(transcript: Transcript, context: Context) -> Sheet:
     """A sheet with no sections yet, for a preview that lays turns out as they come into view."""
-    created = transcript.created if context.options.times else None
-    details = [
-        PLATFORM_NAMES.get(transcript.platform, transcript.platform),
-        context.clock.when(created) if created else "",
-        ", ".join(transcript.models),
-    ]
-    preface: list[Block] = []
+    sheet = head_of(transcript, context)
     if transcript.instructions:
         title = context.labels("instructions")
-        preface.append(Panel("instructions", title, parse_prompt(transcript.instructions)))
-    return Sheet(
-        title=_line(wording.title_of(transcript, context)),
-        details=_line(" · ".join(filter(None, details))),
-        url=_address(transcript.url),
-        exported=wording.export_line(context),
-        preface=preface,
-        sections=[],
-        created=created,
-    )
+        sheet.preface.append(Panel("instructions", title, parse_prompt(transcript.instructions)))
+    return sheet
 
 
 def lay_out_turn(turn: Turn, context: Context) -> Section:
@@ -63,35 +60,31 @@ def lay_out_turn(turn: Turn, context: Context) -> Section:
     for part in turn.parts:
         blocks += _part(part, turn, context)
     blocks += _closing_notes(turn, context)
-    when = context.clock.when(turn.time) if turn.time else ""
-    return Section(turn.role, context.labels(turn.role), when, blocks)
-
-
-def _line(text: str) -> str:
-    return wording.one_line(clean(text))
-
-
-def _address(url: str) -> str:
-    return linkable(_line(url)) if wording.is_web_address(url) else ""
+    place_drawings(blocks, context.drawings)
+    return Section(turn.role, *wording.heading_of(turn, context), blocks, wording.facts_of(turn, context))
 
 
 def _placeholder(label: str) -> Note:
-    return Note([Run(f"[{_line(label)}]")])
+    return Note([Run(f"[{line(label)}]")])
 
 
 def _part(part: Part, turn: Turn, context: Context) -> list[Block]:
     def markdown(text: str) -> list[Block]:
-        return parse_answer(text, turn.sources, context.notices)
+        blocks = parse_answer(text, turn.sources, context.notices)
+        if "[!" in text:
+            mark_callouts(blocks, context.labels)
+        return blocks
 
     match part:
         case Text():
-            return parse_prompt(part.text) if turn.role == "user" else markdown(part.text)
+            is_typed = turn.role == "user" and not context.options.format_prompts
+            return parse_prompt(part.text) if is_typed else markdown(part.text)
         case Thinking():
             return [Panel("thinking", context.labels("thinking"), markdown(part.text))]
         case Artifact():
             body: list[Block]
             body = markdown(part.text) if part.language is None else [_code(part.text, part.language)]
-            return [Panel("artifact", _line(wording.artifact_title(part, context)), body)]
+            return [Panel("artifact", line(wording.artifact_title(part, context)), body)]
         case Image():
             return [_image(part, context)]
         case Gap():
@@ -102,18 +95,18 @@ def _part(part: Part, turn: Turn, context: Context) -> list[Block]:
 
 
 def _code(text: str, language: str) -> CodeBlock:
-    return CodeBlock(clean(text).rstrip("\n"), _line(language))
+    return CodeBlock(clean(text).rstrip("\n"), line(language))
 
 
 def _image(image: Image, context: Context) -> Block:
     label = wording.picture_label(image, context)
     if image.file:
-        alt = _line(image.alt or image.name) or context.labels("picture")
+        alt = line(image.alt or image.name) or context.labels("picture")
         if picture := load_picture(context.resolve(image.file), alt):
             return picture
         context.notices.append(Notice("bad_picture", image.name))
-    elif address := _address(image.url):
-        return Note([Link(address, [Run(_line(label))])])
+    elif address := wording.address(image.url):
+        return Note([Link(address, [Run(line(label))])])
     return _placeholder(label)
 
 
@@ -124,7 +117,7 @@ def _tool_panel(call: ToolCall, context: Context) -> Panel:
     if call.output:
         label = context.labels("tool_error" if call.is_error else "tool_output")
         blocks += [Note([Run(label)]), _code(call.output, "")]
-    return Panel("tool", _line(f"{context.labels('used_tool')} {call.name}"), blocks)
+    return Panel("tool", line(f"{context.labels('used_tool')} {call.name}"), blocks)
 
 
 def _closing_notes(turn: Turn, context: Context) -> Iterator[Note]:
@@ -133,7 +126,7 @@ def _closing_notes(turn: Turn, context: Context) -> Iterator[Note]:
         entries = [_attachment(part, context) for part in attachments]
         yield Note([Run(labels("attachments"))], List([Item([Paragraph(entry)]) for entry in entries]))
     named = (part for part in turn.parts if isinstance(part, ToolCall) and not (part.input or part.output))
-    if tools := Counter(_line(part.name) for part in named):
+    if tools := Counter(line(part.name) for part in named):
         names = ", ".join(name + (f" ×{count}" if count > 1 else "") for name, count in tools.items())
         yield Note([Run(f"{labels('used_tool')} {names}")])
     if turn.sources:
@@ -143,14 +136,14 @@ def _closing_notes(turn: Turn, context: Context) -> Iterator[Note]:
 
 def _attachment(attachment: Attachment, context: Context) -> list[Inline]:
     facts = clean(wording.attachment_facts(attachment, context))
-    name = Code(_line(attachment.name) or context.labels("file"))
+    name = Code(line(attachment.name) or context.labels("file"))
     return [name, Run(facts)] if facts else [name]
 
 
 def _source(source: Source) -> list[Inline]:
-    title = _line(source.title)
-    if not (address := _address(source.url)):
-        return [Run(title or _line(source.url))]
+    title = line(source.title)
+    if not (address := wording.address(source.url)):
+        return [Run(title or line(source.url))]
     # On paper a link shows no address, so the site is named beside it.
     site = address.split("/")[2].rpartition("@")[2].partition("?")[0].removeprefix("www.")
     link = Link(address, [Run(title or address)])

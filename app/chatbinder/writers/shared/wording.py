@@ -1,9 +1,12 @@
 """The few things that every format says in its own words: sizes, placeholders and the export line."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from chatbinder.locales import Clock, Labels
+from chatbinder.markup.addresses import linkable
+from chatbinder.markup.characters import clean
 from chatbinder.model import Artifact, Attachment, Gap, Image
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.writer import Context
@@ -19,6 +22,16 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def line(text: str) -> str:
+    """On one line, with no character that XML forbids."""
+    return one_line(clean(text))
+
+
+def address(url: str) -> str:
+    """As a link's target, or nothing unless it is on the web."""
+    return linkable(line(url)) if is_web_address(url) else ""
+
+
 def spell_size(size: float) -> str:
     """Halves round up, as they do in JavaScript; `round` would take them to the even neighbour."""
     if size < 1024:
@@ -32,6 +45,67 @@ def spell_size(size: float) -> str:
 
 def title_of(transcript: Transcript, context: Context) -> str:
     return transcript.title or context.labels("untitled")
+
+
+def printed_title(transcript: Transcript, context: Context) -> str:
+    """Content alone has no title but the person's own."""
+    if context.options.content_only:
+        return "" if context.options.combine else transcript.given.title
+    return title_of(transcript, context)
+
+
+def combined_title(first: Transcript, context: Context) -> str:
+    return first.given.title or ("" if context.options.content_only else context.labels("combined_title"))
+
+
+def exact_time(time: float, context: Context) -> str:
+    return f"{context.clock.local(time):%Y-%m-%d %H:%M:%S} {context.clock.offset(time)}"
+
+
+def speaker_of(turn: Turn, context: Context) -> str:
+    return line(turn.speaker) if turn.speaker else context.labels(turn.role)
+
+
+def heading_of(turn: Turn, context: Context) -> tuple[str, str]:
+    """Who speaks, and when. Content alone has neither."""
+    if context.options.content_only:
+        return "", ""
+    speaker = speaker_of(turn, context)
+    if not turn.stamp:
+        return speaker, context.clock.when(turn.time) if turn.time else ""
+    untimed = context.labels("mark_no_time") if context.options.times else ""
+    return f"{turn.stamp.number}. {speaker}", exact_time(turn.time, context) if turn.time else untimed
+
+
+def facts_of(turn: Turn, context: Context) -> list[str]:
+    """The lines under a turn's heading in a record."""
+    if not turn.stamp:
+        return []
+    labels = context.labels
+    model = f" · {labels('mark_model', model=turn.model)}" if turn.model else ""
+    marks = " ".join(f"[{mark}]" for mark in marks_of(turn, context))
+    return [*filter(None, [line(labels("mark_id", ids=", ".join(turn.stamp.printed_ids)) + model), marks])]
+
+
+def marks_of(turn: Turn, context: Context) -> list[str]:
+    key = "mark_edited" if turn.role == "user" else "mark_version"
+    versions = [context.labels(key, number=fork.index + 1, count=len(fork.leaves)) for fork in turn.forks]
+    return [*versions, *(context.labels(f"mark_{mark}") for mark in turn.stamp.marks)] if turn.stamp else []
+
+
+def with_gaps(turns: list[Turn], context: Context) -> Iterator[Turn | str]:
+    """The turns and, in a record, words in place of those that are left out."""
+
+    def gap(numbers: tuple[int, int] | None) -> Iterator[str]:
+        if numbers:
+            first, last = numbers
+            key = "mark_message" if first == last else "mark_messages"
+            yield context.labels(key, number=first, first=first, last=last)
+
+    for turn in turns:
+        yield from gap(turn.stamp.before) if turn.stamp else ()
+        yield turn
+        yield from gap(turn.stamp.after) if turn.stamp else ()
 
 
 def export_line(context: Context) -> str:

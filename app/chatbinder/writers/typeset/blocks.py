@@ -194,7 +194,7 @@ class BlockWriter:
         # Its header may give the sides before a camera's rotation, so Typst works out the scale.
         longest = max(picture.width, picture.height) * _POINTS_PER_PIXEL
         bounds = f"{min(longest, place.room):.1f}pt,{min(longest, _TALLEST):.1f}pt"
-        return f'picture("/{name}",{unprinted(picture.alt)},{bounds})'
+        return f'picture("/{name}",{unprinted(picture.alt)},{bounds},{literal(picture.words)})'
 
     def _footnote(self, blocks: list[Block]) -> str:
         if number := self._footnotes.get(id(blocks)):

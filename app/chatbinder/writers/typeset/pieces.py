@@ -109,7 +109,8 @@ def chapter_of(sheet: Sheet, room: float, writer: BlockWriter) -> Chapter:
     lines = [quiet(sheet.details)] if sheet.details else []
     if sheet.url:
         lines.append(link(sheet.url, quiet(sheet.url)))
-    lines.append(quiet(sheet.exported))
+    if sheet.exported:
+        lines.append(quiet(sheet.exported))
     title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True)
     # The contents draw the bookmark's name, so it too must be able to break.
     name = writer.text([Run(sheet.title)], room * 0.85, design.BODY_SIZE)

@@ -157,7 +157,8 @@
   ..cells,
 )))
 
-#let picture(path, alt, widest, tallest) = context {
+// An SVG's words are in the source only so that their fonts are fetched.
+#let picture(path, alt, widest, tallest, words) = context {
   let shape = measure(image(path, width: 100pt))
   block(spacing: 10pt, image(path, alt: alt, width: calc.min(widest, tallest * (100pt / shape.height))))
 }

@@ -39,6 +39,10 @@ const initial = () => ({
   included: 0,
   /** @type {ReadonlyMap<string, Choice>} */
   choices: new Map(),
+  /** @type {ReadonlyMap<string, string>} For each conversation, the message at which reading stopped. */
+  places: new Map(),
+  /** Goes up whenever redaction's numbers start again. */
+  numbering: 0,
   /** The revision of settings.js. */
   settings: 0,
   /** The language whose catalogue is in use. */
@@ -93,6 +97,6 @@ export function chosen(key) {
 
 /** Forgets all that refers to the library's conversations. */
 export function forget() {
-  const { query, listed, ticked, open, choices } = initial();
-  update({ query, listed, ticked, open, choices });
+  const { query, listed, ticked, open, choices, places } = initial();
+  update({ query, listed, ticked, open, choices, places });
 }

@@ -62,7 +62,14 @@ def redacted_preview(page):
     read(page, "Ending my lease early")
     page.uncheck(f"{turn(0)} input")
     page.check("#redact")
-    page.get_by_text("2 details will be replaced").click()
+    expect(page.locator("#redaction-count")).to_contain_text("will be replaced")
+
+
+def review(page):
+    example(page).check("#redact")
+    page.click("#toggle-review")
+    page.locator("#redactions input").first.uncheck()
+    expect(page.get_by_text("stays as it is")).to_be_visible()
 
 
 def showcase_preview(page):
@@ -117,6 +124,7 @@ STATES = [
     overview,
     no_match,
     redacted_preview,
+    review,
     showcase_preview,
     message_menu,
     options,

@@ -93,11 +93,11 @@ def test_the_preview_shows_what_redaction_takes_and_the_export_lacks_it(desk):
     read(desk, "Letter to Ines")
     expect(desk.locator("#redaction")).to_be_hidden()
     desk.check("#redact")
-    expect(desk.locator("#redaction")).to_contain_text("Pictures and attached files are not scanned.")
     expect(desk.locator(f"{turn(0)} .redacted")).to_have_attribute("title", "ines@example.org")
     desk.click("#add-words")
     desk.keyboard.type("Ines")
-    desk.get_by_text("2 details will be replaced").click()
+    expect(desk.locator("#redaction-count")).to_have_text("2 details will be replaced")
+    desk.click("#review-open")
     expect(desk.locator("#redactions")).to_contain_text("ines@example.org → ‹EMAIL-1›")
     for name, content in members(export(desk, "md")[1]).items():
         assert b"ines" not in (name.encode() + content).lower()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.chatgpt import chat, fork
-from tests.support.page import afresh, choose, download_from_menu, example, markdown, read, turn
+from tests.support.page import afresh, choose, copied, download_from_menu, example, markdown, read, turn
 
 ANSWER = (
     "Use a **lark's** head & pull.\n\n| Knot | Holds |\n|---|--:|\n| Lark | yes |\n\n```sh\necho tied\n```"
@@ -25,14 +25,6 @@ def shared_page(open_shared_page):
 @pytest.fixture
 def desk(shared_page, site):
     return afresh(shared_page, site, {"chats.json": CHATS})
-
-
-def copied(page, button, item, media_type="text/plain"):
-    page.evaluate("document.querySelector('#toast').replaceChildren()")
-    choose(page, button, item)
-    expect(page.locator("#toast")).to_have_text("Copied")
-    script = "async type => (await (await navigator.clipboard.read())[0].getType(type)).text()"
-    return page.evaluate(script, media_type)
 
 
 def test_the_example_shows_math_code_tables_pictures_and_folded_reasoning(shared_page, site):

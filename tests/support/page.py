@@ -87,6 +87,14 @@ def choose(page, button, item):
     page.get_by_role("menuitem", name=item, exact=True).click()
 
 
+def copied(page, button, item, media_type="text/plain"):
+    page.evaluate("document.querySelector('#toast').replaceChildren()")
+    choose(page, button, item)
+    expect(page.locator("#toast")).to_have_text("Copied")
+    script = "async type => (await (await navigator.clipboard.read())[0].getType(type)).text()"
+    return page.evaluate(script, media_type)
+
+
 def download_from_menu(page, button, item):
     with page.expect_download(timeout=PATIENCE_MS) as started:
         choose(page, button, item)

@@ -26,7 +26,7 @@ export function setUpOverview() {
     byId("overview-title").focus();
   };
   byId("close-overview").onclick = backToList;
-  watch(["listed", "language", "settings", "open"], refresh);
+  watch(["listed", "revision", "language", "settings", "open"], refresh);
   let pause = 0;
   watch(["query"], () => {
     drawPressed();
@@ -46,7 +46,7 @@ function backToList() {
 /** The filters offer all that the library holds, while the bars count what the search finds. */
 const refresh = latestOnly(async () => {
   const { total, complete } = state.listed;
-  const library = JSON.stringify([total, complete, state.language, locale()]);
+  const library = JSON.stringify([total, complete && state.revision, state.language, locale()]);
   const text = state.open || !total ? "" : settledText;
   const isNew = library !== drawn.library;
   if (!state.language || !(isNew || (text !== drawn.text && !state.open))) return;

@@ -52,7 +52,9 @@ export class RowView {
     Object.assign(this.element, { ariaPosInSet: index + 1, ariaSetSize: count });
     const title = row.title.join("") ? row.title : [t("list.untitled")];
     const facts = [row.date && day(row.date), row.platform, t("list.turns", { count: row.turns })];
-    const line = [...facts, row.starred && `★ ${t("find.starred")}`].filter(Boolean).join(" · ");
+    const line = [...facts, row.starred && `★ ${t("find.starred")}`, ...row.tags.map((tag) => `#${tag}`)]
+      .filter(Boolean)
+      .join(" · ");
     const shown = JSON.stringify([title, line]);
     // Replacing what is under the pointer would swallow a click that has begun.
     if (shown === this.#shown) return;

@@ -2,6 +2,7 @@
 
 import { byId } from "../dom.js";
 import { ask } from "../python.js";
+import { state, TYPING_PAUSE_MILLISECONDS, update } from "../state.js";
 import { shown } from "./shown.js";
 import { drawnTurns, drawTicks, drawTurn, indexOf } from "./turn.js";
 
@@ -25,6 +26,18 @@ let busy = false;
 export function setUpPages() {
   earlier.onclick = () => extend(true);
   later.onclick = () => extend(false);
+  let pause = 0;
+  view.addEventListener("scroll", () => {
+    clearTimeout(pause);
+    pause = setTimeout(notePlace, TYPING_PAUSE_MILLISECONDS);
+  });
+}
+
+function notePlace() {
+  const { index, top } = firstInView();
+  const [key, id] = [shown.view?.key, shown.outline?.ids[index]?.[0]];
+  if (key && id && Number.isFinite(top) && id !== state.places.get(key))
+    update({ places: new Map(state.places).set(key, id) });
 }
 
 /** @param {Element} element */

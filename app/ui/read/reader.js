@@ -2,9 +2,10 @@
 
 import { bullets, byId, make } from "../dom.js";
 import { conversationActions } from "../export/actions.js";
+import { formatSelect } from "../export/formats.js";
 import { ask, isDeath, latestOnly } from "../python.js";
 import { options, settings } from "../settings.js";
-import { openMenu } from "../shell/menu.js";
+import { moreGroups, openMenu } from "../shell/menu.js";
 import { reportFailure } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
 import { choose, chosen, state, TYPING_PAUSE_MILLISECONDS, update, watch } from "../state.js";
@@ -16,8 +17,6 @@ import { drawTicks } from "./turn.js";
 import { warmWhenIdle } from "./warming.js";
 
 /** @import {Outline, View} from "../protocol.js" */
-
-const MOST_REDACTIONS = 500;
 
 const reader = byId("reader");
 const all = byId("tick-turns", HTMLInputElement);
@@ -47,7 +46,7 @@ export function setUpReader(onClose) {
     showPane("list");
     clear();
   });
-  watch(["open", "choices", "settings"], refresh);
+  watch(["open", "choices", "settings", "numbering"], refresh);
   watch(["choices", "settings", "language"], drawChoice);
   let pause = 0;
   watch(["query"], () => {
@@ -55,8 +54,8 @@ export function setUpReader(onClose) {
     pause = setTimeout(refresh, TYPING_PAUSE_MILLISECONDS);
   });
   warmWhenIdle();
-  watch(["reading", "language"], () => {
-    // Reading may have brought a newer copy of the conversation, or its pictures.
+  watch(["reading", "revision", "language"], () => {
+    // The conversation may have a new name, a newer copy or its pictures.
     outdated ||= !state.reading;
     refresh();
   });
@@ -84,7 +83,7 @@ function followFootnote(event) {
 
 function clear() {
   Object.assign(shown, { view: null, outline: null });
-  for (const id of ["reader-title", "reader-details", "turn-count", "preface", "turns", "redactions"]) {
+  for (const id of ["reader-title", "reader-details", "turn-count", "preface", "turns"]) {
     byId(id).replaceChildren();
   }
   for (const id of ["hits", "hit-elsewhere", "redaction", "reader-notes", "earlier", "later"])
@@ -92,30 +91,55 @@ function clear() {
   byId("reader-title").textContent = "…";
 }
 
+/**
+ * What decides how the messages are drawn. Ticks and the format do so only through redaction's numbers.
+ * @param {View} view
+ */
+const look = (view) =>
+  JSON.stringify(settings.redact ? view : { ...view, choice: view.choice.leaf, format: "" });
+
 const refresh = latestOnly(async (isStale) => {
   const key = state.open;
   if (!key) return;
   const before = shown.view;
   /** @type {View} */
-  const view = { key, leaf: chosen(key).choice.leaf ?? null, text: state.query.text, options: options() };
+  const view = {
+    ...chosen(key),
+    text: state.query.text,
+    format: formatSelect.value,
+    options: options(),
+    numbering: state.numbering,
+  };
   // After a restart the conversation may not have been read again yet.
   if (
     (JSON.stringify(view) === JSON.stringify(before) && !outdated) ||
     (state.reading && before?.key === key)
   )
     return;
+  const looksTheSame = !outdated && before && look(before) === look(view);
   outdated = false;
   reader.ariaBusy = "true";
   try {
     const outline = await ask("outline", { view });
     if (state.open !== key) return;
+    if (looksTheSame) {
+      shown.outline = outline;
+      Object.assign(before, view);
+      return drawHead(outline);
+    }
     const place = firstInView();
     const seek = before?.key !== key || before.text !== view.text || shown.seekHit;
     Object.assign(shown, { view, outline, seekHit: false });
     if (before?.key !== key) byId("turns").replaceChildren();
     drawOutline(outline);
     if (seek && outline.hits.length) await goToFirstHit();
-    else if (before?.key !== key) await showFrom(0);
+    else if (before?.key !== key)
+      await showFrom(
+        Math.max(
+          0,
+          outline.ids.findIndex((ids) => ids.includes(state.places.get(key) ?? "")),
+        ),
+      );
     else await showInPlace(place);
   } catch (error) {
     // Showing it again after the restart could end the same way.
@@ -127,13 +151,19 @@ const refresh = latestOnly(async (isStale) => {
 });
 
 /** @param {Outline} outline */
-function drawOutline({ title, details, preface, hits, elsewhere, redacted, notices, styles }) {
+function drawHead({ title, details }) {
+  Object.assign(byId("reader-title"), { textContent: title, title });
+  byId("reader-details").textContent = details;
+}
+
+/** @param {Outline} outline */
+function drawOutline(outline) {
+  const { preface, hits, elsewhere, redacted, notices, styles } = outline;
   if (!document.adoptedStyleSheets.length) {
     document.adoptedStyleSheets = [new CSSStyleSheet()];
     document.adoptedStyleSheets[0].replaceSync(styles);
   }
-  Object.assign(byId("reader-title"), { textContent: title, title });
-  byId("reader-details").textContent = details;
+  drawHead(outline);
   byId("preface").innerHTML = preface;
   byId("hits").hidden = !hits.length;
   byId("hit-count").textContent = t("read.hits", { count: hits.length });
@@ -147,12 +177,7 @@ function drawOutline({ title, details, preface, hits, elsewhere, redacted, notic
   );
 
   byId("redaction").hidden = !settings.redact;
-  byId("redaction-count").textContent = t(redacted.length ? "redact.found" : "redact.none", {
-    count: redacted.length,
-  });
-  const lines = redacted.slice(0, MOST_REDACTIONS).map(([placeholder, value]) => `${value} → ${placeholder}`);
-  if (redacted.length > lines.length) lines.push(t("report.more", { count: redacted.length - lines.length }));
-  byId("redactions").replaceChildren(...bullets(lines));
+  byId("redaction-count").textContent = t(redacted ? "redact.found" : "redact.none", { count: redacted });
   drawChoice();
 }
 
@@ -173,5 +198,6 @@ function menuGroups(key) {
     { label: t("read.to_start"), action: () => showFrom(0) },
     { label: t("read.to_end"), action: () => showFrom(last) },
   ];
-  return [...conversationActions(chosen(key)), { items: jumps }];
+  const more = moreGroups.conversation.map((group) => group(key));
+  return [...conversationActions(chosen(key)), ...more, { items: jumps }];
 }

@@ -20,7 +20,7 @@ const omitted = () => new Set(shown.view ? chosen(shown.view.key).choice.omitted
 export function isIncluded() {
   const [ids, out] = [shown.outline?.ids ?? [], omitted()];
   const prompts = new Set(settings.answers_only ? shown.outline?.prompts : []);
-  return (/** @type {number} */ index) => !out.has(ids[index]) && !prompts.has(index);
+  return (/** @type {number} */ index) => !ids[index].some((id) => out.has(id)) && !prompts.has(index);
 }
 
 export function includedCount() {
@@ -37,6 +37,6 @@ export function includedCount() {
 export function omit(start, stop, out) {
   if (!shown.view || !shown.outline) return;
   const ids = omitted();
-  for (const id of shown.outline.ids.slice(start, stop)) out ? ids.add(id) : ids.delete(id);
+  for (const id of shown.outline.ids.slice(start, stop).flat()) out ? ids.add(id) : ids.delete(id);
   choose(shown.view.key, { omitted: [...ids] });
 }

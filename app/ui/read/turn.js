@@ -112,7 +112,7 @@ function drawRest({ index }, view, body) {
  * @param {DrawnTurn} turn
  * @param {View} view
  */
-function menuGroups({ id, index }, { key, leaf }) {
+function menuGroups({ id, index }, { key, choice: { leaf } }) {
   const last = (shown.outline?.ids.length ?? 0) - 1;
   const [copying, exporting] = messageActions(
     { key, choice: { leaf, only: [id] } },

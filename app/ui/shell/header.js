@@ -4,7 +4,7 @@ import { byId, make } from "../dom.js";
 import { closeLibrary } from "../open/reading.js";
 import { state, watch } from "../state.js";
 import { t } from "../words.js";
-import { openMenu } from "./menu.js";
+import { moreGroups, openMenu } from "./menu.js";
 import { showScreen } from "./panes.js";
 
 export function setUpHeader() {
@@ -17,9 +17,10 @@ export function setUpHeader() {
           { label: t("open.add"), action: () => byId("files").click() },
           { label: t("open.add_folder"), action: () => byId("folder").click() },
           { label: t("shell.help"), action: showHelp },
-          { label: t("shell.close_all"), action: closeAll, disabled: state.exporting },
         ],
       },
+      ...moreGroups.library.map((group) => group()),
+      { items: [{ label: t("shell.close_all"), action: closeAll, disabled: state.exporting }] },
     ]);
 }
 

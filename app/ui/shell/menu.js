@@ -35,6 +35,12 @@ menu.addEventListener("keydown", (event) => {
 });
 
 /**
+ * Other modules add a group to a menu by pushing a function, which is called each time that it opens.
+ * @type {{library: (() => Group)[], conversation: ((key: string) => Group)[]}}
+ */
+export const moreGroups = { library: [], conversation: [] };
+
+/**
  * @param {HTMLElement} button
  * @param {Group[]} groups
  */
@@ -43,7 +49,7 @@ export function openMenu(button, groups) {
   if (pressedWhileOpen === button) return;
   if (opener) menu.hidePopover();
   menu.ariaLabel = button.ariaLabel;
-  menu.replaceChildren(...groups.map(drawGroup));
+  menu.replaceChildren(...groups.filter(({ items }) => items.length).map(drawGroup));
   menu.showPopover();
   opener = button;
   button.ariaExpanded = "true";

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from chatbinder.options import Choice, Options
-from chatbinder.transcript import transcribe
 from worker.calls import Call, handler
+from worker.numbering import numbering
 from worker.session import session
 
 
@@ -13,5 +13,5 @@ async def copy(call: Call[None], key: str, choice: Choice, options: Options, ric
     from worker.clipboard import as_markdown, as_rich_text
 
     context = session.context(replace(options, combine=False))
-    transcript = transcribe(session.open(key), context.options, choice, resolve=context.resolve)
+    transcript, _ = numbering.transcribe(session.open(key), context.options, choice, leaves=True)
     return (as_rich_text if rich else as_markdown)(transcript, context, bare=choice.only is not None)

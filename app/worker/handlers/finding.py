@@ -48,6 +48,7 @@ class Row:
     date: float | None
     turns: int
     starred: bool
+    tags: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +145,7 @@ def _row(summary: Summary, terms: tuple[bytes, ...]) -> Row:
     title = summary.title[:_MOST_TITLE]
     platform = PLATFORM_NAMES.get(summary.platform, summary.platform)
     marked = _cut(title, list(hit_spans(title, terms)))
-    return Row(summary.key, marked, platform, summary.date, summary.turns, summary.starred)
+    return Row(summary.key, marked, platform, summary.date, summary.turns, summary.starred, summary.tags)
 
 
 def _snippet(key: str, terms: tuple[bytes, ...]) -> list[str]:

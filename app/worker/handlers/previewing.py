@@ -16,15 +16,18 @@ from chatbinder.library.matching import pattern
 from chatbinder.library.summary import words_of
 from chatbinder.model import Artifact, Conversation, Message, Part, Role, Text, Thinking, ToolCall
 from chatbinder.options import Choice, Options
-from chatbinder.transcript import Redactor, transcribe
+from chatbinder.transcript import survey
 from chatbinder.transcript.branches import Branches
+from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.redaction import PLACEHOLDER
 from chatbinder.transcript.turns import Fork, Transcript, Turn
 from chatbinder.writers.writer import Context
 from worker.calls import Call, handler
 from worker.handlers.exporting import holds_signed_addresses
+from worker.handlers.reviewing import as_exported
 from worker.html_events import Tag
 from worker.marking import Stretch, wrap
+from worker.numbering import numbering
 from worker.reports import few
 from worker.session import session
 
@@ -34,7 +37,7 @@ _RUN_HTML = 40_000
 _TURN_CHARACTERS = 24_000
 _MOST_MARKS = 500
 _GIST_CHARACTERS = 140
-_OPTIONS_THAT_SHOW = ("instructions", "times", "files", "redact", "redact_words")
+_OPTIONS_THAT_SHOW = ("instructions", "times", "files", "redact", "redact_words", "spare", "format_prompts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +45,13 @@ class View:
     """A branch of a conversation, and the search whose hits are marked in it."""
 
     key: str
-    leaf: str | None
+    choice: Choice
     text: str
+    # The export that the person is preparing.
+    format: str
     options: Options
+    # Changes when the numbers of placeholders do.
+    numbering: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +61,14 @@ class Outline:
     title: str
     details: str
     preface: str
-    ids: list[str]
+    # Of each turn's messages.
+    ids: list[tuple[str, ...]]
     prompts: list[int]
     hits: list[int]
     # Where the branch shown has no hit, the end of one that has.
     elsewhere: str | None
-    redacted: list[tuple[str, str]]
+    # How many values its export would replace.
+    redacted: int
     notices: list[str]
     signed: bool
     styles: str
@@ -84,6 +93,7 @@ class _Branch:
     transcript: Transcript
     # Each placeholder, and what it stands for.
     redacted: dict[str, str]
+    replaced: int
 
     @cached_property
     def searchable(self) -> list[bytes]:
@@ -97,22 +107,33 @@ class _Branch:
         return [index for index, text in texts if any(term in text and test(text) for term, test in tests)]
 
 
-def _branch(key: str, leaf: str | None, options: Options) -> _Branch:
-    conversation = session.open(key)
-    redactor = Redactor(options.redact_words)
-    return _Branch(
-        conversation,
-        transcribe(conversation, options, Choice(leaf), redactor, session.library.files.resolve),
-        redactor.found,
-    )
+def _branch(view: View, options: Options) -> _Branch:
+    conversation, replaced = session.open(view.key), 0
+    if options.redact:
+        # What is exported is numbered before what is only shown.
+        exported, resolve = as_exported(view.options, view.format), session.library.files.resolve
+        values = survey(conversation, exported, view.choice, resolve)
+        numbers = numbering.numbers(values, options.spare)
+        replaced = sum(value.key in numbers for value in values)
+    transcript, redactor = numbering.transcribe(conversation, options, Choice(view.choice.leaf), leaves=False)
+    return _Branch(conversation, transcript, redactor.found, replaced)
 
 
 def _view(view: View) -> tuple[_Branch, Context, tuple[bytes, ...]]:
     context = session.context(view.options)
     # Reading shows everything, folded; the other options decide only what is exported.
     chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW}
-    source = view.key, view.leaf, Options(reasoning=True, tool_details=True, **chosen)
-    return session.keep("branch", source, lambda: _branch(*source)), context, Query(text=view.text).terms
+    options = Options(reasoning=True, tool_details=True, **chosen)
+    source = replace(view, text="") if options.redact else (view.key, view.choice.leaf, options)
+    branch = session.keep("branch", source, lambda: _branch(view, options))
+    return branch, context, Query(text=view.text).terms
+
+
+def _title(view: View, branch: _Branch) -> str:
+    """As the export will have it, which differs where it quotes a prompt that is left out."""
+    if (view.choice.omitted or view.options.answers_only) and quotes_a_prompt(branch.conversation):
+        return numbering.transcribe(branch.conversation, view.options, view.choice, leaves=False)[0].title
+    return branch.transcript.title
 
 
 def _words(turn: Turn) -> str:
@@ -140,17 +161,17 @@ async def outline(call: Call[None], view: View) -> Outline:
 
     branch, context, terms = _view(view)
     transcript = branch.transcript
-    head = lay_out_head(transcript, context)
+    head = lay_out_head(replace(transcript, title=_title(view, branch)), context)
     hits = branch.hits(terms)
     return Outline(
         title=head.title,
         details=head.details,
         preface=render_blocks(head.preface, [], prefix="preface-", fold=True),
-        ids=[turn.id for turn in transcript.turns],
+        ids=[turn.ids for turn in transcript.turns],
         prompts=[at for at, turn in enumerate(transcript.turns) if turn.role == "user"],
         hits=hits,
-        elsewhere=None if hits else _leaf_with_hit(branch.conversation, view.leaf, terms),
-        redacted=list(branch.redacted.items()),
+        elsewhere=None if hits else _leaf_with_hit(branch.conversation, view.choice.leaf, terms),
+        redacted=branch.replaced,
         notices=few([context.labels.notice(notice) for notice in transcript.notices]),
         signed=holds_signed_addresses(branch.conversation),
         styles=prose_css(),

@@ -1,0 +1,43 @@
+"""Redaction's numbers for a sitting: the preview, the review, the clipboard and every download share them.
+
+Values are numbered in the order in which any of these first met them, so it does not matter which button is
+pressed, and a preview need not wait for a survey of the whole library.
+"""
+
+from collections.abc import Iterable
+
+from chatbinder.model import Conversation
+from chatbinder.options import Choice, Options
+from chatbinder.transcript import Redactor, Value, placeholders, transcribe
+from chatbinder.transcript.turns import Transcript
+from worker.session import session
+
+
+class Numbering:
+    def __init__(self) -> None:
+        self._met: dict[str, Value] = {}
+
+    def restart(self) -> None:
+        self._met = {}
+
+    def numbers(self, values: Iterable[Value], spare: Iterable[str]) -> dict[str, str]:
+        """`placeholders` for all that was met before, and then for these."""
+        for value in values:
+            self._met.setdefault(value.key, value)
+        return placeholders(self._met.values(), spare)
+
+    def transcribe(
+        self, conversation: Conversation, options: Options, choice: Choice, leaves: bool
+    ) -> tuple[Transcript, Redactor]:
+        """For the screen or the clipboard, which have no side files."""
+        numbers = self.numbers((), options.spare) if options.redact else None
+        redactor = Redactor(options.redact_words, options.spare, numbers)
+        resolve = session.library.files.resolve
+        transcript = transcribe(
+            conversation, options, choice, redactor, resolve, side_files=False, leaves=leaves
+        )
+        self.numbers(redactor.values, ())
+        return transcript, redactor
+
+
+numbering = Numbering()

@@ -32,7 +32,8 @@ def shared_page(open_shared_page):
 
 @pytest.fixture
 def desk(shared_page, site):
-    return afresh(shared_page, site, {"chats.json": CHATS})
+    afresh(shared_page, site, {"chats.json": CHATS}).select_option("#format", "md")
+    return shared_page
 
 
 def reviewed(page, *lines):

@@ -7,7 +7,9 @@ import pytest
 
 import chatbinder
 from chatbinder import limits
+from chatbinder.files import File
 from chatbinder.intake import viewer
+from chatbinder.library import Library
 from chatbinder.model import Attachment, Citation, Gap, Image, Notice, Source, Text, Thinking
 from tests.support.exports import PNG, activity, chat, chats
 from tests.support.pages import (
@@ -302,3 +304,13 @@ def test_in_a_folder_only_chats_count_and_in_an_export_nothing():
     assert (reading.titles, reading.codes) == (["Kites"], ["page_not_drawn"])
     assert read_zip({"a.html": saved, "conversations.json": chats("A")}).titles == ["A"]
     assert len(read_files({"a.html": saved, "MyActivity.json": [activity()]}).conversations) == 2
+
+
+@pytest.mark.parametrize("address", [ADDRESS, ""])
+def test_a_folder_that_comes_later_brings_the_pictures(address):
+    library = Library()
+    for path, data in {"K.html": with_picture("./K_files/k", address).encode(), "K_files/k": PNG}.items():
+        list(library.add([File.of(path, data)]))
+    (summary,) = library.find()
+    picture = library.load(summary.key).branch()[1].parts[1]
+    assert (library.files.resolve(picture.file).read(), library.problems) == (PNG, [])

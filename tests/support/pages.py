@@ -48,7 +48,7 @@ def prose(code, math=katex):
 def page(body, title="Kites", address="", head=""):
     saved = f"<!-- saved from url=({len(address):04}){address} -->" if address else ""
     return f"""<!DOCTYPE html>{saved}<html><head><meta charset="utf-8"><title>{title}</title>{head}
-<style>p {{ color: red }}</style><script id="client-bootstrap">{{"accessToken": "eyJtoken"}}</script></head>
+<style>p {{ color: red }}</style><script id="client-bootstrap" type="application/json">{{"accessToken": "eyJtoken"}}</script></head>
 <body><div class="group/sidebar-wrapper"><nav><a href="/c/2">Divorce lawyers</a></nav>
 <div class="sidebar"><p>Ada Quill</p><p>ada@example.org</p></div>
 <main>{body}<form><textarea>Ask</textarea></form></main></div></body></html>"""

@@ -238,3 +238,17 @@ def test_redacting_warns_of_a_note_that_it_may_not_rewrite(vault):
     vault[NOTE] += b"Mine"
     assert [notice.code for notice in sync(vault, chats, **options).notices] == ["unredacted_files"]
     assert list(documents_in(vault)) == [NOTE]
+
+
+def test_a_page_of_the_persons_with_the_same_short_id_is_not_taken_for_the_note():
+    files = WaitingFolder({"Mine.md": (page := b"---\nid: c1\n---\nMine")})
+    sync(files, [chat("Which knot?")])
+    assert (files["Mine.md"], NOTE in files) == (page, True)
+
+
+@pytest.mark.parametrize("remark", [b"", b" is the best"])
+def test_the_index_is_renewed_without_a_manifest_unless_it_was_annotated(vault, remark):
+    del vault[MANIFEST]
+    vault["chatbinder-index.md"] = index = vault["chatbinder-index.md"].rstrip() + remark + b"\n"
+    sync(vault, [chat("Which knot?", "A hitch."), chat("When?", id="c2", title="Tides")])
+    assert (vault["chatbinder-index.md"] == index) == ("chatbinder-index (2).md" in vault) == bool(remark)

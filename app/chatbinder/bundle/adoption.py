@@ -7,17 +7,22 @@ import zlib
 from typing import Literal
 
 from chatbinder.limits import MIB
+from chatbinder.locales import PLATFORM_NAMES
 
 # "same" is ours and up to date. "leave" may hold more than we would write. "foreign" is something else.
 Verdict = Literal["same", "replace", "leave", "foreign"]
 
 # The export line, in any language, and its counterpart in JSON.
-_EXPORT_TIME = re.compile(rb'[^\n<>]{1,90}\(GMT[-+]\d\d:\d\d\)|"exported_at": "[^"]*"')
+_EXPORT_TIME = re.compile(rb'(?<![^\n>])[^\n<>()]{1,90}+\(GMT[-+]\d\d:\d\d\)|"exported_at": "[^"]*"')
 _HEAD_BYTES = 4096
 # What a conversation's going on changes above its messages.
 _TALLY = re.compile(rb'"message_count": \d+|^updated: "[^"]*"', re.MULTILINE)
 _MARKUP = re.compile(rb"<[^<>]*>")
 _BODIES = ("word/document.xml", "content.xml")
+_PLATFORM = "|".join(map(re.escape, PLATFORM_NAMES.values()))
+_INDEX_LINE = re.compile(
+    rf"## (?:\d{{4}}-\d\d|—)|- \[\[[^\]|]*\]\](?= · )(?: · [\d-]{{10}})?(?: · (?:{_PLATFORM}))?".encode()
+)
 _MOST_BYTES = 256 * MIB
 _PNG_HEADER = 24
 
@@ -50,10 +55,11 @@ def is_summary(old: bytes, new: bytes) -> bool:
     first, _, rest = old.partition(b"\n\n")
     if new.startswith(b"#"):
         lines = filter(None, rest.splitlines())
-        return new.startswith(first + b"\n") and all(line.startswith((b"## ", b"- [")) for line in lines)
+        return new.startswith(first + b"\n") and all(map(_INDEX_LINE.fullmatch, lines))
     *blocks, last = rest.split(b"\n\n")
     return new.startswith(first + b"\n") and (
-        b"\n  - " in last or (len(blocks) == 1 and last.count(b"\n") == 1)
+        last.rstrip().rpartition(b"\n")[2].startswith(b"  - ")
+        or (len(blocks) == 1 and last.count(b"\n") == 1)
     )
 
 

@@ -26,7 +26,7 @@ from chatbinder.bundle.subjects import Subject, Subjects
 from chatbinder.jobs import Clocks, Done, Host, Job, Runner, Workers, batched
 from chatbinder.library import Library
 from chatbinder.locales import regional_clock
-from chatbinder.model import Notice, Problem, Progress
+from chatbinder.model import Notice, Problem, Progress, decode_model
 from chatbinder.options import Choice
 from chatbinder.transcript import Redactor, Value, combined, placeholders
 from chatbinder.transcript.heading import quotes_a_prompt
@@ -200,7 +200,7 @@ class Export:
 
     def _died(self, key: str) -> Outcome:
         """A title that may come from a left-out prompt is not told."""
-        conversation = self._library.load(key)
+        conversation = decode_model(self._library.model(key))
         title = "" if quotes_a_prompt(conversation) else self._said(conversation.title)
         return Outcome(title, [Notice("failed", "WorkerDiedError")])
 

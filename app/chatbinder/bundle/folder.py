@@ -2,10 +2,10 @@
 
 import os
 import re
-import shutil
 import sys
 import time
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from chatbinder.bundle.store import at_once
 from chatbinder.files import File
 
 _PARTIAL = re.compile(r"\.chatbinder-[0-9a-f]{12}\.part")
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
 def _signature(name: str, size: int) -> int:
@@ -22,6 +23,22 @@ def _signature(name: str, size: int) -> int:
     An edit changes them. Where a file system or a copy loses them, the manifest's hash decides.
     """
     return 1 + zlib.crc32(f"{name.casefold()}:{size}".encode()) % 999_999
+
+
+def _chunks(file: File) -> Iterator[bytes]:
+    if file.data is not None:
+        yield file.data
+        return
+    with file.open() as source:
+        while chunk := source.read(COPY_BYTES):
+            yield chunk
+
+
+def _write_all(target: int, data: bytes) -> int:
+    done = 0
+    while done < len(data):
+        done += os.write(target, data[done:])
+    return done
 
 
 class FolderSink:
@@ -109,16 +126,14 @@ class FolderSink:
         """The file appears whole or not at all."""
         self._make(name.rpartition("/")[0])
         try:
-            # A buffer size spares the system calls that would find one.
-            with open(self._partial, "xb", buffering=4096) as target:  # noqa: PTH123
-                if file.data is not None:
-                    size = target.write(file.data)
-                else:
-                    with file.open() as source:
-                        shutil.copyfileobj(source, target, COPY_BYTES)
-                    size = target.tell()
-            stamp = (int(time.time()) - 1) * 10**9 + _signature(name, size) * 1000
-            os.utime(self._partial, ns=(stamp, stamp))
+            # Bare system calls, since Python's file objects would double their number.
+            target = os.open(self._partial, _NEW_FILE, 0o666)
+            try:
+                size = sum(_write_all(target, chunk) for chunk in _chunks(file))
+                stamp = (int(time.time()) - 1) * 10**9 + _signature(name, size) * 1000
+                os.utime(target if os.utime in os.supports_fd else self._partial, ns=(stamp, stamp))
+            finally:
+                os.close(target)
             os.replace(self._partial, self._at(name))  # noqa: PTH105
         except BaseException:
             Path(os.fsdecode(self._partial)).unlink(missing_ok=True)

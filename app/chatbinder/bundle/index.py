@@ -15,6 +15,7 @@ from chatbinder.writers.writer import Context
 
 _COLUMNS = ("column_conversation", "column_time", "column_platform", "column_messages")
 _ROW = re.compile(r"^<tr><td>(<a .*)</td><td>([^<]*)</td><td>([^<]*)</td><td>(\d{1,9})</td></tr>", re.M)
+_NEEDS_QUOTING = re.compile(r"[^\w ./-]", re.ASCII)
 _LINK = re.compile(r'<a href="([^"]*)" dir="auto">([^<]*)')
 
 
@@ -33,7 +34,7 @@ def _row(row: Row, files: list[str], context: Context) -> str:
     names = [printable(row.title) or context.labels("untitled")]
     names += [context.labels("volume", number=number) for number in range(2, len(files) + 1)]
     links = (
-        f'<a href="{quote(file)}" dir="auto">{escape(name)}</a>'
+        f'<a href="{_address(file)}" dir="auto">{escape(name)}</a>'
         for file, name in zip(files, names, strict=True)
     )
     cells = [
@@ -43,6 +44,11 @@ def _row(row: Row, files: list[str], context: Context) -> str:
         str(row.turns),
     ]
     return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+
+
+def _address(path: str) -> str:
+    """Nearly every name needs only its spaces escaped, which is ten times as quick."""
+    return quote(path) if _NEEDS_QUOTING.search(path) else path.replace(" ", "%20")
 
 
 def rows_in(page: str) -> list[Listed]:
@@ -65,7 +71,7 @@ def index_note(rows: list[Listed], context: Context, is_unique: Callable[[str], 
     for row, files in sorted(rows, key=lambda listed: (-(listed[0].date or 0), listed[1])):
         path = files[0]
         name = (path.rpartition("/")[2] if is_unique(path) else path).removesuffix(".md")
-        link = f"[{inert(name)}]({quote(path)})" if re.search(r"[\[\]#^|`]|%%|<%", name) else f"[[{name}]]"
+        link = f"[{inert(name)}]({_address(path)})" if re.search(r"[\[\]#^|`]|%%|<%", name) else f"[[{name}]]"
         day = f"{context.clock.local(row.date):%Y-%m-%d}" if row.date else ""
         facts = inert(printable(" · ".join(filter(None, [day, PLATFORM_NAMES.get(row.platform, "")]))))
         months.setdefault(day[:7], []).append(f"- {link}" + f" · {facts}" * bool(facts))

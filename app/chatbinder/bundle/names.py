@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 import zlib
+from functools import cache
 
 from chatbinder.files import File
 from chatbinder.limits import MIB
@@ -60,6 +61,13 @@ def way_up(path: str) -> str:
     return "../" * path.count("/")
 
 
+@cache
+def _templates(pattern: str) -> list[str]:
+    """One for each folder and one for the name. It is cut before it is filled, so no title makes a folder."""
+    escaped = re.sub(rf"{_FIELD.pattern}|[{{}}]", lambda found: found[0] * (1 if found[1] else 2), pattern)
+    return re.split(r"[/\\]", escaped)
+
+
 def stem_for(transcript: Transcript, key: str, options: Options, clock: Clock, untitled: str) -> str:
     """A path that depends on this conversation alone, whatever else is exported with it."""
     began = clock.local(transcript.created) if transcript.created else None
@@ -73,10 +81,7 @@ def stem_for(transcript: Transcript, key: str, options: Options, clock: Clock, u
         "platform": PLATFORM_NAMES.get(transcript.platform, transcript.platform),
         "id": short_id(key),
     }
-    # The pattern is cut before it is filled, so that no title makes a folder.
-    parts = [
-        _FIELD.sub(lambda field: values[field[1]], part) for part in re.split(r"[/\\]", options.name_pattern)
-    ]
+    parts = [template.format_map(values) for template in _templates(options.name_pattern)]
     *folders, name = [part.translate(_NOT_IN_WIKI_LINKS) for part in parts] if options.notes else parts
     folders = [safe_stem(folder, _FOLDER_BYTES) for folder in folders]
     return "/".join([*filter(None, folders), safe_stem(name) or values["id"]])

@@ -24,6 +24,7 @@ from chatbinder.writers.writer import Context
 _BACKUPS = re.compile(r"(?:^|/)(?:logseq/(?:bak|version-files)|node_modules|\.[^/]*)$")
 _ASSET_LINK = re.compile(rf"\]\((?:\.\./)*(?={ASSETS}/[^)\s]*-[0-9a-f]{{8}})")
 _NOTE_BYTES = 256 * MIB
+_UNIQUE_ID_LENGTH = 16
 
 
 class _Seen(NamedTuple):
@@ -147,13 +148,17 @@ class VaultStore(FolderStore):
     def _notes_of(self, subject: Subject, record: Record | None) -> list[_Seen]:
         """Every copy. Failing those, the file that lost its id, or a plain transcript of the conversation."""
         platform, _, id_ = subject.key.partition(":")
-        named = self._by_id.get(id_, [])
-        # The platform only tells namesakes apart, since the person may have reworded it.
-        notes = [seen for seen in named if seen.platform == platform or seen.platform not in PLATFORM_NAMES]
-        notes += self._by_id.get(subject.what, [])
-        paths = (
-            record.paths if record else [found.path for found in self._tagged.get(f"{subject.tag}.md", [])]
-        )
+        plain = self._tagged.get(f"{subject.tag}.md", [])
+        paths = record.paths if record else [found.path for found in plain]
+
+        def is_its_note(seen: _Seen) -> bool:
+            """The person may reword the platform, and a short id may be that of a page of their own."""
+            if seen.platform == platform or seen.platform in PLATFORM_NAMES:
+                return seen.platform == platform
+            is_marked = bool(seen.marks) and platform in PLATFORM_NAMES
+            return is_marked or len(id_) >= _UNIQUE_ID_LENGTH or seen.path in paths
+
+        notes = [*filter(is_its_note, self._by_id.get(id_, [])), *self._by_id.get(subject.what, [])]
         return sorted(notes) or [_Seen(path) for path in paths if path in self._transcripts]
 
     def _is_recorded(self, path: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cache
 from chatbinder.markup.prose import code_spans
 
 _GAP = "\u200b"
-_MAY_TRIGGER = re.compile(r"[#`~^]|<%|%%|\[[\[:]|\{\{|\(\(|::|@@")
+_MAY_TRIGGER = re.compile(r"#[^\s#]|\^|%%|\[[\[:]|\{\{|\(\(|::|@@")
 # Each of these is broken after its first character.
 _TRIGGERS = r"""
     %(?=%)                                          # a comment
@@ -36,13 +36,11 @@ _PLAIN_LANGUAGES = {"", "mermaid", "math", "plaintext", "plain", "txt", "csv", "
 
 def inert(block: str) -> str:
     """A block of Markdown that looks the same, and does nothing."""
-    if not _MAY_TRIGGER.search(block):
-        return block
     pieces, at = [], 0
     for start, end in code_spans(block):
-        pieces += [_IN_PROSE.sub(_disarmed, block[at:start]), _code(block[start:end])]
+        pieces += [_prose(block[at:start]), _code(block[start:end])]
         at = end
-    pieces.append(_IN_PROSE.sub(_disarmed, block[at:]))
+    pieces.append(_prose(block[at:]))
     return _without_templates("".join(pieces))
 
 
@@ -54,6 +52,10 @@ def inert_unescaped(text: str) -> str:
 def _without_templates(text: str) -> str:
     """Templater runs its commands wherever they stand, even in code."""
     return text.replace("<%", f"<{_GAP}%")
+
+
+def _prose(text: str) -> str:
+    return _IN_PROSE.sub(_disarmed, text) if _MAY_TRIGGER.search(text) else text
 
 
 def _disarmed(found: re.Match[str]) -> str:

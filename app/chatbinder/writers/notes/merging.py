@@ -53,7 +53,8 @@ def merged(text: str, note: Note, written: Mapping[str, str]) -> str:
     else:
         last = next((section for section in note.sections if section.mark == marks[-1]), None)
         if last and last.length > length:
-            rest = [block for block in last.blocks[1:] if _words(block) not in _words(text)]
+            words = _words(text)
+            rest = [block for block in last.blocks[1:] if _words(block) not in words]
             blocks, length = [last.blocks[0], *rest] if rest else [], last.length
         blocks += [note.branch_label] * bool(fresh and not last) + _blocks(fresh)
     if not (fresh or blocks):

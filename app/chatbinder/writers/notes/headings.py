@@ -7,7 +7,7 @@ from chatbinder.markup.prose import fence_spans
 _SPEAKER_LEVEL, _DEEPEST = 2, 6
 _MAY_HOLD_ONE = re.compile(r"#[ \t]|\n {0,3}[=-]+[ \t]*(?:\n|$)")
 _HEADING = re.compile(
-    r"""^(?P<lead>(?:[ ]{0,3}(?:>[ ]?|(?:[-*+]|\d{1,9}[.)])[ ]+))*+[ ]{0,3})(?P<marks>\#{1,6})(?=[ \t]|$)
+    r"""^(?P<lead>(?>[ ]{0,3}(?:>[ ]?|(?:[-*+]|\d{1,9}[.)])[ ]+))*+[ ]{0,3})(?P<marks>\#{1,6})(?=[ \t]|$)
     # Or a paragraph's last line, underlined.
     | ^(?![ ]{4}|[ ]*(?:[>|]|[-*+][ ]|\d+[.)][ ]|[-=*_ ]+$))(?P<words>.*\S)[ \t]*\n
       [ ]{0,3}(?P<line>=+|-+)[ \t]*$

@@ -21,7 +21,7 @@ _TRIGGERS = r"""
 """
 _TRIGGER = re.compile(_TRIGGERS, re.MULTILINE | re.VERBOSE)
 _IN_PROSE = re.compile(
-    rf"""(?P<indented>^(?:>[ ]?)*+(?:[ ]{{4}}|\t).*)
+    rf"""(?P<indented>^(?>>[ ]?)*+(?:[ ]{{4}}|\t).*)
     | (?P<formula>\$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d))
     | \[\[(?P<cited>[^\[\]\n\#%:{{]*+)\]\](?=\(https?:)
     | (?P<kept>\\(?:[^%:{{\[]|\[(?!\[)) | (?<=\])\([^\s()\[{{%]*+\) | https?://[^\s\[\]{{%]++)

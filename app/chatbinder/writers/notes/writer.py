@@ -9,7 +9,7 @@ import msgspec
 from chatbinder.locales.clock import utc_stamp
 from chatbinder.model import Text
 from chatbinder.transcript.turns import Transcript, Turn
-from chatbinder.writers.markdown.blocks import Blocks, literal
+from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.labels import DistinctLabels
 from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.markdown.writer import turn_heading
@@ -17,6 +17,7 @@ from chatbinder.writers.notes.headings import below_speaker
 from chatbinder.writers.notes.inert import inert, inert_unescaped
 from chatbinder.writers.notes.note import Note, Section, mark_of
 from chatbinder.writers.shared.wording import one_line, title_of
+from chatbinder.writers.typeset.strings import literal
 from chatbinder.writers.writer import Context
 
 _TAG = "ai-chat"

@@ -7,7 +7,7 @@ import json
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from itertools import count
 from typing import Any, Generic, Literal, TypeVar
 
@@ -15,6 +15,7 @@ import js
 import msgspec
 from pyodide.ffi import JsBuffer, create_proxy, to_js
 
+from chatbinder.writers.diagrams.request import DrawingNeed
 from chatbinder.writers.writer import Need
 from worker.assets import provide
 from worker.blobs import Blob, Buffer, on_crowded
@@ -59,7 +60,12 @@ class Call(Generic[Event]):
 
     async def fetch(self, need: Need) -> None:
         """Provides whatever this edition has of what a writer needs. Raises DownloadError."""
-        await provide(need.names, lambda name: self._dispatcher.load(self._number, name))
+        load = partial(self._dispatcher.load, self._number)
+        await provide(need.names, load)
+        if isinstance(need, DrawingNeed):
+            from worker.diagrams import renderer
+
+            await renderer.draw(need, load)
 
 
 Handler = Callable[[Call[Any]], Awaitable[object]]

@@ -43,8 +43,9 @@ def _json(path: Path) -> Any:
 
 
 def _npm_sections() -> Iterator[tuple[str, str]]:
-    # PyScript is built with its dependencies inside; those of Pyodide and the fonts are not shipped.
-    packages, pending = {"pyodide", *(family["package"] for family in font_table())}, ["@pyscript/core"]
+    # PyScript and mermaid have their dependencies inside; those of Pyodide and the fonts are not shipped.
+    packages = {"pyodide", *(family["package"] for family in font_table())}
+    pending = ["@pyscript/core", "mermaid"]
     while pending:
         if (name := pending.pop()) not in packages:
             packages.add(name)
@@ -54,7 +55,7 @@ def _npm_sections() -> Iterator[tuple[str, str]]:
         texts = [
             path.read_text("utf-8")
             for path in sorted((NODE_MODULES / name).iterdir())
-            if _LICENCE_FILE.match(path.name)
+            if _LICENCE_FILE.match(path.name.removeprefix("THIRD_PARTY_"))
         ]
         for text in texts or [f"Licence: {about['license']}"]:
             yield f"{name} {about['version']}", text

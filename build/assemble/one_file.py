@@ -53,8 +53,13 @@ def one_file(ui: Files, others: Files, licences: bytes, edition: dict[str, Any])
 
 def _bundle() -> bytes:
     """The page's modules as one, since a module at a data: address has no folder to import from."""
-    esbuild = shutil.which("esbuild", path=NODE_MODULES / ".bin") or "esbuild"
-    return subprocess.check_output([esbuild, "app/ui/main.js", "--bundle", "--format=esm"], cwd=ROOT)
+    return esbuild("app/ui/main.js", "--format=esm")
+
+
+def esbuild(*arguments: str, source: bytes = b"") -> bytes:
+    """Bundles the file that the arguments name, or else `source`."""
+    program = shutil.which("esbuild", path=NODE_MODULES / ".bin") or "esbuild"
+    return subprocess.check_output([program, "--bundle", *arguments], cwd=ROOT, input=source)
 
 
 def _data_address(name: str, data: bytes) -> str:

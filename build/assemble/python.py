@@ -28,7 +28,7 @@ def engine() -> Files:
     """The files that pyscript.toml names, and the scripts that start a worker."""
     worker = read_folder(_WORKER, "worker/")
     scripts = {name: worker.pop(f"worker/{name}") for name in ("main.py", "standalone.js")}
-    del worker["worker/interpreter.js"], worker["worker/tsconfig.json"]
+    del worker["worker/interpreter.js"], worker["worker/mermaid.js"], worker["worker/tsconfig.json"]
     packages: Files = {}
     libraries: Files = {}
     for project, wheel in page_wheels().items():

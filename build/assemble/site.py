@@ -15,6 +15,7 @@ from typing import Any
 from assemble import python
 from assemble.cache import Files, fingerprint_files, forget_unused, read_folder
 from assemble.declared import UI, generate
+from assemble.diagrams import diagram_renderer
 from assemble.fonts import fonts
 from assemble.installable import app_manifest, service_worker
 from assemble.notices import notices
@@ -55,16 +56,16 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     del ui["ui/protocol.d.ts"]
     ui |= {f"ui/locales/{code}.json": json.dumps(catalogue(code, "page")).encode() for code in LANGUAGES}
     runtime, engine = python.runtime(), python.engine()
-    typst, typefaces = {"typst.whl": page_wheels()["typst"]}, fonts()
+    typst, typefaces, mermaid = {"typst.whl": page_wheels()["typst"]}, fonts(), diagram_renderer()
     python_assets = site.place(runtime, engine)
     core = site.place(ui, _pyscript()) | python_assets
-    extras = site.place(typst, typefaces)
+    extras = site.place(typst, typefaces, mermaid)
     site.files["licences.txt"] = licences = notices()
 
     common = {"version": __version__, "files": _layout()}
     downloads = []
     if one_file_editions:
-        for name, more in (("offline", typst | typefaces), ("offline-small", {})):
+        for name, more in (("offline", typst | typefaces | mermaid), ("offline-small", {})):
             data = site.files[file := f"chatbinder-{name}.html"] = one_file(
                 ui, runtime | engine | more, licences, common
             )

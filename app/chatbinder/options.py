@@ -25,7 +25,13 @@ _PAGED = ("docx", "pdf", "odt")
 # What each preset sets, and the format that suits it where the person names none.
 PRESETS: dict[str, dict[str, Any]] = {
     "transcript": {},
-    "clean": {"content_only": True, "answers_only": True, "times": False, "name_pattern": "{title}"},
+    "clean": {
+        "content_only": True,
+        "answers_only": True,
+        "times": False,
+        "reasoning": False,
+        "name_pattern": "{title}",
+    },
     "record": {"record": True},
     "notes": {"notes": True, "name_pattern": "{title}"},
     "context": {"context": True, "times": False, "files": False},

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from chatbinder.model import Conversation, Message
-from chatbinder.transcript.turns import Fork
+from chatbinder.model import Conversation, Gap, Message, Notice
+from chatbinder.transcript.turns import Fork, Turn
 
 
 class Branches:
@@ -46,6 +46,11 @@ class Branches:
 def same_turn(before: Message, message: Message) -> bool:
     """Neighbours of one role make one turn: a platform often uses several nodes for one reply."""
     return before.role == message.role and not (before.whole_turn or message.whole_turn)
+
+
+def is_unspoken(message: Message | Turn) -> bool:
+    """A raw array's system message, which is in the tree only so that the array can be written back."""
+    return message.original is not None and message.parts[:1] == [Gap(Notice("skipped_content", "system"))]
 
 
 def into_turns(messages: list[Message]) -> list[list[Message]]:

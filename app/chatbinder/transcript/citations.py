@@ -1,8 +1,47 @@
 """Numbering a turn's sources, and writing "[n]" where its text cites them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 
-from chatbinder.model import Citation, Source
+from msgspec.structs import replace
+
+from chatbinder.markup.prose import map_prose
+from chatbinder.model import Artifact, Citation, Part, Source, Text
+
+_CITED = re.compile(
+    r"""\$\$.+?\$\$ | \\\(.+?\\\) | \\\[.+?\\\] | \$(?=\S)[^$\n]+(?<=\S)\$(?!\d)  # math has its own brackets
+      | ^[ ]*\[\d+\]:                                                        # a link's definition
+      | (?P<space>(?<=\S)[ ])? (?<![\\\]]) (?P<marks>(?:\[\d{1,4}(?:,[ ]?\d{1,4})*+\])++) (?![(\[])""",
+    re.VERBOSE | re.MULTILINE,
+)
+# What takes the place of a run of citations, given their numbers.
+Respell = Callable[[list[int]], str]
+
+
+def with_citations(part: Part, sources: int, respell: Respell, spaced: bool = True) -> Part:
+    """With each run of "[n]" in its Markdown spelled anew. Unless `spaced`, the space before it goes."""
+
+    def change(found: re.Match[str]) -> str:
+        numbers = [int(number) for number in re.findall(r"\d+", found["marks"] or "")]
+        if not (numbers and all(1 <= number <= sources for number in numbers)):
+            return found[0]
+        return (found["space"] or "") * spaced + respell(numbers)
+
+    if sources and (isinstance(part, Text) or (isinstance(part, Artifact) and part.language is None)):
+        return replace(part, text=map_prose(part.text, lambda prose: _CITED.sub(change, prose)))
+    return part
+
+
+def cited_numbers(parts: list[Part], sources: int) -> set[int]:
+    cited: set[int] = set()
+
+    def note(numbers: list[int]) -> str:
+        cited.update(numbers)
+        return ""
+
+    for part in parts:
+        with_citations(part, sources, note)
+    return cited
 
 
 class Numbering:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from chatbinder.model import Attachment, Conversation, Image, Text
 from chatbinder.titles import Said, title_from_answer, title_from_prompt
 from chatbinder.transcript.colours import uncoloured
 from chatbinder.transcript.disguises import without_variants
-from chatbinder.transcript.turns import Turn
+from chatbinder.transcript.turns import SourceFile, Turn
 
 # Perplexity's addresses end in the first prompt's opening words and an id.
 _SLUG = re.compile(r"/search/(?![0-9a-f-]{36}\b)([^/?#]+)-")
@@ -30,6 +31,12 @@ def address_for(url: str, turns: list[Turn]) -> str:
     """Nothing, if the address spells out words that the turns do not."""
     slug = _SLUG.search(url)
     return "" if slug and not _opens_any(unquote(slug[1]), turns) else url
+
+
+def files_for(files: Iterable[SourceFile], title: str) -> list[SourceFile]:
+    """A saved page is named for its title, which must not leave that way when it has been replaced."""
+    stem = _letters(title)[:20]
+    return [replace(file, name="") if stem and stem in _letters(file.name) else file for file in files]
 
 
 def _opens_any(words: str, said: Iterable[Said]) -> bool:

@@ -21,8 +21,8 @@ class Place(NamedTuple):
 
 Rewrite = Callable[[str, Place], str]
 
-# Fields that steer the program and are never printed.
-_STEERING = frozenset({"role", "code", "forks", "ids"})
+# Fields that steer the program and are never printed, and what the coordinator has redacted already.
+_STEERING = frozenset({"role", "code", "forks", "ids", "marks", "source_files"})
 # The raw array's own vocabulary, without which it could not be read again.
 _RAW_STEERING = frozenset({"role", "createdAt", "size", "type", "isError"})
 _RAW_NAMES = _RAW_STEERING | {"id", "content", "sources", "url", "title", "attachments", "name", "mediaType"}

@@ -1,22 +1,27 @@
 """From a conversation's tree to the transcript that writers are given."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, replace
+from operator import attrgetter
 
 from chatbinder.files import FileIndex, Resolve
+from chatbinder.locales import Labels
 from chatbinder.model import Artifact, Conversation, Message, Notice
 from chatbinder.options import Choice, Options
-from chatbinder.transcript.branches import Branches, into_turns, positions, shown_branch
+from chatbinder.transcript import purposes
+from chatbinder.transcript.branches import Branches, into_turns, is_unspoken, positions, shown_branch
 from chatbinder.transcript.colours import uncoloured, uncoloured_part
 from chatbinder.transcript.drafts import without_left_out_lines
-from chatbinder.transcript.heading import address_for, quotes_a_prompt, title_for
+from chatbinder.transcript.heading import address_for, files_for, quotes_a_prompt, title_for
 from chatbinder.transcript.omission import unticked
+from chatbinder.transcript.paragraphs import names_by_line, paragraphs_of, without_paragraphs
 from chatbinder.transcript.parts import gather, losses
 from chatbinder.transcript.redaction import Redactor
-from chatbinder.transcript.turns import Transcript, Turn
+from chatbinder.transcript.turns import Given, SourceFile, Stamp, Transcript, Turn, Unspoken
 from chatbinder.transcript.uploads import redacted_with_files
 
 EMBEDDED_ONLY = FileIndex().resolve
+_GIVEN = attrgetter(*(field.name for field in fields(Given)))
 
 
 def transcribe(
@@ -28,45 +33,71 @@ def transcribe(
     *,
     side_files: bool = True,
     leaves: bool = True,
+    named: bool = False,
+    source_files: Iterable[SourceFile] = (),
 ) -> Transcript:
     """All that may leave of a conversation.
 
     With `options.redact`, pass one redactor for many conversations to keep placeholders consistent.
     `side_files` says whether the format saves uploads beside the document. `leaves` is False where the
-    result is only shown or counted, so that no picture need be opened.
+    result is only shown or counted, so that no picture need be opened. `named` asks for `Turn.names`.
+    `source_files` are for a record's cover, and have their names redacted already.
     """
     choice = choice or Choice()
     shown = shown_branch(conversation, choice.leaf)
     turns = list(_turns(conversation, shown, options, choice, resolve, side_files))
-    is_picked = bool(choice.omitted) or choice.only is not None
+    unspoken = [
+        Unspoken(at, turn.original) for at, turn in enumerate(turns) if turn.original and is_unspoken(turn)
+    ]
+    turns = [turn for turn in turns if not is_unspoken(turn)] if unspoken else turns
+    is_picked = bool(choice.omitted or choice.paragraphs) or choice.only is not None
     is_partial = is_picked or options.answers_only or bool(shown and shown[-1].id != conversation.current)
     is_retitled = (is_partial or options.redact) and quotes_a_prompt(conversation)
     transcript = Transcript(
-        platform=conversation.platform,
-        id=conversation.id,
-        title="" if is_retitled else conversation.title,
+        platform="",
+        id="",
+        title="",
         turns=turns,
-        url=conversation.url,
         created=conversation.created,
         updated=conversation.updated,
         instructions=conversation.instructions if options.instructions else "",
-        project=conversation.project,
         notices=list(_notices(conversation, turns, is_partial, options.redact)),
+        unspoken=unspoken,
+        given=Given(*_GIVEN(options)),
     )
+    if not options.content_only:
+        transcript.platform, transcript.id = conversation.platform, conversation.id
+        transcript.url, transcript.project = conversation.url, conversation.project
+        transcript.title = "" if is_retitled else conversation.title
     if is_picked and shown:
         _date_by_turns(transcript, conversation, shown)
+    unredacted = list(map(paragraphs_of, turns)) if named else []
     if options.redact:
         redactor = redactor or Redactor(options.redact_words, options.spare)
+        before = [replace(turn, parts=turn.parts.copy()) for turn in turns if turn.stamp]
         transcript = redacted_with_files(transcript, redactor, resolve, side_files, leaves)
+        purposes.mark_redacted(before, transcript.turns)
     # What follows quotes or cuts the text, and so comes after redaction.
     turns = transcript.turns
     for turn in turns:
         turn.parts = list(map(uncoloured_part, turn.parts))
-    title = title_for(conversation.title, turns) if is_retitled else transcript.title
+    for turn, paragraphs in zip(turns, unredacted, strict=False):
+        turn.names = names_by_line(turn, paragraphs)
+    if options.content_only:
+        title = purposes.title_from_heading(turns) or Labels(options.language)("artifact")
+    else:
+        title = title_for(conversation.title, turns) if is_retitled else transcript.title
+    title = " ".join(uncoloured(title).split())
+    if options.is_record:
+        transcript.cited_title = title
+        transcript.tally = purposes.tally_of(conversation, turns, options)
+        is_replaced = is_retitled and is_partial and title != conversation.title
+        transcript.source_files = files_for(source_files, conversation.title if is_replaced else "")
     lost = losses([part for turn in turns for part in turn.parts])
     return replace(
         transcript,
-        title=" ".join(uncoloured(title).split()),
+        # A title that was given is that of the whole, where conversations are combined.
+        title=title if options.combine else " ".join(transcript.given.title.split()) or title,
         url=address_for(transcript.url, turns) if is_partial or options.redact else transcript.url,
         models=list(dict.fromkeys(turn.model for turn in turns if turn.model)),
         instructions=uncoloured(transcript.instructions),
@@ -110,9 +141,18 @@ def _turns(
             return False
         return choice.only is None or any(message.id in choice.only for message in group)
 
-    def turns_of(run: list[Message]) -> list[Turn]:
-        run = [stand_ins.get(message.id, message) for message in run] if stand_ins else run
-        return [_turn(group, options, resolve, side_files) for group in into_turns(run) if is_wanted(group)]
+    def turns_of(run: list[Message], first: int = 1) -> list[Turn]:
+        groups = into_turns([stand_ins.get(message.id, message) for message in run] if stand_ins else run)
+        wanted = list(filter(is_wanted, groups))
+        wanted = purposes.at_final_versions(wanted) if options.content_only else wanted
+        turns = [_turn(group, options, resolve, side_files) for group in wanted]
+        if choice.paragraphs:
+            turns = _less_paragraphs(turns, choice.paragraphs, run is shown, options)
+        if options.content_only:
+            turns = purposes.content_of(turns)
+        if options.is_record:
+            purposes.stamp_run(turns, groups, first, options)
+        return turns
 
     turns = turns_of(shown)
     if len(shown) == len(conversation.messages):
@@ -124,10 +164,25 @@ def _turns(
         yield turn
     if options.all_branches:
         position = positions(conversation)
-        others = ((run, more) for run in branches.others(shown) if (more := turns_of(run)))
+        others = (
+            (run, more) for run in branches.others(shown) if (more := turns_of(run, position[run[0].id]))
+        )
         for number, (run, more) in enumerate(others, 2):
             more[0].opens_branch = (number, position[run[0].id])
             yield from more
+
+
+def _less_paragraphs(
+    turns: list[Turn], names: frozenset[str], is_shown: bool, options: Options
+) -> list[Turn]:
+    stand_in = f"[{Labels(options.language)('mark_paragraph')}]" if options.is_record else ""
+    kept = []
+    for turn in turns:
+        rest = without_paragraphs(turn, names, is_shown, stand_in)
+        if rest is not turn and options.is_record:
+            rest.stamp = Stamp(0, [], ("paragraphs",))
+        kept += [rest] if rest.parts or rest is turn else []
+    return kept
 
 
 def _turn(messages: list[Message], options: Options, resolve: Resolve, side_files: bool) -> Turn:
@@ -135,6 +190,7 @@ def _turn(messages: list[Message], options: Options, resolve: Resolve, side_file
     parts, sources = gather(messages, options, resolve, side_files)
     ids = tuple(message.id for message in messages)
     turn = Turn(first.id, first.role, parts, sources=sources, original=first.original, ids=ids)
+    turn.speaker = options.user_name if first.role == "user" else options.assistant_name
     if options.times:
         turn.time = first.time or next((message.time for message in messages if message.time), None)
     if first.role == "assistant":

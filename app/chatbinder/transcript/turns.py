@@ -62,6 +62,7 @@ class Tally:
     first: float | None = None
     last: float | None = None
     is_secondhand: bool = False
+    lacks_instructions: bool = False
 
 
 @dataclass(slots=True)
@@ -89,6 +90,14 @@ class Turn:
 
 
 @dataclass(slots=True)
+class Unspoken:
+    """A raw array's system message. It is no turn, and only the format that writes the array back has it."""
+
+    index: int
+    original: dict[str, Any]
+
+
+@dataclass(slots=True)
 class Transcript:
     platform: str
     id: str
@@ -102,6 +111,7 @@ class Transcript:
     instructions: str = ""
     notices: list[Notice] = field(default_factory=list)
     project: str = ""
+    unspoken: list[Unspoken] = field(default_factory=list)
     given: Given = Given()
     # Of a record. The title that is cited is the conversation's own, where the person gave another.
     source_files: list[SourceFile] = field(default_factory=list)

@@ -30,7 +30,9 @@ class MessagesWriter:
 
     def add(self, transcript: Transcript) -> Iterator[bytes]:
         self._messages = [self._message(turn, number) for number, turn in enumerate(transcript.turns, 1)]
-        if transcript.instructions and self._messages:
+        for unspoken in transcript.unspoken:
+            self._messages.insert(unspoken.index, self._as_given(unspoken.original))
+        if transcript.instructions and self._messages and not transcript.unspoken:
             first = self._messages[0]
             first["content"] = joined_as_written([self._blocks.instructions(transcript), first["content"]])
         return iter(())
@@ -38,10 +40,13 @@ class MessagesWriter:
     def finish(self) -> Iterator[bytes]:
         yield pretty_json(self._messages)
 
+    def _as_given(self, original: Json) -> Json:
+        timed = self._context.options.times
+        return {key: value for key, value in original.items() if timed or key != "createdAt"}
+
     def _message(self, turn: Turn, number: int) -> Json:
         if turn.original is not None:
-            timed = self._context.options.times
-            return {key: value for key, value in turn.original.items() if timed or key != "createdAt"}
+            return self._as_given(turn.original)
         files = [part for part in turn.parts if isinstance(part, Attachment | Image) and not _is_link(part)]
         # A picture is an attachment here, but one that is missing also keeps its placeholder.
         said: list[Part] = [

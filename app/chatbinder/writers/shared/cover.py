@@ -54,6 +54,8 @@ def _facts(transcript: Transcript, context: Context) -> Iterator[str]:
     if tally.first and tally.last:
         first, last = (wording.exact_time(time, context) for time in (tally.first, tally.last))
         yield labels("record_span", first=first, last=last)
+    if tally.lacks_instructions:
+        yield labels("record_instructions")
     if tally.is_secondhand:
         yield labels("record_secondhand")
 

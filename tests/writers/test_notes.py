@@ -55,3 +55,7 @@ def test_the_rest_stays_as_written(text):
 def test_a_title_triggers_nothing_in_the_properties_or_the_heading():
     text = shown("Hello", title="<% a %> [[b]] %%c%% #d")
     assert not any(trigger in text for trigger in ("<%", "\\u003c%", "[[", "%%", " #d"))
+
+
+def test_the_heading_is_the_title_as_plain_text():
+    assert "\n---\n\n# A \\*b\\* c\n\n## User\n" in shown("Hello", title="A *b* c")

@@ -28,9 +28,9 @@ _IN_PROSE = re.compile(
     | \\?(?P<run>\[{{2,}}|%{{2,}}) | {_TRIGGERS}""",
     re.MULTILINE | re.VERBOSE,
 )
-_FENCE_LANGUAGE = re.compile(r"([^\n`~]*+(?:`{3,}|~{3,})[ \t]*+)(\S*)")
+_FENCE_LANGUAGE = re.compile(r"([^\n`~]*+(?:`{3,}+|~{3,}+)[ \t]*+)(\S*)")
 # Dataview runs code, inline or fenced, that starts like a formula.
-_QUERY = re.compile(r"(`+|[^\n`~]*+(?:`{3,}|~{3,})[^\n]*+\n)([\s>]*+)(?=\$?=)")
+_QUERY = re.compile(r"(`++|[^\n`~]*+(?:`{3,}+|~{3,}+)[^\n]*+\n)([\s>]*+)(?=\$?=)")
 _PLAIN_LANGUAGES = {"", "mermaid", "math", "plaintext", "plain", "txt", "csv", "svg", "env", "yml", "jsonc"}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from chatbinder.locales.clock import utc_stamp
+from chatbinder.markup.prose import literal
 from chatbinder.model import Text
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks
@@ -17,7 +18,6 @@ from chatbinder.writers.notes.headings import below_speaker
 from chatbinder.writers.notes.inert import inert, inert_unescaped
 from chatbinder.writers.notes.note import Note, Section, mark_of
 from chatbinder.writers.shared.wording import one_line, title_of
-from chatbinder.writers.typeset.strings import literal
 from chatbinder.writers.writer import Context
 
 _TAG = "ai-chat"

@@ -172,6 +172,8 @@ class Conversation(_Stored):
     derived_title: bool = False
     # Read from a saved page or a transcript. Where it merges with an export, the export's text wins.
     secondhand: bool = False
+    # A private part of an account: a "project", "memory", "instructions" or "canvas". Empty for a chat.
+    kind: str = ""
 
     def branch(self, leaf: str | None = None) -> list[Message]:
         """The messages from the root to `leaf`, by default the branch that the person saw."""

@@ -78,7 +78,7 @@ def regional_clock(region: str, time_zone: str = "") -> Clock:
         return joiner.replace("{1}", locale.date_formats["medium"].apply(local(seconds).date(), locale))
 
     def spell_time(seconds: float) -> str:
-        return locale.time_formats["short"].apply(local(seconds).time(), locale)
+        return str(locale.time_formats["short"].apply(local(seconds).time(), locale))
 
     return Clock(local, spell_day, spell_time)
 

@@ -5,8 +5,8 @@ import re
 import sys
 import time
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from chatbinder.bundle.sinks import COPY_BYTES, Found, Steps
@@ -25,13 +25,11 @@ def _signature(name: str, size: int) -> int:
     return 1 + zlib.crc32(f"{name.casefold()}:{size}".encode()) % 999_999
 
 
-def _chunks(file: File) -> Iterator[bytes]:
+def _copy(file: File, target: int) -> int:
     if file.data is not None:
-        yield file.data
-        return
+        return _write_all(target, file.data)
     with file.open() as source:
-        while chunk := source.read(COPY_BYTES):
-            yield chunk
+        return sum(_write_all(target, chunk) for chunk in iter(partial(source.read, COPY_BYTES), b""))
 
 
 def _write_all(target: int, data: bytes) -> int:
@@ -129,7 +127,7 @@ class FolderSink:
             # Bare system calls, since Python's file objects would double their number.
             target = os.open(self._partial, _NEW_FILE, 0o666)
             try:
-                size = sum(_write_all(target, chunk) for chunk in _chunks(file))
+                size = _copy(file, target)
                 stamp = (int(time.time()) - 1) * 10**9 + _signature(name, size) * 1000
                 os.utime(target if os.utime in os.supports_fd else self._partial, ns=(stamp, stamp))
             finally:

@@ -1,6 +1,5 @@
 """Writing into a folder again: a file is replaced only by the same or a newer state of the same thing."""
 
-import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,7 +8,7 @@ from chatbinder.bundle.adoption import Verdict, is_summary, judge
 from chatbinder.bundle.ledger import Ledger
 from chatbinder.bundle.listing import Listing, attempt
 from chatbinder.bundle.manifest import Listed, Record, Row, Saved
-from chatbinder.bundle.names import ASSETS, INDEX, REPORT, name_key
+from chatbinder.bundle.names import ASSETS, name_key
 from chatbinder.bundle.report import Change, Outcome
 from chatbinder.bundle.sinks import Folder, Found, Steps
 from chatbinder.bundle.store import Draft, OutputError, Store
@@ -71,7 +70,16 @@ class FolderStore(Store):
         )
 
     def put(self, draft: Draft) -> Steps[None]:
-        subject, own = draft.subject, self._own(draft.subject)
+        own, name = self._own(draft.subject), draft.stem + draft.extension
+        if own or self._tagged or len(draft.volumes) > 1 or (yield from self._listing.at(name)):
+            return (yield from self._put_among_others(draft, own))
+        yield from self._listing.write(name, File.of(name, draft.volumes[0]))
+        self._taken.add(name_key(name))
+        self._record(draft, [Saved.of(name, draft.volumes[0])], "new")
+        return None
+
+    def _put_among_others(self, draft: Draft, own: Record | None) -> Steps[None]:
+        subject = draft.subject
         is_fuller = own and _warnings(draft.outcomes) < _warnings(own.rows) and subject.age >= own.age
         if (
             own
@@ -81,7 +89,6 @@ class FolderStore(Store):
             self._renamed += kept.notices[-1:] * (kept.change == "left_alone")
             self._finish(draft, own.paths, kept.change)
             return
-        rows = list(map(Row.of, draft.outcomes))
         stem = yield from self._stem(draft, own)
         files, changes = [], set()
         for volume, data in zip(self._volume_stems(stem, len(draft.volumes)), draft.volumes, strict=True):
@@ -90,12 +97,16 @@ class FolderStore(Store):
             changes.add(change)
         if own:
             yield from self._retire(own)
-        record = Record(*subject[:4], self._is_redacted(subject), files, draft.assets, rows)
-        self._ledger.add(record)
         if "left_alone" in changes:
             self._renamed.append(Notice("left_alone", files[0].path))
         is_moved = own is not None and changes == {"new"}
-        self._finish(draft, record.paths, "updated" if is_moved or len(changes) > 1 else changes.pop())
+        self._record(draft, files, "updated" if is_moved or len(changes) > 1 else changes.pop())
+
+    def _record(self, draft: Draft, files: list[Saved], change: Change) -> None:
+        subject, rows = draft.subject, list(map(Row.of, draft.outcomes))
+        record = Record(*subject[:4], self._is_redacted(subject), files, draft.assets, rows)
+        self._ledger.add(record)
+        self._finish(draft, record.paths, change)
 
     def rows(self, outcomes: list[Outcome]) -> list[Listed]:
         """The whole folder: in this export's order if that is all of it, else newest first."""
@@ -108,7 +119,7 @@ class FolderStore(Store):
 
     def notices(self) -> Steps[list[Notice]]:
         notices = [Notice("manifest_damaged")] * self._ledger.was_damaged
-        if self._options.redact and (count := (yield from self._count_unredacted())):
+        if self._options.redact and (count := (yield from self._ledger.count_unredacted(self._tags))):
             notices.append(Notice("unredacted_files", str(count)))
         return notices
 
@@ -283,15 +294,3 @@ class FolderStore(Store):
         if name_key(name) != name_key(stem + extension):
             self._renamed.append(Notice("renamed", name))
         return name
-
-    def _count_unredacted(self) -> Steps[int]:
-        yield from self._listing.entries(ASSETS)
-        covered = {name_key(path) for one in self._ledger if one.redacted for path in one.paths + one.assets}
-        return sum(
-            found.stamped
-            or self._ledger.owner(key) is not None
-            or posixpath.dirname(key) == ASSETS
-            or any(word in self._tags for word in re.findall(r"\b[0-9a-f]{6}\b", key))
-            for key, found in self._listing.found.items()
-            if found.kind == "file" and key not in covered and not key.startswith((".", INDEX, REPORT))
-        )

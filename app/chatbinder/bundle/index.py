@@ -31,19 +31,16 @@ def index_page(rows: list[Listed], context: Context) -> str:
 
 
 def _row(row: Row, files: list[str], context: Context) -> str:
-    names = [printable(row.title) or context.labels("untitled")]
-    names += [context.labels("volume", number=number) for number in range(2, len(files) + 1)]
-    links = (
-        f'<a href="{_address(file)}" dir="auto">{escape(name)}</a>'
-        for file, name in zip(files, names, strict=True)
-    )
-    cells = [
-        " · ".join(links),
-        escape(context.clock.when(row.date) if row.date else row.when),
-        escape(PLATFORM_NAMES.get(row.platform, row.platform)),
-        str(row.turns),
-    ]
-    return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+    links = _link(files[0], printable(row.title) or context.labels("untitled"))
+    for number, file in enumerate(files[1:], 2):
+        links += " · " + _link(file, context.labels("volume", number=number))
+    when = escape(context.clock.when(row.date) if row.date else row.when)
+    platform = PLATFORM_NAMES.get(row.platform) or escape(row.platform)
+    return f"<tr><td>{links}</td><td>{when}</td><td>{platform}</td><td>{row.turns}</td></tr>"
+
+
+def _link(path: str, text: str) -> str:
+    return f'<a href="{_address(path)}" dir="auto">{escape(text)}</a>'
 
 
 def _address(path: str) -> str:

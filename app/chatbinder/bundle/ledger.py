@@ -1,5 +1,6 @@
 """The manifest during an export: which record owns which file, held against what the folder has."""
 
+import re
 import time
 from collections.abc import Iterator
 
@@ -13,7 +14,7 @@ from chatbinder.bundle.manifest import (
     decode_manifest,
     encode_manifest,
 )
-from chatbinder.bundle.names import INDEX, name_key
+from chatbinder.bundle.names import ASSETS, INDEX, REPORT, name_key
 from chatbinder.bundle.sinks import Steps
 from chatbinder.files import File
 
@@ -74,6 +75,19 @@ class Ledger:
             for saved in record.files:
                 self._owners.pop(name_key(saved.path), None)
             self._is_saved = False
+
+    def count_unredacted(self, tags: set[str]) -> Steps[int]:
+        """Of the files that seem to be an export's. `tags` are the short ids that their names may hold."""
+        yield from self._listing.entries(ASSETS)
+        covered = {name_key(path) for one in self if one.redacted for path in one.paths + one.assets}
+        return sum(
+            found.stamped
+            or self.owner(key) is not None
+            or key.startswith(f"{ASSETS}/")
+            or any(word in tags for word in re.findall(r"\b[0-9a-f]{6}\b", key))
+            for key, found in self._listing.found.items()
+            if found.kind == "file" and key not in covered and not key.startswith((".", INDEX, REPORT))
+        )
 
     def _admit(self, record: Record) -> Steps[None]:
         """Keeps the files that are there. A note's record outlives them, to show that it was deleted."""

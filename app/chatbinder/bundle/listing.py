@@ -69,7 +69,7 @@ class Listing:
 
     def write(self, path: str, file: File) -> Steps[None]:
         yield from attempt(self._folder.write, path, file)
-        self.found[name_key(path)] = Found(path, "file", file.size, stamped=True)
+        self.found[name_key(path)] = Found(path, "file", file.size, True)
 
     def remove(self, path: str) -> Steps[None]:
         yield from attempt(self._folder.remove, path)

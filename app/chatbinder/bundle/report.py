@@ -28,7 +28,7 @@ class Outcome:
     change: Change = ""
 
     def has(self, code: str) -> bool:
-        return any(notice.code == code for notice in self.notices)
+        return bool(self.notices) and any(notice.code == code for notice in self.notices)
 
 
 @dataclass(slots=True)

@@ -73,8 +73,7 @@ class Subjects:
 
     def _state(self, key: str) -> str:
         summary = self._library.summary(key)
-        own = (summary.title, summary.tags, self._picked(key))
-        return fingerprint(self._settings, self._library.digest(key), own)
+        return fingerprint(self._settings, self._library.digest(key).hex(), summary.tags, self._picked(key))
 
     def _picked(self, key: str) -> object:
         choice = self._choices.get(key)

@@ -10,9 +10,11 @@ from urllib.parse import unquote
 import pytest
 
 from chatbinder.bundle import export as export_module
+from chatbinder.bundle.checksums import verify
 from chatbinder.options import Choice
 from tests.bundle.folders import WaitingFolder, documents_in, export, job_for
 from tests.support.chatgpt import START, chat, example_chats, example_zip
+from tests.support.exporting import export_all, library_of
 
 MANIFEST = ".chatbinder-manifest"
 SHORT, LONG = [chat("Which knot?", "A hitch.")], [chat("Which knot?", "A hitch.", "Why?", "It holds.")]
@@ -250,3 +252,28 @@ def test_a_pattern_makes_folders_and_pictures_are_still_found(out, to):
     assert links
     assert all((path.parent / link).is_file() for link in links)
     assert listed(out) == documents_in(out).keys()
+
+
+def test_a_records_checksums_cover_earlier_runs_and_never_bless_a_change(out):
+    export(out, example_zip(), record=True)
+    export(out, [chat("Hi", id="c9")], record=True)
+    assert (verify(out).checked, verify(out).findings) == (6, [])
+    with (path := next(out.glob("*Wind*"))).open("a") as stream:
+        stream.write("More")
+    export(out, example_zip(), record=True)
+    assert verify(out).findings == [("changed", path.name)]
+
+
+def test_a_downloaded_record_has_the_checksums_that_a_folder_has(out):
+    export(out, example_zip(), record=True)
+    files, report = export_all(library_of(example_zip()), "md", record=True)
+    assert files["SHA256SUMS"] == (out / "SHA256SUMS").read_bytes()
+    assert [outcome.title for outcome in report.outcomes] == ["Kite knots", "Harbour sketch", "Wind speeds"]
+
+
+@pytest.mark.parametrize("form", [{"record": True}, {"content_only": True}])
+def test_a_record_or_a_clean_document_does_not_replace_the_transcript(out, form):
+    export(out, SHORT, name_pattern="Same")
+    before = documents_in(out)
+    export(out, SHORT, name_pattern="Same", **form)
+    assert before.items() < documents_in(out).items()

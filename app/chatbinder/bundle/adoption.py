@@ -4,13 +4,10 @@ import io
 import re
 import zipfile
 import zlib
-from typing import Literal
 
+from chatbinder.bundle.manifest import Verdict
 from chatbinder.limits import MIB
 from chatbinder.locales import PLATFORM_NAMES
-
-# "same" is ours and up to date. "leave" may hold more than we would write. "foreign" is something else.
-Verdict = Literal["same", "replace", "leave", "foreign"]
 
 # The export line, in any language, and its counterpart in JSON.
 _EXPORT_TIME = re.compile(rb'(?<![^\n>])[^\n<>()]{1,90}+\(GMT[-+]\d\d:\d\d\)|"exported_at": "[^"]*"')
@@ -23,6 +20,7 @@ _PLATFORM = "|".join(map(re.escape, PLATFORM_NAMES.values()))
 _INDEX_LINE = re.compile(
     rf"## (?:\d{{4}}-\d\d|—)|- \[\[[^\]|]*\]\](?= · )(?: · [\d-]{{10}})?(?: · (?:{_PLATFORM}))?".encode()
 )
+_SUMS = re.compile(rb"(?>[0-9a-f]{64}  .+\n)++")
 _MOST_BYTES = 256 * MIB
 _PNG_HEADER = 24
 
@@ -49,9 +47,11 @@ def judge(old: bytes, new: bytes, *, stamped: bool, is_about_it: bool, turns_ahe
 
 
 def is_summary(old: bytes, new: bytes) -> bool:
-    """Whether it is an index or a report of ours, with no line that we would not write."""
+    """Whether it is an index, a report or a list of checksums, with no line that we would not write."""
     if new.startswith(b"<"):
         return b"default-src 'none'" in old and old.rstrip().endswith(b"</tbody>\n</table>\n</html>")
+    if _SUMS.fullmatch(new):
+        return bool(_SUMS.fullmatch(old))
     first, _, rest = old.partition(b"\n\n")
     if new.startswith(b"#"):
         lines = filter(None, rest.splitlines())

@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
+from chatbinder.bundle.checksums import SUMS, digest_of, source_files, sums_text
 from chatbinder.bundle.folder_store import FolderStore
 from chatbinder.bundle.index import index_note, index_page
-from chatbinder.bundle.names import INDEX, REPORT, check_pattern
+from chatbinder.bundle.names import INDEX, REPORT, check_pattern, safe_stem
 from chatbinder.bundle.rendering import (
     Item,
     Order,
@@ -18,6 +19,7 @@ from chatbinder.bundle.rendering import (
     decode_surveys,
     render_job,
     survey_job,
+    title_of_failed,
 )
 from chatbinder.bundle.report import Outcome, Report
 from chatbinder.bundle.sinks import Folder, Sink, Steps
@@ -29,7 +31,7 @@ from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Problem, Progress, decode_model
 from chatbinder.options import Choice
 from chatbinder.transcript import Redactor, Value, combined, placeholders
-from chatbinder.transcript.heading import quotes_a_prompt
+from chatbinder.transcript.turns import SourceFile
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context, UnavailableError
 
@@ -83,6 +85,11 @@ class Export:
             combine=context.options.combine and self._format.combines and len(keys) > 1 and not notes,
             notes=notes,
         )
+        if options.is_record:
+            self._keys.sort(key=lambda key: library.summary(key).date or 0)
+        # For a record: the files that each conversation was read from, and the side files' checksums.
+        self._source_files: dict[str, list[SourceFile]] = {}
+        self._digests: dict[str, str] = {}
         self._order = Order(format_name, options, context.now)
         self._host = Host(library.files, context.font_folders, context.system_fonts, clocks)
         self._store = _store_for(sink, replace(context, options=options))
@@ -98,6 +105,11 @@ class Export:
         options = self._order.options
         if options.redact:
             self._order.numbers = placeholders((yield from self.survey(workers)), options.spare)
+        if options.is_record:
+            sources = {key: self._library.entries[key].sources for key in self._keys}
+            self._source_files = yield from source_files(
+                sources, getattr(self._library, "given", ()), self._said
+            )
         try:
             yield from self._store.open()
             yield from self._documents(workers)
@@ -105,6 +117,8 @@ class Export:
             self._account_for_input()
             self.report.notices = yield from self._store.notices()
             yield from self._save_report()
+            if options.is_record and (sums := sums_text(self._store.sums())):
+                yield from self._store.put(Draft(self._subjects.whole(SUMS, sums), SUMS, "", [sums.encode()]))
             yield from self._store.save()
         finally:
             self._store.close()
@@ -161,7 +175,10 @@ class Export:
         return Runner(job, self._pack, self._host, workers)
 
     def _pack(self, keys: list[str]) -> bytes:
-        items = [Item(key, self._library.model(key), self._choices.get(key)) for key in keys]
+        items = [
+            Item(key, self._library.model(key), self._choices.get(key), self._source_files.get(key, []))
+            for key in keys
+        ]
         return msgspec.msgpack.encode(msgspec.structs.replace(self._order, items=items))
 
     def _batches(self, keys: list[str], combine: bool) -> Iterator[list[str]]:
@@ -199,9 +216,7 @@ class Export:
             self._record(key, outcome)
 
     def _died(self, key: str) -> Outcome:
-        """A title that may come from a left-out prompt is not told."""
-        conversation = decode_model(self._library.model(key))
-        title = "" if quotes_a_prompt(conversation) else self._said(conversation.title)
+        title = self._said(title_of_failed(decode_model(self._library.model(key)), self._order.options))
         return Outcome(title, [Notice("failed", "WorkerDiedError")])
 
     def _record(self, key: str, outcome: Outcome) -> None:
@@ -215,7 +230,9 @@ class Export:
         """Whether one had to take another name, so that the documents' links must be written again."""
         moved = {}
         for name, ref in rendered.side_files.items():
-            saved = yield from self._store.put_once(name, self._library.files.resolve(ref))
+            saved = yield from self._store.put_once(name, file := self._library.files.resolve(ref))
+            if self._order.options.is_record and saved not in self._digests:
+                self._digests[saved] = yield from digest_of(file, Progress(self._done, len(self._keys)))
             if saved != rendered.renamed.get(name, name):
                 moved[name] = saved
         self._order.renamed = self._order.renamed | moved
@@ -229,10 +246,12 @@ class Export:
             yield from self._put(self._subjects.one(keys[at]), rendered.stems[at], files, rendered, [at])
 
     def _save_volumes(self, keys: list[str], rendered: Rendered, more: bool) -> Steps[None]:
-        context = self._context
+        context, options = self._context, self._order.options
+        label = context.labels("artifact" if options.content_only else "combined_title")
+        name = safe_stem(self._said(options.title)) or f"{context.clock.local(context.now):%Y-%m-%d} {label}"
         for document in rendered.documents:
             self._volumes += 1
-            stem = f"{context.clock.local(context.now):%Y-%m-%d} {context.labels('combined_title')}"
+            stem = name
             if more or len(rendered.documents) > 1 or self._volumes > 1:
                 stem += f" {context.labels('volume', number=self._volumes)}"
             subject = self._subjects.combined(stem, keys)
@@ -244,7 +263,8 @@ class Export:
         outcomes = [rendered.outcomes[at] for at in items]
         linked = {self._order.renamed.get(name, name) for at in items for name in rendered.linked[at]}
         extension = f".{self._format.extension}"
-        yield from self._store.put(Draft(subject, stem, extension, files, outcomes, sorted(linked)))
+        assets = {name: self._digests.get(name, "") for name in sorted(linked)}
+        yield from self._store.put(Draft(subject, stem, extension, files, outcomes, assets))
 
     def _is_everything(self) -> bool:
         return len(self._reported) == len(self._library)
@@ -259,7 +279,8 @@ class Export:
         self.report.problems = list(map(self._redacted, self._library.problems))
         for skipped in self._library.skipped if self._is_everything() else ():
             notice = replace(skipped.notice, detail=self._said(skipped.notice.detail))
-            self.report.outcomes.append(Outcome(self._said(skipped.title), [notice]))
+            title = "" if self._order.options.content_only else self._said(skipped.title)
+            self.report.outcomes.append(Outcome(title, [notice]))
 
     def _redacted(self, problem: Problem) -> Problem:
         return replace(problem, file=self._said(problem.file), detail=self._said(problem.detail))
@@ -269,7 +290,7 @@ class Export:
 
     @cached_property
     def _subjects(self) -> Subjects:
-        return Subjects(self._library, self._choices, self._order, self._context)
+        return Subjects(self._library, self._choices, self._source_files, self._order, self._context)
 
     @cached_property
     def _redactor(self) -> Redactor:

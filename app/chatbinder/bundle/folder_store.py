@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from chatbinder.bundle.adoption import Verdict, is_summary, judge
 from chatbinder.bundle.ledger import Ledger
 from chatbinder.bundle.listing import Listing, attempt
-from chatbinder.bundle.manifest import Listed, Record, Row, Saved
+from chatbinder.bundle.manifest import Listed, Record, Row, Saved, Verdict
 from chatbinder.bundle.names import ASSETS, name_key
 from chatbinder.bundle.report import Change, Outcome
 from chatbinder.bundle.sinks import Folder, Found, Steps
@@ -104,7 +103,8 @@ class FolderStore(Store):
 
     def _record(self, draft: Draft, files: list[Saved], change: Change) -> None:
         subject, rows = draft.subject, list(map(Row.of, draft.outcomes))
-        record = Record(*subject[:4], self._is_redacted(subject), files, draft.assets, rows)
+        record = Record(*subject[:4], self._is_redacted(subject), files, list(draft.assets), rows)
+        record.sums = self._sums_of(draft, files)
         self._ledger.add(record)
         self._finish(draft, record.paths, change)
 
@@ -116,6 +116,11 @@ class FolderStore(Store):
         if all(paths[0] in places for _, paths in rows):
             return sorted(rows, key=lambda listed: places[listed[1][0]])
         return sorted(rows, key=lambda listed: (-(listed[0].date or 0), listed[1]))
+
+    def sums(self) -> dict[str, str]:
+        records = filter(self._is_listed, self._ledger)
+        sums = {path: digest for record in records for path, digest in record.sums.items()}
+        return {path: digest for path, digest in sums.items() if path.isprintable() and digest.isalnum()}
 
     def notices(self) -> Steps[list[Notice]]:
         notices = [Notice("manifest_damaged")] * self._ledger.was_damaged
@@ -249,6 +254,8 @@ class FolderStore(Store):
         # A stamped file that differs from its record is the work of a run that was killed.
         if is_known and not found.stamped:
             return "same" if old == data else "foreign"
+        from chatbinder.bundle.adoption import is_summary, judge
+
         if subject.kind == "summary":
             return "replace" if found.stamped or is_summary(old, data) else "foreign"
         row = owner.rows[0] if owner and owner.kind == "stray" and len(owner.rows) == 1 else None

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 
+from chatbinder.bundle.checksums import SUMS
 from chatbinder.bundle.index import rows_in
 from chatbinder.bundle.listing import Listing
 from chatbinder.bundle.manifest import (
@@ -86,7 +87,9 @@ class Ledger:
             or key.startswith(f"{ASSETS}/")
             or any(word in tags for word in re.findall(r"\b[0-9a-f]{6}\b", key))
             for key, found in self._listing.found.items()
-            if found.kind == "file" and key not in covered and not key.startswith((".", INDEX, REPORT))
+            if found.kind == "file"
+            and key not in covered
+            and not key.startswith((".", INDEX, REPORT, SUMS.lower()))
         )
 
     def _admit(self, record: Record) -> Steps[None]:

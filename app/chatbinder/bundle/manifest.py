@@ -15,6 +15,8 @@ from chatbinder.model import Notice
 MANIFEST = ".chatbinder-manifest"
 # Room for half a million conversations.
 MANIFEST_BYTES = 256 << 20
+# Of a file in the way: "same" is up to date, "leave" may hold more than ours, "foreign" is something else.
+Verdict = Literal["same", "replace", "leave", "foreign"]
 
 
 class Row(Struct, omit_defaults=True, gc=False):
@@ -62,6 +64,8 @@ class Record(Struct, omit_defaults=True, gc=False):
     files: list[Saved] = []
     assets: list[str] = []
     rows: list[Row] = []
+    # Of a record: the checksums of its files and assets, by path.
+    sums: dict[str, str] = {}
     # Of a note: hashes of the properties as they were written, by name.
     properties: dict[str, str] = {}
 

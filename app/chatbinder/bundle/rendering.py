@@ -13,11 +13,12 @@ from chatbinder.files import File
 from chatbinder.jobs import Host
 from chatbinder.library.reading import failure_notice
 from chatbinder.locales import Labels
-from chatbinder.model import FileRef, Notice, Progress, decode_model
+from chatbinder.model import Conversation, FileRef, Notice, Progress, decode_model
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, survey, transcribe
 from chatbinder.transcript.heading import quotes_a_prompt
-from chatbinder.transcript.turns import Transcript
+from chatbinder.transcript.turns import SourceFile, Transcript
+from chatbinder.writers.diagrams.drawing import draw_diagrams
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context, Need, UnavailableError, Writer
 
@@ -29,6 +30,7 @@ class Item(Struct, array_like=True):
     key: str
     model: bytes
     choice: Choice | None = None
+    source_files: list[SourceFile] = []
 
 
 class Order(Struct, array_like=True):
@@ -64,6 +66,11 @@ class Rendered(Struct, array_like=True):
 _decode_order = msgspec.msgpack.Decoder(Order).decode
 decode_rendered = msgspec.msgpack.Decoder(Rendered).decode
 decode_surveys = msgspec.msgpack.Decoder(list[list[Value]]).decode
+
+
+def title_of_failed(conversation: Conversation, options: Options) -> str:
+    """Nothing where it may come from a left-out prompt, or where no trace of the chat may leave."""
+    return "" if options.content_only or quotes_a_prompt(conversation) else conversation.title
 
 
 def survey_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
@@ -118,13 +125,17 @@ class _Rendering:
         for number, item in enumerate(items):
             if transcript := self._transcribe(item):
                 writer = writer or self._format.open(self._context)
-                if (yield from self._attempt(partial(writer.add, transcript), [number])):
+                if (yield from self._attempt(partial(self._add, writer, transcript), [number])):
                     self._waiting.append(number)
             if writer and not (combine and number + 1 < len(items)):
                 if self._waiting:
                     yield from self._attempt(writer.finish, list(self._waiting))
                 writer, self._waiting = None, []
             yield Progress(number + 1, len(items))
+
+    def _add(self, writer: Writer, transcript: Transcript) -> Iterator[Need | bytes]:
+        yield from draw_diagrams(transcript.turns, self._context, self._order.format)
+        yield from writer.add(transcript)
 
     def _transcribe(self, item: Item) -> Transcript | None:
         """None if there is nothing to write. All that is said of a conversation comes from its transcript."""
@@ -140,9 +151,10 @@ class _Rendering:
                 self._redactor,
                 context.resolve,
                 side_files=self._format.side_files,
+                source_files=item.source_files,
             )
         except Exception as error:
-            outcome.title = "" if quotes_a_prompt(conversation) else self._said(conversation.title)
+            outcome.title = self._said(title_of_failed(conversation, context.options))
             outcome.notices.append(Notice("failed", type(error).__name__))
             return None
         outcome.title, outcome.platform, outcome.date = (

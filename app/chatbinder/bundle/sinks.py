@@ -7,6 +7,7 @@ from collections.abc import Generator
 from datetime import datetime
 from typing import IO, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
+from chatbinder.bundle.checksums import SUMS
 from chatbinder.files import File
 
 _COMPRESSIBLE = (".md", ".json", ".html", ".txt", ".csv")
@@ -81,7 +82,7 @@ class DownloadSink:
     def close(self) -> str | None:
         """Finishes the download and returns its file name, or None if nothing was written."""
         if self._archive:
-            documents = [name for name in self._archive.namelist() if not name.startswith("assets/")]
+            documents = [name for name in self._archive.namelist() if not name.startswith(("assets/", SUMS))]
             self._archive.close()
             stem = posixpath.splitext(posixpath.basename(documents[0]))[0] if len(documents) == 1 else None
             return f"{stem or f'chatbinder-{self._made:%Y-%m-%d}'}.zip"

@@ -1,11 +1,11 @@
 """Putting documents, and the pictures and files beside them, under names that never collide."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from chatbinder.bundle.manifest import Listed, Row
+from chatbinder.bundle.manifest import Listed, Row, Saved
 from chatbinder.bundle.names import name_key
 from chatbinder.bundle.report import Outcome
 from chatbinder.bundle.sinks import Sink, Steps, T
@@ -29,7 +29,8 @@ class Draft:
     volumes: list[bytes]
     # Of the conversations that begin in it. The store tells them where it went.
     outcomes: list[Outcome] = field(default_factory=list)
-    assets: list[str] = field(default_factory=list)
+    # The side files that it links to, with their checksums if it is a record.
+    assets: dict[str, str] = field(default_factory=dict)
 
 
 def at_once(result: T) -> Steps[T]:
@@ -79,6 +80,10 @@ class Store:
         """What the index lists."""
         return [(Row.of(outcome), outcome.files) for outcome in outcomes if outcome.files]
 
+    def sums(self) -> dict[str, str]:
+        """By path, the checksums of a record's files as they were written."""
+        raise NotImplementedError
+
     def put(self, draft: Draft) -> Steps[None]:
         raise NotImplementedError
 
@@ -103,6 +108,11 @@ class Store:
             if name_key(name) not in self._taken:
                 yield name
 
+    def _sums_of(self, draft: Draft, files: Iterable[Saved]) -> dict[str, str]:
+        if not self._options.is_record or draft.subject.kind == "summary":
+            return {}
+        return {saved.path: saved.sha256 for saved in files if saved.sha256} | draft.assets
+
     def _tell(self, draft: Draft, names: list[str]) -> None:
         for outcome in draft.outcomes:
             outcome.files += names
@@ -115,6 +125,10 @@ class SinkStore(Store):
     def __init__(self, sink: Sink, context: Context) -> None:
         super().__init__(context)
         self._sink = sink
+        self._sums: dict[str, str] = {}
+
+    def sums(self) -> dict[str, str]:
+        return self._sums
 
     def put(self, draft: Draft) -> Steps[None]:
         stem, volumes = draft.stem, draft.volumes
@@ -125,7 +139,9 @@ class SinkStore(Store):
         if draft.subject.key and name_key(stem + draft.extension) in self._taken:
             stem += f" {draft.subject.tag}"
         files = zip(self._volume_stems(stem, len(volumes)), volumes, strict=True)
-        self._tell(draft, [self._put(stem, draft.extension, File.of(stem, data)) for stem, data in files])
+        names = [self._put(stem, draft.extension, File.of(stem, data)) for stem, data in files]
+        self._tell(draft, names)
+        self._sums |= self._sums_of(draft, map(Saved.of, names, volumes))
         return at_once(None)
 
     def _put_asset(self, stem: str, extension: str, file: File) -> Steps[str]:

@@ -10,6 +10,7 @@ from chatbinder.bundle.names import fingerprint, short_id
 from chatbinder.bundle.rendering import Order
 from chatbinder.library import Library
 from chatbinder.options import Choice
+from chatbinder.transcript.turns import SourceFile
 from chatbinder.version import __version__
 from chatbinder.writers.writer import Context
 
@@ -40,10 +41,18 @@ class Subject(NamedTuple):
 
 class Subjects:
     def __init__(
-        self, library: Library, choices: Mapping[str, Choice], order: Order, context: Context
+        self,
+        library: Library,
+        choices: Mapping[str, Choice],
+        source_files: Mapping[str, list[SourceFile]],
+        order: Order,
+        context: Context,
     ) -> None:
         self._library, self._choices, self._order = library, choices, order
+        self._source_files = source_files
         options = order.options
+        # A record, or a chat's content under a title of its own, is another thing than its transcript.
+        self._form = order.format + " record" * options.is_record + f" {options.title}" * options.content_only
         self._look = fingerprint(__version__, context.labels.language, *map(context.clock.when, _DAYS))
         # This is only ever hashed together with a conversation, so a redacted word cannot be guessed from it.
         self._settings = fingerprint(
@@ -56,7 +65,7 @@ class Subjects:
     def one(self, key: str) -> Subject:
         entry, notes = self._library.entries[key], self._order.options.notes
         age = (entry.summary.updated or 0, entry.summary.turns)
-        what = fingerprint(key) if notes else fingerprint(self._order.format, key, self._picked(key))
+        what = fingerprint(key) if notes else fingerprint(self._form, key, self._picked(key))
         return Subject(
             "note" if notes else "document", what, self._state(key), age, key, entry.file_bytes > 0
         )
@@ -65,18 +74,19 @@ class Subjects:
         """Its name has the day in it, so the same conversations on another day are another thing."""
         summaries = list(map(self._library.summary, keys))
         age = (max(one.updated or 0 for one in summaries), sum(one.turns for one in summaries))
-        what = fingerprint(self._order.format, stem, [(key, self._picked(key)) for key in sorted(keys)])
+        what = fingerprint(self._form, stem, [(key, self._picked(key)) for key in sorted(keys)])
         return Subject("combined", what, fingerprint(*map(self._state, keys)), age)
 
     def whole(self, name: str, content: object) -> Subject:
         return Subject("summary", name, fingerprint(self._look, msgspec.json.encode(content)))
 
     def _state(self, key: str) -> str:
-        summary = self._library.summary(key)
-        return fingerprint(self._settings, self._library.digest(key).hex(), summary.tags, self._picked(key))
+        digest, tags = self._library.digest(key).hex(), self._library.summary(key).tags
+        return fingerprint(self._settings, digest, tags, self._picked(key), self._source_files.get(key))
 
     def _picked(self, key: str) -> object:
         choice = self._choices.get(key)
         if choice is None or choice == Choice():
             return None
-        return choice.leaf, sorted(choice.omitted), None if choice.only is None else sorted(choice.only)
+        values = (getattr(choice, field.name) for field in fields(choice))
+        return [sorted(value) if isinstance(value, frozenset) else value for value in values]

@@ -109,7 +109,9 @@ class VaultStore(FolderStore):
             files.append((yield from self._put_new(draft, note)))
         self._ledger.drop(own)
         rows = list(map(Row.of, draft.outcomes))
-        record = Record(*subject[:4], is_redacted, files, draft.assets, rows, as_written(note))
+        record = Record(
+            *subject[:4], is_redacted, files, list(draft.assets), rows, properties=as_written(note)
+        )
         self._ledger.add(record)
         self._finish(draft, record.paths[:1], "updated" if is_changed else "unchanged" if notes else "new")
         return None

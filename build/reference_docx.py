@@ -1,7 +1,7 @@
 """Authors the Word writer's reference documents: styles, page set-up, header, footer and settings.
 
-python-docx needs lxml, which does not run in the page, so this happens when the wheel is built. There are two
-documents because a combined one ranks its headings one level lower.
+python-docx needs lxml, which does not run in the page, so this happens when the wheel is built. There are
+three documents because a message's headings rank below nothing, a speaker's, or also a chapter's.
 """
 
 import io
@@ -16,14 +16,15 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Pt, RGBColor
 
-from chatbinder.writers.docx.formatting import borders
+from chatbinder.writers.docx.formatting import borders, style_id
+from chatbinder.writers.docx.parts import REFERENCES
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.columns import CELL_PADDING
 from chatbinder.writers.shared.office import styles as house
 
 FOLDER = Path(__file__).resolve().parents[1] / "app" / "chatbinder" / "writers" / "docx"
 # Word knows these by their names, some of which it spells in lower case.
-_LOWER_CASE = ("Heading ", "Header", "Footer", "Footnote", "TOC 1")
+_LOWER_CASE = ("Heading ", "Header", "Footer", "Footnote", "TOC 1", "TOC 2")
 _BUILT_IN = (
     "Normal",
     "Title",
@@ -48,7 +49,7 @@ _TABLE_STYLES = f"""<w:style w:type="table" w:default="1" w:styleId="TableNormal
 <w:name w:val="Normal Table"/>
 <w:semiHidden/><w:tblPr><w:tblInd w:w="0" w:type="dxa"/>
 <w:tblCellMar><w:left {_SIDE}/><w:right {_SIDE}/></w:tblCellMar></w:tblPr></w:style>
-<w:style w:type="table" w:customStyle="1" w:styleId="ChatTable"><w:name w:val="Chat Table"/>
+<w:style w:type="table" w:customStyle="1" w:styleId="{{id}}"><w:name w:val="{{name}}"/>
 <w:basedOn w:val="TableNormal"/><w:qFormat/><w:tblPr><w:tblBorders><w:top {_LINE}/><w:left {_LINE}/>
 <w:bottom {_LINE}/><w:right {_LINE}/><w:insideH {_LINE}/><w:insideV {_LINE}/></w:tblBorders>
 <w:tblCellMar><w:top w:w="60" w:type="dxa"/><w:left {_SIDE}/><w:bottom w:w="60" w:type="dxa"/>
@@ -66,6 +67,7 @@ _SETTINGS = """<w:defaultTabStop w:val="400"/><w:characterSpacingControl w:val="
 # The family and pitch guide the choice of a substitute where a font is not installed.
 _FONTS = f"""<w:fonts {nsdecls("w")}>
 <w:font w:name="{house.TEXT_FONT}"><w:family w:val="swiss"/><w:pitch w:val="variable"/></w:font>
+<w:font w:name="{house.SERIF_FONT}"><w:family w:val="roman"/><w:pitch w:val="variable"/></w:font>
 <w:font w:name="{house.CODE_FONT}"><w:family w:val="modern"/><w:pitch w:val="fixed"/></w:font></w:fonts>"""
 
 
@@ -82,7 +84,7 @@ def _new_style(document: Any, name: str, kind: WD_STYLE_TYPE) -> Any:
     style = document.styles.add_style(name, kind, builtin=lower or name in _BUILT_IN)
     if lower:
         style.element.name_val = name.lower()
-    style.style_id = name.replace(" ", "")
+    style.style_id = style_id(name)
     style.quick_style = True
     return style
 
@@ -99,7 +101,7 @@ def _set_type(style: Any, font: str, size: float, colour: str) -> None:
 
 def _add_paragraph_style(document: Any, look: house.Style, made: dict[str, Any]) -> None:
     style = made[look.name] = _new_style(document, look.name, WD_STYLE_TYPE.PARAGRAPH)
-    parent = house.paragraph_styles(True).get(look.parent)
+    parent = house.paragraph_styles(2).get(look.parent)
     layout = style.paragraph_format
     if parent is None:
         style.element.set(qn("w:default"), "1")
@@ -165,7 +167,7 @@ def _set_up_pages(document: Any, made: dict[str, Any]) -> None:
         )
 
 
-def author(combined: bool) -> bytes:
+def author(rank: int) -> bytes:
     document: Any = docx.Document()
     # The template's other parts go: stylesWithEffects is not valid, and the engine writes the numbering.
     for relationships in (document.part.rels, document.part.package.rels):
@@ -175,16 +177,17 @@ def author(combined: bool) -> bytes:
             elif relationship.reltype.endswith("fontTable"):
                 relationship.target_part._blob = _FONTS.encode()
     document.settings.element[:] = _elements(_SETTINGS)
-    document.styles.element[:] = _elements(_DEFAULTS + _TABLE_STYLES)
+    table = house.table_style(rank)
+    document.styles.element[:] = _elements(_DEFAULTS + _TABLE_STYLES.format(id=style_id(table), name=table))
 
     made: dict[str, Any] = {}
-    looks = house.paragraph_styles(combined)
+    looks = house.paragraph_styles(rank)
     for look in looks.values():
         _add_paragraph_style(document, look, made)
     for look in looks.values():
         if look.keep_with_next and look.parent == "Normal":
             made[look.name].next_paragraph_style = made["Body Text"]
-    for character_look in house.CHARACTER_STYLES:
+    for character_look in house.character_styles(rank):
         _add_character_style(document, character_look)
     _set_up_pages(document, made)
 
@@ -200,9 +203,9 @@ def author(combined: bool) -> bytes:
 
 
 def write_references() -> list[Path]:
-    paths = [FOLDER / "reference.docx", FOLDER / "reference-combined.docx"]
-    for combined, path in enumerate(paths):
-        path.write_bytes(author(bool(combined)))
+    paths = [FOLDER / name for name in REFERENCES]
+    for rank, path in enumerate(paths):
+        path.write_bytes(author(rank))
     return paths
 
 

@@ -22,7 +22,7 @@ def answer(markdown, **choices):
 
 
 def test_the_reference_document_is_reproducible_and_current():
-    assert author(combined=False) == (FOLDER / "reference.docx").read_bytes()
+    assert author(rank=1) == (FOLDER / "reference.docx").read_bytes()
 
 
 @pytest.mark.parametrize(

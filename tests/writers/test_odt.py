@@ -101,7 +101,7 @@ def test_formulas_are_embedded_mathml():
 
 def test_a_long_formula_is_cut_so_that_it_wraps():
     terms = [f"x_{{{number}}}" for number in range(80)]
-    stretches = formulas(answer(f"$${'+'.join(terms)}$$"), "//x:mn/text()")
+    stretches = formulas(answer(f"So ${'+'.join(terms)}$."), "//x:mn/text()")
     assert len(stretches) > 2
     assert [int(number) for stretch in stretches for number in stretch] == list(range(80))
 

@@ -185,8 +185,8 @@ def test_a_combined_document_too_big_for_word_comes_in_volumes(kind, monkeypatch
     volumes = write_files(kind, transcripts, context_for(combine=True))
     openings = [[line.text for line in lines(kind, data)] for data in volumes]
     assert [(texts[0], texts[3]) for texts in openings] == [
-        ("Conversations, part 1", "One"),
-        ("Conversations, part 2", "Two"),
+        ("Conversations (part 1)", "One"),
+        ("Conversations (part 2)", "Two"),
     ]
     assert [line.marker for line in lines(kind, volumes[1]) if line.marker] == ["1."]
 

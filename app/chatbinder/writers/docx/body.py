@@ -4,20 +4,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from chatbinder.writers.docx.equations import equation
-from chatbinder.writers.docx.formatting import paragraph_properties, run_properties, twips
+from chatbinder.writers.docx.formatting import paragraph_properties, run_properties, style_id, twips
 from chatbinder.writers.docx.numbering import Numbering
+from chatbinder.writers.docx.parts import relationship
 from chatbinder.writers.shared.columns import CELL_PADDING
-from chatbinder.writers.shared.office.elements import Figure, Flow, Formula, Grid, NoteMark, Para, Span
+from chatbinder.writers.shared.office.elements import (
+    Contents,
+    Figure,
+    Flow,
+    Formula,
+    Grid,
+    NoteMark,
+    Para,
+    Span,
+)
 from chatbinder.writers.shared.office.package import attribute, escape
 
-RELATIONSHIP_TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _EMUS_PER_POINT = 12700
 _TEXT = '<w:t xml:space="preserve">'
 _NO_TEXT = f"{_TEXT}</w:t>"
 _BREAK = f"</w:t><w:br/>{_TEXT}"
 _TAB = f"</w:t><w:tab/>{_TEXT}"
 _NOTE_STYLE = '<w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr>'
-FIELD_END = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+_FIELD_END = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
 
 _PICTURE = (
     '<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent {extent}/>'
@@ -42,14 +51,7 @@ class Annex:
     media: dict[str, bytes] = field(default_factory=dict)
 
 
-def relationship(name: str, kind: str, target: str) -> str:
-    mode = ' TargetMode="External"' if kind == "hyperlink" else ""
-    return (
-        f'<Relationship Id="{name}" Type="{RELATIONSHIP_TYPES}/{kind}" Target="{attribute(target)}"{mode}/>'
-    )
-
-
-def field_start(instruction: str) -> str:
+def _field_start(instruction: str) -> str:
     return (
         '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
         f'<w:r><w:instrText xml:space="preserve"> {instruction} </w:instrText></w:r>'
@@ -70,7 +72,10 @@ class Body:
         """`lead` goes at the start of the first paragraph."""
         xml = []
         for block in flow:
-            xml.append(self.paragraph(block, lead) if isinstance(block, Para) else self._table(block))
+            if isinstance(block, Para):
+                xml.append(self.paragraph(block, lead))
+            else:
+                xml.append(self._table(block) if isinstance(block, Grid) else self._contents(block))
             lead = ""
         if flow and isinstance(flow[-1], Grid):
             # A story ends with a paragraph.
@@ -85,6 +90,22 @@ class Body:
         if para.bookmark:
             content = self._bookmarked(para.bookmark, content)
         return f"<w:p>{paragraph_properties(para, numbering, tabs)}{lead}{content}{tail}</w:p>"
+
+    def _contents(self, contents: Contents) -> str:
+        """A field that is filled in already, so Word has nothing to ask."""
+        tabs = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{twips(contents.width)}"/></w:tabs>'
+        if not contents.levels:
+            return "".join(self.paragraph(entry, tabs=tabs) for entry in contents.entries)
+        first, last = contents.entries[0], contents.entries[-1]
+        start = _field_start(rf'TOC \o "1-{contents.levels}" \h \z')
+        entries = (
+            self.paragraph(entry, start * (entry is first), _FIELD_END * (entry is last), tabs)
+            for entry in contents.entries
+        )
+        return (
+            '<w:sdt><w:sdtPr><w:docPartObj><w:docPartGallery w:val="Table of Contents"/><w:docPartUnique/>'
+            f"</w:docPartObj></w:sdtPr><w:sdtContent>{''.join(entries)}</w:sdtContent></w:sdt>"
+        )
 
     def _pieces(self, para: Para) -> str:
         xml = []
@@ -128,7 +149,7 @@ class Body:
         bookmark = f"_Ref{mark.number:09}"
         if mark.body is None:
             number = f"<w:r>{_NOTE_STYLE}<w:t>{mark.number}</w:t></w:r>"
-            return field_start(rf"NOTEREF {bookmark} \f \h") + number + FIELD_END
+            return _field_start(rf"NOTEREF {bookmark} \f \h") + number + _FIELD_END
         lead = f"<w:r>{_NOTE_STYLE}<w:footnoteRef/></w:r><w:r>{_TEXT} </w:t></w:r>"
         note = Body(self._annex, self._ids, self._annex.note_relationships).flow(mark.body, lead)
         self._annex.notes.append(f'<w:footnote w:id="{mark.number}">{note}</w:footnote>')
@@ -149,7 +170,7 @@ class Body:
         side = f'w:w="{twips(grid.padding)}" w:type="dxa"'
         margins = f"<w:tblCellMar><w:left {side}/><w:right {side}/></w:tblCellMar>"
         xml = [
-            f'<w:tbl><w:tblPr><w:tblStyle w:val="ChatTable"/>{"<w:bidiVisual/>" * grid.rtl}'
+            f'<w:tbl><w:tblPr><w:tblStyle w:val="{style_id(grid.style)}"/>{"<w:bidiVisual/>" * grid.rtl}'
             f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblInd w:w="{twips(grid.indent)}" w:type="dxa"/>'
             f'<w:tblLayout w:type="fixed"/>{margins * (grid.padding != CELL_PADDING)}'
             # 0620: a header row and no banding.

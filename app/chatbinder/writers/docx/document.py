@@ -1,81 +1,35 @@
-"""Puts the body and the parts that it needs into the reference document's package."""
+"""Puts the body and the parts that it needs into the shell's package."""
 
-import re
-import zipfile
 from collections.abc import Iterable
-from functools import cache
 from itertools import count
-from pathlib import Path
 
-from chatbinder.writers.docx.body import FIELD_END, RELATIONSHIP_TYPES, Annex, Body, field_start, relationship
-from chatbinder.writers.docx.formatting import twips
+from chatbinder.writers.docx import parts
+from chatbinder.writers.docx.body import Annex, Body
 from chatbinder.writers.docx.numbering import Numbering, definitions
-from chatbinder.writers.shared import design
+from chatbinder.writers.docx.shell import Edges, Shell, shell_for
 from chatbinder.writers.shared.office.binder import Binder, Chapter, Cover
 from chatbinder.writers.shared.office.elements import Flow
 from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
-from chatbinder.writers.writer import Context, UnavailableError
+from chatbinder.writers.shared.office.setup import Setup, labels_rtl
+from chatbinder.writers.shared.sheet import Sheet
+from chatbinder.writers.writer import Context
 
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_NAMESPACES = (
-    f'xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main" xmlns:r="{RELATIONSHIP_TYPES}" '
-    f'xmlns:m="{_SCHEMAS}/officeDocument/2006/math" xmlns:a="{_SCHEMAS}/drawingml/2006/main" '
-    f'xmlns:wp="{_SCHEMAS}/drawingml/2006/wordprocessingDrawing"'
-    f' xmlns:pic="{_SCHEMAS}/drawingml/2006/picture"'
-)
-_OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
-_CONTENT_TYPES = "".join(
-    f'<Override PartName="/word/{part}.xml" ContentType="{_OFFICE_TYPE}.wordprocessingml.{part}+xml"/>'
-    for part in ("numbering", "footnotes")
-)
-_PICTURE_TYPES = "".join(
-    f'<Default Extension="{kind}" ContentType="image/{kind}"/>' for kind in ("png", "jpeg", "gif")
-)
 _SEPARATORS = "".join(
     f'<w:footnote w:type="{kind}" w:id="{number}"><w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>'
     for number, kind in enumerate(("separator", "continuationSeparator"), -1)
 )
-_REWRITTEN = ("word/document.xml", "word/_rels/document.xml.rels", "word/header1.xml", "docProps/core.xml")
 _CORE = (
-    f'<cp:coreProperties xmlns:cp="{_SCHEMAS}/package/2006/metadata/core-properties" '
+    f'<cp:coreProperties xmlns:cp="{parts.SCHEMAS}/package/2006/metadata/core-properties" '
     'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:dcterms="http://purl.org/dc/terms/" '
     'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><dc:title>{title}</dc:title>'
-    "<dc:subject>{subject}</dc:subject><dc:creator>Chatbinder</dc:creator><dc:language>{language}</dc:language>"
+    "<dc:subject>{subject}</dc:subject><dc:creator>{author}</dc:creator><dc:language>{language}</dc:language>"
     '<dcterms:created xsi:type="dcterms:W3CDTF">{created}</dcterms:created>'
     '<dcterms:modified xsi:type="dcterms:W3CDTF">{modified}</dcterms:modified></cp:coreProperties>'
 )
 
 
-@cache
-def _reference(combined: bool, paper: str, language: str) -> dict[str, str]:
-    """The reference document's parts, made ready once for a whole job."""
-    path = Path(__file__).with_name("reference-combined.docx" if combined else "reference.docx")
-    if not path.is_file():
-        raise UnavailableError(f"{path.name} is missing; build/reference_docx.py writes it")
-    with zipfile.ZipFile(path) as package:
-        parts = {name: package.read(name).decode() for name in package.namelist()}
-    width, height = map(twips, design.PAPER[paper])
-    own = "".join(relationship(part, part, f"{part}.xml") for part in ("numbering", "footnotes"))
-    for name, pattern, new in (
-        ("word/document.xml", "(?s)^.*<w:body>", ""),
-        ("word/document.xml", "<w:pgSz[^>]*>", f'<w:pgSz w:w="{width}" w:h="{height}"/>'),
-        ("word/styles.xml", '<w:lang w:val="en-US"', f'<w:lang w:val="{language}"'),
-        ("word/_rels/document.xml.rels", "</Relationships>", own),
-        ("[Content_Types].xml", "(?=<Override)", _PICTURE_TYPES + _CONTENT_TYPES),
-    ):
-        parts[name] = re.sub(pattern, new, parts[name], count=1)
-    return parts
-
-
-@cache
-def _constant_parts(combined: bool, paper: str, language: str) -> bytes:
-    """An archive of the parts that every document of a job has alike, so that they are deflated once."""
-    parts = _reference(combined, paper, language)
-    return zipped((name, [xml]) for name, xml in parts.items() if name not in _REWRITTEN)
-
-
 def _part(root: str, *content: str) -> list[str | bytes]:
-    return [f"{DECLARATION}<w:{root} {_NAMESPACES}>{''.join(content)}</w:{root}>"]
+    return [f"{DECLARATION}<w:{root} {parts.BODY_NAMESPACES}>{''.join(content)}</w:{root}>"]
 
 
 def _property(text: str) -> str:
@@ -88,77 +42,71 @@ def _joined(lists: Iterable[list[str]]) -> str:
 
 
 class DocxWriter(Binder[Annex]):
+    _shell: Shell
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._ids = count(1)
         self._lists = 0
 
+    def set_up(self, sheet: Sheet) -> Setup:
+        about, labels = sheet.about, self.context.labels
+        edges = Edges(bool(about.header), bool(about.footer), about.page_prefix)
+        self._shell = shell_for(
+            self.context.options, sheet.rank, edges, labels("language_tag"), labels_rtl(labels)
+        )
+        return self._shell.setup
+
     def draw(self, flow: Flow) -> Chapter[Annex]:
         annex = Annex(Numbering(self._lists))
-        markup = Body(annex, self._ids, annex.relationships).flow(flow).encode()
+        markup = self._shell.restyled(Body(annex, self._ids, annex.relationships).flow(flow)).encode()
         self._lists += len(annex.numbering.ids)
         return Chapter(markup, annex, len(annex.media))
 
     def bind(self, cover: Cover, chapters: list[Chapter[Annex]]) -> bytes:
-        options = self.context.options
-        reference = _reference(options.combine, options.paper, cover.language)
-        annexes = [chapter.annex for chapter in chapters]
-        front = Body(Annex(Numbering(0)), self._ids, [])
+        shell, about = self._shell, cover.about
+        # The front is drawn last.
+        annexes = sorted((chapter.annex for chapter in chapters), key=lambda annex: annex.numbering.first)
+        lists = [series for annex in annexes for series in annex.numbering.ids]
         self._lists = 0
 
-        parts: dict[str, bytes | list[str | bytes]] = {}
-        parts["word/document.xml"] = [
-            f"{DECLARATION}<w:document {_NAMESPACES}><w:body>{front.flow(cover.opening)}",
-            self._table_of_contents(front, cover),
-            *(chapter.markup for chapter in chapters),
-            reference["word/document.xml"],
-        ]
-        links = _joined(annex.relationships for annex in annexes)
-        parts["word/_rels/document.xml.rels"] = [
-            f"{reference['word/_rels/document.xml.rels']}{links}</Relationships>"
-        ]
-        parts["word/header1.xml"] = _part("hdr", front.paragraph(cover.header))
-        parts["word/numbering.xml"] = _part(
-            "numbering", definitions([series for annex in annexes for series in annex.numbering.ids])
-        )
-        parts["word/footnotes.xml"] = _part(
-            "footnotes", _SEPARATORS, _joined(annex.notes for annex in annexes)
-        )
-        if links := _joined(annex.note_relationships for annex in annexes):
-            parts["word/_rels/footnotes.xml.rels"] = [
-                f'{DECLARATION}<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}'
-                "</Relationships>"
-            ]
-        parts["docProps/core.xml"] = [
-            DECLARATION,
-            _CORE.format(
-                title=_property(cover.title),
-                subject=_property(cover.subject),
-                language=cover.language,
-                created=timestamp(cover.created),
-                modified=timestamp(self.context.now),
+        members: dict[str, bytes | list[str | bytes]] = {
+            "word/document.xml": [
+                f"{DECLARATION}<w:document {parts.BODY_NAMESPACES}><w:body>",
+                *(chapter.markup for chapter in chapters),
+                f"{shell.section}</w:body></w:document>",
+            ],
+            "word/_rels/document.xml.rels": parts.relationships(
+                shell.links + _joined(annex.relationships for annex in annexes)
             ),
-        ]
+            "word/numbering.xml": _part("numbering", definitions(lists, shell.lists)),
+            "word/footnotes.xml": _part(
+                "footnotes", _SEPARATORS, shell.restyled(_joined(annex.notes for annex in annexes))
+            ),
+            "docProps/core.xml": [
+                DECLARATION,
+                _CORE.format(
+                    title=_property(about.title),
+                    subject=_property(about.subject),
+                    author=_property(about.author or about.generator),
+                    language=self.context.labels("language_tag"),
+                    created=timestamp(about.created),
+                    modified=timestamp(self.context.now),
+                ),
+            ],
+        }
+        for part in shell.running:
+            members[f"word/{part.name}.xml"] = [self._filled(part.xml(), cover)]
+        if links := _joined(annex.note_relationships for annex in annexes):
+            members["word/_rels/footnotes.xml.rels"] = parts.relationships(links)
         for annex in annexes:
-            parts.update(annex.media)
-        return zipped(parts.items(), _constant_parts(options.combine, options.paper, cover.language))
+            members.update(annex.media)
+        return zipped(members.items(), shell.constant)
 
-    def _table_of_contents(self, front: Body, cover: Cover) -> str:
-        """A field that is filled in already, so Word has nothing to ask.
-
-        Only a word processor knows the pages. The entries give dates until the field is updated.
-        """
-        if not cover.contents:
-            return ""
-        width = twips(design.PAPER[self.context.options.paper][0] - 2 * design.MARGIN)
-        tabs = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{width}"/></w:tabs>'
-        first, last = cover.contents[0], cover.contents[-1]
-        start = field_start(r'TOC \o "1-1" \h \z')
-        entries = (
-            front.paragraph(entry, start * (entry is first), FIELD_END * (entry is last), tabs)
-            for entry in cover.contents
-        )
-        return (
-            '<w:sdt><w:sdtPr><w:docPartObj><w:docPartGallery w:val="Table of Contents"/><w:docPartUnique/>'
-            f"</w:docPartObj></w:sdtPr><w:sdtContent>{''.join(entries)}</w:sdtContent></w:sdt>"
-        )
+    def _filled(self, xml: str, cover: Cover) -> str:
+        body = Body(Annex(Numbering(0)), self._ids, [])
+        for place, para in ((parts.HEADER, cover.header), (parts.FOOTER, cover.footer)):
+            if place in xml:
+                xml = xml.replace(place, self._shell.restyled(body.paragraph(para)))
+        xml = xml.replace(parts.TITLE, escape(cover.about.running_title))
+        return xml.replace(parts.AUTHOR, escape(cover.about.author))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, styled_letters
-from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.elements import Formula
 from chatbinder.writers.shared.office.package import attribute, escape
 
@@ -29,7 +28,7 @@ _LOOSE_BRACKETS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉")
 
 def equation(formula: Formula) -> str:
     size = round(formula.size * 2)
-    sized = "" if formula.size == design.BODY_SIZE else f'<w:sz w:val="{size}"/>'
+    sized = f'<w:sz w:val="{size}"/>' if formula.is_resized else ""
     math = f"<m:oMath>{_Omml('', sized).filled(formula.tree)}</m:oMath>"
     return f"<m:oMathPara>{math}</m:oMathPara>" if formula.display else math
 

@@ -1,16 +1,22 @@
 """Run and paragraph properties. Word refuses a file whose elements are not in the schema's order."""
 
+import re
 from functools import lru_cache
 
 from chatbinder.writers.shared.office.elements import Look, Para
-from chatbinder.writers.shared.office.styles import Edge, Style, edges
+from chatbinder.writers.shared.office.styles import Edge, Style, edges, scaled
 
 _MIRRORED = {"left": "right", "right": "left"}
+_SIZE = re.compile(r'(<w:sz(?:Cs)? w:val=")([0-9]{1,4})"')
 
 
 @lru_cache(maxsize=1024)
 def twips(points: float) -> int:
     return round(points * 20)
+
+
+def resized(styles: str, scale: float) -> str:
+    return _SIZE.sub(lambda size: f'{size[1]}{round(2 * scaled(int(size[2]) / 2, scale))}"', styles)
 
 
 def style_id(name: str) -> str:
@@ -60,6 +66,10 @@ def paragraph_properties(para: Para, numbering: str = "", tabs: str = "") -> str
     xml = f'<w:pPr><w:pStyle w:val="{style_id(style.name)}"/>'
     if para.keep_with_next:
         xml += "<w:keepNext/>"
+    if para.keep_whole:
+        xml += "<w:keepLines/>"
+    if para.new_page:
+        xml += "<w:pageBreakBefore/>"
     xml += numbering
     if para.bar:
         xml += borders(style, para.bar)

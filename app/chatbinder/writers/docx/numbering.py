@@ -16,7 +16,7 @@ class Numbering:
     """One conversation's numbered lists, which follow the `earlier` ones of its document."""
 
     def __init__(self, earlier: int) -> None:
-        self._first = len(_SHARED) + earlier + 1
+        self.first = len(_SHARED) + earlier + 1
         self.ids: dict[Series, int] = {}
 
     def refer(self, entry: Entry) -> str:
@@ -25,14 +25,15 @@ class Numbering:
         if series.kind != "number":
             number = _SHARED.index(series.kind) + 1
         else:
-            number = self.ids.get(series, self._first + len(self.ids))
+            number = self.ids.get(series, self.first + len(self.ids))
             if number > MOST_LISTS or entry.number > _HIGHEST_NUMBER:
                 return ""
             self.ids[series] = number
         return f'<w:numPr><w:ilvl w:val="{series.level}"/><w:numId w:val="{number}"/></w:numPr>'
 
 
-def definitions(numbered: list[Series]) -> str:
+def definitions(numbered: list[Series], others: tuple[str, str]) -> str:
+    """`others` are a template's abstract and concrete ones."""
     lists = [*(Series(kind, 0, 1, LIST_STEP, LIST_STEP) for kind in _SHARED), *numbered]
     # Word merges definitions that have the same nsid, or none, when text is pasted between documents.
     abstract = (
@@ -44,7 +45,7 @@ def definitions(numbered: list[Series]) -> str:
     concrete = (
         f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>' for n in range(1, len(lists) + 1)
     )
-    return "".join([*abstract, *concrete])
+    return "".join([*abstract, others[0], *concrete, others[1]])
 
 
 @lru_cache(maxsize=256)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from chatbinder.writers.odt.formulas import formula_parts, in_stretches
+from chatbinder.writers.odt.formulas import formula_parts
 from chatbinder.writers.odt.styles import AutomaticStyles, length, style_name
 from chatbinder.writers.shared.office.elements import (
+    Contents,
     Entry,
     Figure,
     Flow,
@@ -50,6 +51,8 @@ class Body:
             # A table cannot stand in a list, which therefore stops before it and resumes after it.
             if isinstance(block, Grid):
                 xml += (self._renest(nest, (), False), self._table(block))
+            elif isinstance(block, Contents):
+                xml += (self._renest(nest, (), False), self._contents(block))
             else:
                 if nest or block.entries:
                     xml.append(self._renest(nest, block.entries, block.marked))
@@ -99,13 +102,31 @@ class Body:
                 opening, closing = self._styles.span(piece.look)
                 xml += (opening, _text(piece.text, after_word), closing)
             elif isinstance(piece, Formula):
-                xml += map(self._formula, in_stretches(piece))
+                xml.append(self._formula(piece))
             elif isinstance(piece, NoteMark):
                 xml.append(self._note(piece))
             else:
                 xml.append(self._picture(piece))
             after_word = not isinstance(piece, Span) or piece.text[-1:] not in " \n\t"
         return f"{''.join(xml)}{'</text:a>' if linked else ''}</{tag}>"
+
+    def _contents(self, contents: Contents) -> str:
+        entries = "".join(self.paragraph(entry, contents.width) for entry in contents.entries)
+        if not contents.levels:
+            return entries
+        templates = "".join(
+            f'<text:table-of-content-entry-template text:outline-level="{level}"'
+            f' text:style-name="{style_name(f"TOC {level}")}">'
+            "<text:index-entry-link-start/><text:index-entry-text/>"
+            '<text:index-entry-tab-stop style:type="right" style:leader-char="."/>'
+            "<text:index-entry-page-number/><text:index-entry-link-end/></text:table-of-content-entry-template>"
+            for level in range(1, contents.levels + 1)
+        )
+        return (
+            '<text:table-of-content text:name="Contents">'
+            f'<text:table-of-content-source text:outline-level="{contents.levels}">{templates}'
+            f"</text:table-of-content-source><text:index-body>{entries}</text:index-body></text:table-of-content>"
+        )
 
     def _note(self, mark: NoteMark) -> str:
         name, number = f"note{mark.number}", mark.number

@@ -7,12 +7,15 @@ from pathlib import Path
 from chatbinder.version import __version__
 from chatbinder.writers.odt.body import Body, Member
 from chatbinder.writers.odt.formulas import settings
-from chatbinder.writers.odt.styles import AutomaticStyles, length, named_styles, style_name
+from chatbinder.writers.odt.styles import AutomaticStyles, length, named_styles
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.binder import Binder, Chapter, Cover
 from chatbinder.writers.shared.office.elements import Flow
 from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
-from chatbinder.writers.shared.office.styles import CODE_FONT, COMPLEX_FONT, TEXT_FONT
+from chatbinder.writers.shared.office.scripts import EMOJI_FONT
+from chatbinder.writers.shared.office.setup import labels_rtl
+from chatbinder.writers.shared.office.styles import CODE_FONT, COMPLEX_FONT, SERIF_FONT
+from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.writer import Context
 
 _MEDIA_TYPE = "application/vnd.oasis.opendocument.text"
@@ -22,19 +25,6 @@ _NAMESPACES = (
     + f' xmlns:draw="{_OASIS}:drawing:1.0" xmlns:fo="{_OASIS}:xsl-fo-compatible:1.0"'
     f' xmlns:svg="{_OASIS}:svg-compatible:1.0" xmlns:xlink="http://www.w3.org/1999/xlink"'
     ' xmlns:dc="http://purl.org/dc/elements/1.1/"'
-)
-_FONTS = "<office:font-face-decls>{}</office:font-face-decls>".format(
-    "".join(
-        f'<style:font-face style:name="{name}" svg:font-family="{family}"'
-        f' style:font-family-generic="{generic}"'
-        f' style:font-pitch="{"fixed" if generic == "modern" else "variable"}"/>'
-        for name, family, generic in (
-            (TEXT_FONT, TEXT_FONT, "swiss"),
-            (CODE_FONT, CODE_FONT, "modern"),
-            ("Complex", COMPLEX_FONT, "swiss"),
-            ("Asian", TEXT_FONT, "swiss"),
-        )
-    )
 )
 # Inline formulas sit on the baseline only if the settings say so. LibreOffice then takes any of the other
 # switches that is missing as the sign of a very old document.
@@ -55,6 +45,24 @@ _SETTINGS = settings(
 @cache
 def _styles_template() -> str:
     return Path(__file__).with_name("styles.xml").read_text("utf-8")
+
+
+@cache
+def _fonts(font: str) -> str:
+    kind = "roman" if font == SERIF_FONT else "swiss"
+    faces = (
+        f'<style:font-face style:name="{name}" svg:font-family="{family}"'
+        f' style:font-family-generic="{generic}"'
+        f' style:font-pitch="{"fixed" if generic == "modern" else "variable"}"/>'
+        for name, family, generic in (
+            (font, font, kind),
+            (CODE_FONT, CODE_FONT, "modern"),
+            ("Complex", COMPLEX_FONT, "swiss"),
+            ("Asian", font, kind),
+            (EMOJI_FONT, f"'{EMOJI_FONT}'", "system"),
+        )
+    )
+    return f"<office:font-face-decls>{''.join(faces)}</office:font-face-decls>"
 
 
 def _part(kind: str, *content: str | bytes) -> list[str | bytes]:
@@ -88,18 +96,17 @@ class OdtWriter(Binder[list[Member]]):
         return Chapter(body.flow(flow).encode(), body.members, len(body.members))
 
     def bind(self, cover: Cover, chapters: list[Chapter[list[Member]]]) -> bytes:
-        front = Body(self._styles, self._ids)
-        opening = front.flow(cover.opening) + self._table_of_contents(front, cover)
+        fonts = _fonts(cover.setup.font)
         own: dict[str, list[str | bytes]] = {
             "content.xml": _part(
                 "content",
-                f"{_FONTS}<office:automatic-styles>{self._styles.markup()}</office:automatic-styles>",
-                f"<office:body><office:text>{opening}",
+                f"{fonts}<office:automatic-styles>{self._styles.markup()}</office:automatic-styles>",
+                "<office:body><office:text>",
                 *(chapter.markup for chapter in chapters),
                 "</office:text></office:body>",
             ),
-            "styles.xml": _part("styles", _FONTS, self._page_and_styles(cover)),
-            "meta.xml": _part("meta", self._metadata(cover)),
+            "styles.xml": _part("styles", fonts, self._page_and_styles(cover)),
+            "meta.xml": _part("meta", self._metadata(cover.about)),
             "settings.xml": [_SETTINGS],
         }
         embedded = [member for chapter in chapters for member in chapter.annex]
@@ -115,48 +122,43 @@ class OdtWriter(Binder[list[Member]]):
         )
 
     def _page_and_styles(self, cover: Cover) -> str:
-        options = self.context.options
-        width, height = design.PAPER[options.paper]
-        language, country = cover.language.split("-")
+        page, about = design.page_of(self.context.options), cover.about
+        language, *region = self.context.labels("language_tag").split("-")
+        country = region[-1] if region else "none"
+        rtl = labels_rtl(self.context.labels)
+        space, slot = ("style", "-complex") if rtl else ("fo", "")
         automatic = AutomaticStyles("M")
-        header = Body(automatic, self._ids).paragraph(cover.header)
+        header, footer = map(Body(automatic, self._ids).paragraph, (cover.header, cover.footer))
         return _styles_template().format(
-            named=named_styles(options.combine),
+            named=named_styles(cover.setup),
             automatic=automatic.markup(),
             header=header,
-            language=language,
-            country=country,
-            width=length(width),
-            height=length(height),
-            margin=length(design.MARGIN),
+            # The first page shows the title already.
+            first_header=header if about.header else '<text:p text:style-name="Header"/>',
+            footer=footer if about.footer else "",
+            prefix=escape(about.page_prefix),
+            language=f'{space}:language{slot}="{language}" {space}:country{slot}="{country}"',
+            width=length(page.width),
+            height=length(page.height),
+            margin=length(page.margin),
             # The header and the footer lie inside the page's margins, and take the other half.
-            edge=length(design.MARGIN / 2),
+            edge=length(page.margin / 2),
+            above_text=length(page.margin * 3 / 16),
+            below_text=length(page.margin * 5 / 16),
             hairline=design.HAIRLINE,
+            note_rule="right" if rtl else "left",
         )
 
-    def _metadata(self, cover: Cover) -> str:
-        return (
-            f"<office:meta><meta:generator>Chatbinder/{__version__}</meta:generator>"
-            f"<dc:title>{escape(cover.title)}</dc:title><dc:subject>{escape(cover.subject)}</dc:subject>"
-            f"<dc:language>{cover.language}</dc:language>"
-            f"<meta:creation-date>{timestamp(cover.created)}</meta:creation-date>"
-            f"<dc:date>{timestamp(self.context.now)}</dc:date></office:meta>"
-        )
-
-    def _table_of_contents(self, front: Body, cover: Cover) -> str:
-        """Only a word processor knows the pages. The entries give dates until the index is updated."""
-        if not cover.contents:
-            return ""
-        width = design.PAPER[self.context.options.paper][0] - 2 * design.MARGIN
-        return (
-            '<text:table-of-content text:name="Contents">'
-            '<text:table-of-content-source text:outline-level="1">'
-            '<text:table-of-content-entry-template text:outline-level="1"'
-            f' text:style-name="{style_name("TOC 1")}">'
-            "<text:index-entry-link-start/><text:index-entry-text/>"
-            '<text:index-entry-tab-stop style:type="right" style:leader-char="."/>'
-            "<text:index-entry-page-number/>"
-            "<text:index-entry-link-end/></text:table-of-content-entry-template></text:table-of-content-source>"
-            f"<text:index-body>{''.join(front.paragraph(entry, width) for entry in cover.contents)}"
-            "</text:index-body></text:table-of-content>"
-        )
+    def _metadata(self, about: About) -> str:
+        facts = {
+            "meta:generator": about.generator and f"{about.generator}/{__version__}",
+            "dc:title": about.title,
+            "dc:subject": about.subject,
+            "meta:initial-creator": about.author,
+            "dc:creator": about.author,
+            "dc:language": self.context.labels("language_tag"),
+            "meta:creation-date": timestamp(about.created),
+            "dc:date": timestamp(self.context.now),
+        }
+        said = "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in facts.items() if text)
+        return f"<office:meta>{said}</office:meta>"

@@ -5,6 +5,7 @@ from functools import cache
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office import styles as house
 from chatbinder.writers.shared.office.elements import LIST_LEVELS, LIST_STEP, Grid, Look, Para, Series
+from chatbinder.writers.shared.office.setup import Setup
 
 # LibreOffice's own names for Word's built-in styles.
 _NATIVE_NAMES = {
@@ -17,6 +18,7 @@ _NATIVE_NAMES = {
     "Footnote Reference": "Footnote anchor",
     "TOC Heading": "Contents Heading",
     "TOC 1": "Contents 1",
+    "TOC 2": "Contents 2",
     "Hyperlink": "Internet link",
     "Inline Code": "Source Text",
 }
@@ -103,7 +105,9 @@ def _text_properties(look: Look) -> str:
         (look.underline, ' style:text-underline-style="solid" style:text-underline-color="font-color"'),
         (look.sub or look.sup, f' style:text-position="{"super" if look.sup else "sub"} 65%"'),
     ]
-    if (script := look.script) and script.language:
+    if (script := look.script) and script.kind == "emoji":
+        choices += [(True, f' style:font-name{slot}="{script.font}"') for slot in ("", "-asian", "-complex")]
+    elif script:
         slot = "asian" if script.kind == "asian" else "complex"
         language, country = script.language.split("-")
         choices.append((True, f' style:language-{slot}="{language}" style:country-{slot}="{country}"'))
@@ -126,11 +130,11 @@ def _character_properties(style: house.CharacterStyle, look: Look) -> str:
 
 
 @cache
-def named_styles(combined: bool) -> str:
-    styles = house.paragraph_styles(combined)
+def named_styles(setup: Setup) -> str:
+    styles = house.paragraph_styles(setup.rank, setup.font, setup.scale)
     return "".join(_paragraph_style(style, styles.get(style.parent)) for style in styles.values()) + "".join(
         _named(style.name, "text", "", f"<style:text-properties{_character_properties(style, Look())}/>")
-        for style in house.CHARACTER_STYLES
+        for style in house.character_styles(setup.rank, setup.scale)
     )
 
 
@@ -187,6 +191,7 @@ class AutomaticStyles:
         layout += (
             ' style:writing-mode="rl-tb"' * para.rtl + ' fo:keep-with-next="always"' * para.keep_with_next
         )
+        layout += ' fo:keep-together="always"' * para.keep_whole + ' fo:break-before="page"' * para.new_page
         if not layout and not tab:
             return style_name(style.name)
         stops = _CONTENTS_TAB.format(length(tab)) if tab else ""

@@ -1,7 +1,7 @@
 <office:styles>
 <style:default-style style:family="paragraph">
 <style:paragraph-properties fo:orphans="2" fo:widows="2" style:tab-stop-distance="20pt" style:writing-mode="lr-tb"/>
-<style:text-properties fo:language="{language}" fo:country="{country}" style:letter-kerning="true"
+<style:text-properties {language} style:letter-kerning="true"
  style:font-name-asian="Asian" style:font-name-complex="Complex"/>
 </style:default-style>
 <style:default-style style:family="text"/>
@@ -29,21 +29,21 @@
 <style:page-layout-properties fo:page-width="{width}" fo:page-height="{height}" fo:margin-top="{edge}"
  fo:margin-bottom="{edge}" fo:margin-left="{margin}" fo:margin-right="{margin}" style:writing-mode="lr-tb">
 <style:footnote-sep style:width="0.5pt" style:rel-width="25%" style:color="#{hairline}" style:line-style="solid"
- style:adjustment="left" style:distance-before-sep="8pt" style:distance-after-sep="4pt"/>
+ style:adjustment="{note_rule}" style:distance-before-sep="8pt" style:distance-after-sep="4pt"/>
 </style:page-layout-properties>
-<style:header-style><style:header-footer-properties fo:min-height="{edge}" fo:margin-bottom="12pt"/></style:header-style>
-<style:footer-style><style:header-footer-properties fo:min-height="{edge}" fo:margin-top="20pt"/></style:footer-style>
+<style:header-style><style:header-footer-properties fo:min-height="{edge}" fo:margin-bottom="{above_text}"/></style:header-style>
+<style:footer-style><style:header-footer-properties fo:min-height="{edge}" fo:margin-top="{below_text}"/></style:footer-style>
 </style:page-layout>
 </office:automatic-styles>
 <office:master-styles>
 <style:master-page style:name="Standard" style:page-layout-name="Page">
 <style:header>{header}</style:header>
-<style:header-first><text:p text:style-name="Header"/></style:header-first>
+<style:header-first>{first_header}</style:header-first>
 <style:footer>
-<text:p text:style-name="Footer"><text:page-number text:select-page="current">1</text:page-number></text:p>
+{footer}<text:p text:style-name="Footer">{prefix}<text:page-number text:select-page="current">1</text:page-number></text:p>
 </style:footer>
 <style:footer-first>
-<text:p text:style-name="Footer"><text:page-number text:select-page="current">1</text:page-number></text:p>
+{footer}<text:p text:style-name="Footer">{prefix}<text:page-number text:select-page="current">1</text:page-number></text:p>
 </style:footer-first>
 </style:master-page>
 </office:master-styles>

@@ -2,18 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from chatbinder import limits
 from chatbinder.model import Text
 from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.shared.front import front_of
 from chatbinder.writers.shared.layout import lay_out
-from chatbinder.writers.shared.office.elements import Flow, Look, Para, Span
+from chatbinder.writers.shared.office.elements import Flow, Para, Span
 from chatbinder.writers.shared.office.figures import needs_redrawing, redrawn
-from chatbinder.writers.shared.office.flow import Flattener
 from chatbinder.writers.shared.office.scripts import han_script
-from chatbinder.writers.shared.wording import export_line
+from chatbinder.writers.shared.office.setup import Setup, set_up
+from chatbinder.writers.shared.office.sheets import SheetFlattener
+from chatbinder.writers.shared.sheet import About, Sheet
 from chatbinder.writers.writer import Context, Need
 
 # Word opens no file with more than 32 MB of text or 512 MB in all, so a volume ends well before either.
@@ -37,23 +39,19 @@ class Chapter(Generic[Annex]):
 
 @dataclass(slots=True)
 class Cover:
-    """What a file says about itself. The paragraphs are empty unless it is a combined one."""
+    """What a file says about itself, and what stands around its pages."""
 
-    title: str
-    subject: str
-    language: str
-    created: float
+    about: About
+    setup: Setup
     header: Para
-    opening: Flow
-    contents: list[Para]
+    footer: Para
 
 
 @dataclass(slots=True)
 class _Volume(Generic[Annex]):
     chapters: list[Chapter[Annex]] = field(default_factory=list)
-    contents: list[Para] = field(default_factory=list)
-    # The last conversation's title, details and time.
-    about: tuple[str, str, float | None] = ("", "", None)
+    # Without their turns.
+    sheets: list[Sheet] = field(default_factory=list)
     notes: int = 0
     markup_bytes: int = 0
     picture_bytes: int = 0
@@ -81,26 +79,28 @@ class Binder(ABC, Generic[Annex]):
     @abstractmethod
     def bind(self, cover: Cover, chapters: list[Chapter[Annex]]) -> bytes: ...
 
+    def set_up(self, sheet: Sheet) -> Setup:
+        return set_up(self.context.options, sheet.rank)
+
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
         if self._volume.is_full:
             self._volumes += 1
             yield self._end_volume(self._volumes)
-        sheet = lay_out(transcript, self.context)
+        is_chapter = self.context.options.combine
+        sheet = lay_out(transcript, self.context, len(self._volume.chapters) + 1)
         texts = (part.text for turn in transcript.turns for part in turn.parts if isinstance(part, Text))
-        flattener = Flattener(self.context, han_script(texts), self._volume.notes)
-        bookmark = f"_Toc{len(self._volume.chapters) + 1:09}" if self.context.options.combine else ""
-        flow = flattener.sheet(sheet, bookmark)
+        flattener = SheetFlattener(self.context, self.set_up(sheet), han_script(texts), self._volume.notes)
+        flow = flattener.sheet(sheet, is_chapter)
+        # The first has no page to itself if nothing stands before it.
+        if is_chapter and (self._volume.chapters or sheet.entries or sheet.rank):
+            flow = flattener.on_new_page()
         if any(map(needs_redrawing, flattener.figures)):
             yield Need(("typst",))
-            flow = [redrawn(block, self.context) for block in flow]
-        entry = [Span(sheet.title, url=f"#{bookmark}")]
-        if sheet.created:
-            entry.append(Span(f"\t{self.context.clock.when(sheet.created)}", Look("Detail"), f"#{bookmark}"))
+            flow = [redrawn(block, flattener.styles["Note"], self.context) for block in flow]
         chapter = self.draw(flow)
 
         self._volume.chapters.append(chapter)
-        self._volume.contents.append(flattener.line("TOC 1", *entry))
-        self._volume.about = (sheet.title, sheet.details, sheet.created)
+        self._volume.sheets.append(replace(sheet, preface=[], sections=[]))
         self._volume.notes = flattener.notes
         self._volume.members += chapter.members
         self._volume.markup_bytes += len(chapter.markup)
@@ -111,18 +111,16 @@ class Binder(ABC, Generic[Annex]):
             yield self._end_volume(self._volumes + 1 if self._volumes else 0)
 
     def _end_volume(self, number: int) -> bytes:
-        context, labels = self.context, self.context.labels
-        title, subject, created = self._volume.about
-        if context.options.combine:
-            title = labels("combined_title") + (f", {labels('volume', number=number)}" if number else "")
-            subject, created = "", None
-        lines = Flattener(context, han_script([title]))
-        header = lines.line("Header", Span(title if len(title) <= 100 else f"{title[:99]}…"))
-        cover = Cover(title, subject, labels("language_tag"), created or context.now, header, [], [])
-        if context.options.combine:
-            opening = {"Title": title, "Export Line": export_line(context), "TOC Heading": labels("contents")}
-            cover.opening = [lines.line(style, Span(text)) for style, text in opening.items()]
-            cover.contents = self._volume.contents
-        data = self.bind(cover, self._volume.chapters)
+        context, chapters, last = self.context, self._volume.chapters, self._volume.sheets[-1]
+        front = front_of(self._volume.sheets, context, number) if context.options.combine else last
+        about, setup = front.about, self.set_up(last)
+        lines = SheetFlattener(context, setup, han_script([about.title]), self._volume.notes)
+        if front is not last:
+            chapters = [self.draw(lines.sheet(front, is_chapter=False)), *chapters]
+        title = about.running_title
+        header = lines.line(
+            "Header", Span(about.header or (title if len(title) <= 100 else f"{title[:99]}…"))
+        )
+        data = self.bind(Cover(about, setup, header, lines.line("Footer", Span(about.footer))), chapters)
         self._volume = _Volume()
         return data

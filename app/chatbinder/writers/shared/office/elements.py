@@ -48,6 +48,8 @@ class Formula:
     tex: str
     display: bool
     size: float
+    # Whether that is not the size of running text.
+    is_resized: bool
 
 
 @dataclass(slots=True)
@@ -62,7 +64,7 @@ class NoteMark:
     """A footnote's reference. Only the first to a note carries its body, which starts with a paragraph."""
 
     number: int
-    body: "list[Para | Grid] | None"
+    body: "Flow | None"
 
 
 Piece = Span | Formula | Figure | NoteMark
@@ -106,9 +108,11 @@ class Para:
     # "left", "center", "right" or empty, whatever the direction.
     align: str = ""
     keep_with_next: bool = False
+    keep_whole: bool = False
     # The space below it, where that is not the style's.
     after: float = 0
     bookmark: str = ""
+    new_page: bool = False
 
 
 @dataclass(slots=True)
@@ -122,6 +126,7 @@ class Grid:
     # From the leading margin.
     indent: float
     rtl: bool
+    style: str
 
     def is_short(self, row: list[Para]) -> bool:
         """Whether a row may be kept on one page: one that is kept and does not fit is cut off."""
@@ -136,4 +141,15 @@ class Grid:
         )
 
 
-Flow = list[Para | Grid]
+@dataclass(slots=True)
+class Contents:
+    """Only a word processor knows the pages, so the entries give dates until it updates them."""
+
+    entries: list[Para]
+    # Where the dates end.
+    width: float
+    # How many levels of heading an update lists. 0 for entries that are not the headings' own words.
+    levels: int
+
+
+Flow = list[Para | Grid | Contents]

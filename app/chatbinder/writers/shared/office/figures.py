@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from chatbinder.model import Notice
-from chatbinder.writers.shared.office.elements import Figure, Grid, Para, Span
-from chatbinder.writers.shared.office.styles import paragraph_styles
+from chatbinder.writers.shared.office.elements import Contents, Figure, Grid, Para, Span
+from chatbinder.writers.shared.office.styles import Style
 from chatbinder.writers.writer import Context
 
 # The Exif orientation entry, in either byte order, with any value but "upright".
@@ -23,9 +23,9 @@ def needs_redrawing(figure: Figure) -> bool:
     )
 
 
-def redrawn(block: Para | Grid, context: Context) -> Para | Grid:
+def redrawn(block: Para | Grid | Contents, note: Style, context: Context) -> Para | Grid | Contents:
     """The block with its picture, if it has one, in a form that opens, or else a placeholder."""
-    if isinstance(block, Grid) or not block.pieces:
+    if not isinstance(block, Para) or not block.pieces:
         return block
     figure = block.pieces[0]
     if not isinstance(figure, Figure) or not needs_redrawing(figure):
@@ -41,5 +41,5 @@ def redrawn(block: Para | Grid, context: Context) -> Para | Grid:
         context.notices.append(Notice("bad_picture", picture.alt))
         label = context.labels("picture")
         text = f"[{label}]" if picture.alt == label else f"[{label}: {picture.alt}]"
-        return replace(block, style=paragraph_styles(context.options.combine)["Note"], pieces=[Span(text)])
+        return replace(block, style=note, pieces=[Span(text)])
     return block

@@ -1,23 +1,24 @@
-"""Flattens a sheet's nested blocks into paragraphs that know their own indents, bars and list markers."""
+"""Flattens nested blocks into paragraphs that know their own indents, bars and list markers."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from chatbinder.markup import tree
-from chatbinder.markup.direction import is_rtl
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.columns import fit_table
 from chatbinder.writers.shared.office import elements as el
+from chatbinder.writers.shared.office.formulas import in_lines
 from chatbinder.writers.shared.office.scripts import Script
+from chatbinder.writers.shared.office.setup import Setup, labels_rtl
 from chatbinder.writers.shared.office.spans import Spanner
 from chatbinder.writers.shared.office.styles import (
     BAR_WIDTH,
     GAP,
     INSET,
-    TABLE_SIZE,
     Edge,
     paragraph_styles,
+    table_style,
 )
-from chatbinder.writers.shared.sheet import Section, Sheet
 from chatbinder.writers.writer import Context
 
 _POINTS_PER_PIXEL = 0.75
@@ -31,11 +32,12 @@ _TIGHT_STYLES = {
     "Body Text": "List Paragraph",
     "Quote": "Quote List",
     "Panel Text": "Panel List",
+    "Callout": "Callout List",
     "Note": "Note List",
 }
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     """Where in the nesting a block stands."""
 
     style: str = "Body Text"
@@ -48,56 +50,25 @@ class _Place(NamedTuple):
     entries: tuple[el.Entry, ...] = ()
 
 
-_TOP = _Place()
+TOP = Place()
 
 
 class Flattener:
-    """Flattens one conversation. Its footnotes are numbered after the `notes` that the document has."""
+    """Flattens one conversation's blocks. Footnotes are numbered after the `notes` that the document has."""
 
-    def __init__(self, context: Context, han: Script, notes: int = 0) -> None:
+    def __init__(self, context: Context, setup: Setup, han: Script, notes: int = 0) -> None:
         self.notes = notes
         self.figures: list[el.Figure] = []
-        self._combined = context.options.combine
-        self._styles = paragraph_styles(self._combined)
-        self._width, self._height = (side - 2 * design.MARGIN for side in design.PAPER[context.options.paper])
-        self._spanner = Spanner(han, context.notices, self._cite)
+        self.styles = paragraph_styles(setup.rank, setup.font, setup.scale)
+        self._setup = setup
+        self._labels = context.labels
+        # The direction of our own words.
+        self._rtl = labels_rtl(context.labels)
+        self._spanner = Spanner(setup, han, context.notices, self._cite)
         self._numbers: dict[int, int] = {}
         self._flow: el.Flow = []
 
-    def line(self, style: str, *spans: el.Span) -> el.Para:
-        """A paragraph of our own words, in the direction of its first span."""
-        rtl = is_rtl(spans[0].text)
-        return el.Para(self._styles[style], self._spanner.by_script(list(spans), rtl), rtl)
-
-    def sheet(self, sheet: Sheet, bookmark: str) -> el.Flow:
-        title = self.line("Heading 1" if self._combined else "Title", el.Span(sheet.title))
-        title.bookmark = bookmark
-        quiet: list[list[tree.Inline]] = [[tree.Run(sheet.details)]] if sheet.details else []
-        if sheet.url:
-            quiet.append([tree.Link(sheet.url, [tree.Run(sheet.url)])])
-        self._flow = [title]
-        for inlines in quiet:
-            self._text("Subtitle", inlines, False, _TOP)
-        self._text("Export Line", [tree.Run(sheet.exported)], False, _TOP)
-        self._blocks(sheet.preface, _TOP)
-        for section in sheet.sections:
-            self._section(section)
-        return self._flow
-
-    def _section(self, section: Section) -> None:
-        spans = [el.Span(section.speaker, el.Look(section.role.title()))]
-        if section.when:
-            spans.append(el.Span(f" · {section.when}", el.Look("Detail")))
-        self._flow.append(self.line(f"Heading {1 + self._combined}", *spans))
-        if section.role == "assistant":
-            self._blocks(section.blocks, _TOP)
-            return
-        rtl = next((block.rtl for block in section.blocks if isinstance(block, tree.Paragraph)), False)
-        prompt = self._barred(_TOP, "Prompt", rtl)._replace(left=INSET, right=INSET)
-        for block in section.blocks:
-            self._blocks([block], prompt if isinstance(block, tree.Paragraph | tree.CodeBlock) else _TOP)
-
-    def _blocks(self, blocks: list[tree.Block], place: _Place) -> None:
+    def _blocks(self, blocks: list[tree.Block], place: Place) -> None:
         for block in blocks:
             match block:
                 case tree.Paragraph():
@@ -105,13 +76,16 @@ class Flattener:
                 case tree.List():
                     self._list(block, place)
                 case tree.Heading():
-                    self._text(self._heading_style(block), block.children, block.rtl, place)
+                    heading = self._text(self._heading_style(block), block.children, block.rtl, place)
+                    heading.bookmark = block.anchor
                 case tree.CodeBlock():
                     self._code(block.text, block.language, place)
                 case tree.MathBlock():
                     self._formula(block.tex, place)
                 case tree.Table():
                     self._table(block, place)
+                case tree.Quote() if block.callout:
+                    self._callout(block, place)
                 case tree.Quote():
                     self._blocks(block.children, self._barred(place, "Quote", block.rtl))
                 case tree.Rule():
@@ -119,23 +93,23 @@ class Flattener:
                 case tree.Picture():
                     self._picture(block, place)
                 case tree.Panel():
-                    inside = self._barred(place, "Panel Text", False)
-                    self._text("Panel Title", [tree.Run(block.title)], False, inside)
+                    inside = self._barred(place, "Panel Text", self._rtl)
+                    self._text("Panel Title", [tree.Run(block.title)], self._rtl, inside)
                     self._blocks(block.children, inside)
                 case tree.Note():
                     self._note(block, place)
 
-    def _body_style(self, place: _Place) -> str:
+    def _body_style(self, place: Place) -> str:
         return _TIGHT_STYLES.get(place.style, place.style) if place.tight else place.style
 
     def _heading_style(self, heading: tree.Heading) -> str:
-        return f"Heading {heading.level + 1 + self._combined}"
+        return f"Heading {heading.level + self._setup.rank}"
 
-    def _text(self, style: str, inlines: list[tree.Inline], rtl: bool, place: _Place) -> el.Para:
-        return self._add(style, self._spanner.text(inlines, self._styles[style], rtl), rtl, place)
+    def _text(self, style: str, inlines: list[tree.Inline], rtl: bool, place: Place) -> el.Para:
+        return self._add(style, self._spanner.text(inlines, self.styles[style], rtl), rtl, place)
 
-    def _add(self, name: str, pieces: list[el.Piece], rtl: bool, place: _Place, hang: float = 0) -> el.Para:
-        style = self._styles[name]
+    def _add(self, name: str, pieces: list[el.Piece], rtl: bool, place: Place, hang: float = 0) -> el.Para:
+        style = self.styles[name]
         para = el.Para(style, pieces, rtl, place.left, place.right, entries=place.entries)
         if name == "Source Code":
             para.left += INSET
@@ -149,28 +123,45 @@ class Flattener:
         self._flow.append(para)
         return para
 
-    def _indented(self, place: _Place, step: float, rtl: bool) -> _Place:
+    def _indented(self, place: Place, step: float, rtl: bool) -> Place:
         if self._room(place) - step < _NARROWEST_TEXT:
             return place
         return place._replace(right=place.right + step) if rtl else place._replace(left=place.left + step)
 
-    def _room(self, place: _Place) -> float:
-        return self._width - place.left - place.right
+    def _room(self, place: Place) -> float:
+        return self._setup.width - place.left - place.right
 
-    def _barred(self, place: _Place, style: str, rtl: bool) -> _Place:
+    def _barred(self, place: Place, style: str, rtl: bool, colour: str = "") -> Place:
         inside = self._indented(place, INSET * (2 if place.bar else 1), rtl)
-        bar = Edge("right" if rtl else "left", BAR_WIDTH, GAP, self._styles[style].bar)
+        bar = Edge("right" if rtl else "left", BAR_WIDTH, GAP, colour or self.styles[style].bar)
         return inside._replace(
             style=style, tight=False, bar=bar, bar_indent=inside.right if rtl else inside.left
         )
 
-    def _note(self, note: tree.Note, place: _Place) -> None:
-        is_label = note.entries is not None or place.style == "Panel Text"
-        self._text("Note", note.children, False, place).keep_with_next = is_label
-        if note.entries:
-            self._list(note.entries, place._replace(style="Note"))
+    def _callout(self, quote: tree.Quote, place: Place) -> None:
+        colour = design.CALLOUTS[quote.callout]
+        if self._follows("Callout", "Callout List"):
+            self._add("Gap", [], False, place)
+        inside = self._barred(place, "Callout", quote.rtl, colour)
+        self._blocks(quote.children[:1], inside)
+        if isinstance(title := self._flow[-1], el.Para):
+            title.keep_with_next, title.rtl = len(quote.children) > 1, quote.rtl
+            for span in title.pieces:
+                if isinstance(span, el.Span):
+                    span.look = span.look._replace(colour=colour)
+        self._blocks(quote.children[1:], inside)
 
-    def _list(self, block: tree.List, place: _Place) -> None:
+    def _follows(self, *styles: str) -> bool:
+        """Neighbours with the same borders would share one ground, or one bar."""
+        return any(isinstance(last, el.Para) and last.style.name in styles for last in self._flow[-1:])
+
+    def _note(self, note: tree.Note, place: Place) -> None:
+        is_label = note.entries is not None or place.style == "Panel Text"
+        self._text("Note", note.children, self._rtl, place).keep_with_next = is_label
+        if note.entries:
+            self._list(replace(note.entries, rtl=self._rtl), place._replace(style="Note"))
+
+    def _list(self, block: tree.List, place: Place) -> None:
         numbers = block.numbers()
         digits = len(str(max(numbers, default=0))) if block.start is not None else 1
         hang = el.LIST_STEP + 5 * max(0, digits - 1)
@@ -185,18 +176,18 @@ class Flattener:
             if series is None or kind != series.kind or item.jump is not None:
                 series = el.Series(kind, len(outer), number, indent, hang)
             entries = (*outer, el.Entry(series, number))
-            here = _Place(
+            here = Place(
                 inside.style, block.tight, inside.left, inside.right, inside.bar, inside.bar_indent, entries
             )
             self._item(item, block.rtl, here)
         if not place.entries:
-            self._leave_space(self._styles[place.style].after)
+            self._leave_space(self.styles[place.style].after)
 
     def _leave_space(self, space: float) -> None:
-        if isinstance(last := self._flow[-1], el.Para) and last.style.after < space:
+        if self._flow and isinstance(last := self._flow[-1], el.Para) and last.style.after < space:
             last.after = space
 
-    def _item(self, item: tree.Item, rtl: bool, place: _Place) -> None:
+    def _item(self, item: tree.Item, rtl: bool, place: Place) -> None:
         series = place.entries[-1].series
         style, rest = self._body_style(place), item.children
         inlines: list[tree.Inline] = []
@@ -206,39 +197,39 @@ class Flattener:
             style = self._heading_style(first) if isinstance(first, tree.Heading) else style
         if series.kind == "number" and item.checked is not None:
             inlines = [tree.Run(el.MARKERS["done" if item.checked else "open"] + " "), *inlines]
-        para = self._add(
-            style, self._spanner.text(inlines, self._styles[style], rtl), rtl, place, series.hang
-        )
+        para = self._add(style, self._spanner.text(inlines, self.styles[style], rtl), rtl, place, series.hang)
         para.marked, para.keep_with_next = True, bool(rest) and len(tree.plain_text(inlines)) < _LONGEST_LEAD
         self._blocks(rest, place)
 
-    def _code(self, text: str, language: str, place: _Place) -> None:
+    def _code(self, text: str, language: str, place: Place) -> None:
         style = "Prompt Code" if place.style == "Prompt" else "Source Code"
-        last = self._flow[-1]
-        if style == "Source Code" and isinstance(last, el.Para) and last.style.name == style:
-            # Neighbours with the same borders would share one ground.
+        if style == "Source Code" and self._follows(style):
             self._add("Gap", [], False, place)
         for pieces in self._spanner.code(text, language):
             self._add(style, pieces, False, place)
 
-    def _formula(self, tex: str, place: _Place) -> None:
-        if formula := self._spanner.formula(tex, True, self._styles[place.style].size):
-            self._add("Equation", [formula], False, place)
+    def _formula(self, tex: str, place: Place) -> None:
+        if formula := self._spanner.formula(tex, True, self.styles[place.style].size):
+            style = "Prompt Equation" if place.style == "Prompt" else "Equation"
+            self._add(style, [in_lines(formula, self._room(place))], False, place)
         else:
             self._code(tex, "", place)
 
-    def _picture(self, picture: tree.Picture, place: _Place) -> None:
+    def _picture(self, picture: tree.Picture, place: Place) -> None:
         # Short of the page's height, so that a tall picture can share a page with its heading.
-        scale = min(_POINTS_PER_PIXEL, self._room(place) / picture.width, 0.7 * self._height / picture.height)
+        scale = min(
+            _POINTS_PER_PIXEL, self._room(place) / picture.width, 0.7 * self._setup.height / picture.height
+        )
         self.figures.append(el.Figure(picture, max(1, picture.width * scale), max(1, picture.height * scale)))
         self._add("Figure", [self.figures[-1]], False, place)
 
-    def _table(self, table: tree.Table, place: _Place) -> None:
-        for fit in fit_table(table, self._room(place), TABLE_SIZE):
-            size = 0 if fit.size == TABLE_SIZE else fit.size
+    def _table(self, table: tree.Table, place: Place) -> None:
+        usual = self.styles["Table Text"].size
+        for fit in fit_table(table, self._room(place), usual):
+            size = 0 if fit.size == usual else fit.size
             rows: list[list[el.Para]] = []
             for cells in (fit.table.header, *fit.table.rows):
-                style = self._styles["Table Text" if rows else "Table Heading"]
+                style = self.styles["Table Text" if rows else "Table Heading"]
                 pairs = zip(cells, fit.table.aligns, strict=True)
                 rows.append(
                     [
@@ -251,21 +242,14 @@ class Flattener:
                         for cell, align in pairs
                     ]
                 )
-            if isinstance(self._flow[-1], el.Grid):
+            if self._flow and isinstance(self._flow[-1], el.Grid):
                 # Word joins tables that touch.
                 self._add("Gap", [], False, place)
             else:
-                self._leave_space(self._styles["Body Text"].after)
-            # Word and LibreOffice put a narrow right-to-left table on opposite sides, so it takes the width.
-            stretch = self._room(place) / sum(fit.widths) if table.rtl else 1
+                self._leave_space(self.styles["Body Text"].after)
+            indent = place.right if table.rtl else place.left
             self._flow.append(
-                el.Grid(
-                    rows,
-                    [width * stretch for width in fit.widths],
-                    fit.padding,
-                    place.right if table.rtl else place.left,
-                    table.rtl,
-                )
+                el.Grid(rows, fit.widths, fit.padding, indent, table.rtl, table_style(self._setup.rank))
             )
 
     def _cite(self, footnote: tree.Footnote) -> el.NoteMark:
@@ -275,8 +259,8 @@ class Flattener:
         number = self._numbers[id(footnote.children)] = self.notes
         text, self._flow = self._flow, []
         if not footnote.children or not isinstance(footnote.children[0], tree.Paragraph):
-            self._add("Footnote Text", [], False, _TOP)
-        self._blocks(footnote.children, _Place("Footnote Text"))
+            self._add("Footnote Text", [], False, TOP)
+        self._blocks(footnote.children, Place("Footnote Text"))
         body, self._flow = self._flow, text
         return el.NoteMark(number, body)
 

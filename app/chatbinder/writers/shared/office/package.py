@@ -13,7 +13,7 @@ def escape(text: str) -> str:
 
 
 def attribute(text: str) -> str:
-    return escape(text).replace('"', "&quot;")
+    return escape(text).replace('"', "&quot;").replace("\n", "&#10;")
 
 
 def timestamp(time: float) -> str:

@@ -30,7 +30,12 @@ Stretch = tuple[int, int, Script]
 
 _SCRIPTS = [Script(**row) for row in json.loads(Path(__file__).with_name("scripts.json").read_bytes())]
 _ASIAN_SCRIPTS = {script.region: script for script in _SCRIPTS if script.kind == "asian"}
-_EMOJI = Script("emoji", "", "Segoe UI Emoji", "\U0001f000-\U0001faff")
+# Below U+10000, those that are pictures with no selector after them (Unicode's Emoji_Presentation).
+_EARLY_EMOJI = (
+    "⌚⌛⏩-⏬⏰⏳◽◾☔☕♈-♓♿⚓⚡⚪⚫⚽⚾⛄⛅⛎⛔⛪⛲⛳⛵⛺⛽✅✊✋✨❌❎❓-❕❗➕-➗➰➿⬛⬜⭐⭕"
+)
+EMOJI_FONT = "Segoe UI Emoji"
+_EMOJI = Script("emoji", "", EMOJI_FONT, f"{_EARLY_EMOJI}\U0001f000-\U0001faff")
 _RTL_SIGNS = [(script, re.compile(f"[{script.range}]")) for script in _SCRIPTS if script.kind == "rtl"]
 _COMPLEX = [script for script in _SCRIPTS if script.kind == "complex"]
 
@@ -39,7 +44,7 @@ _ASIAN = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff0
 _LTR_LETTER = rf"[^\W\d_{_RTL}]"
 _DANDAS_AND_JOINERS = "\u0964\u0965\u200c\u200d"
 
-_ANY_SCRIPT = re.compile("[^\x00-\u058f\u1e00-\u2bff]")
+_ANY_SCRIPT = re.compile(f"[^\x00-\u058f\u1e00-\u2bff]|[{_EARLY_EMOJI}]")
 # From one letter to the last letter or digit before the direction changes, as the bidi algorithm has it.
 _LTR_STRETCH = re.compile(rf"{_LTR_LETTER}(?:[^{_RTL}\n]*[^\W_{_RTL}])?[\u0300-\u036f\u0900-\u109f+#]*")
 _RTL_STRETCH = re.compile(rf"[{_RTL}](?:(?:(?!{_LTR_LETTER}).)*[{_RTL}\d])?")

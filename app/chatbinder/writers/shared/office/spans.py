@@ -9,13 +9,17 @@ from chatbinder.markup.tree import Break, Code, Footnote, Inline, Link, Math, Ru
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.elements import PLAIN, Formula, Look, NoteMark, Piece, Span
+from chatbinder.writers.shared.office.formulas import in_stretches
 from chatbinder.writers.shared.office.links import link_target
 from chatbinder.writers.shared.office.scripts import Script, has_script, stretches
-from chatbinder.writers.shared.office.styles import Style
+from chatbinder.writers.shared.office.setup import Setup
+from chatbinder.writers.shared.office.styles import Style, scaled
 
 _CODE_STYLES = ("Inline Code", "Heading Code")
 # Word processors lay a paragraph out whole after each keystroke, so very long code takes several.
 _LINES_PER_PARAGRAPH = 400
+# In points: what a formula in running text leaves for the lists that it may stand in.
+_LIST_INDENTS = 40
 
 
 @lru_cache(maxsize=4096)
@@ -24,7 +28,10 @@ def _with(look: Look, field: str, value: object) -> Look:
 
 
 class Spanner:
-    def __init__(self, han: Script, notices: list[Notice], cite: Callable[[Footnote], NoteMark]) -> None:
+    def __init__(
+        self, setup: Setup, han: Script, notices: list[Notice], cite: Callable[[Footnote], NoteMark]
+    ) -> None:
+        self._setup = setup
         self._han = han
         self._notices = notices
         self._cite = cite
@@ -61,7 +68,7 @@ class Spanner:
         if tree is None:
             self._notices.append(Notice("bad_formula", tex[:60]))
             return None
-        return Formula(tree, tex, display, size)
+        return Formula(tree, tex, display, size, size != scaled(design.BODY_SIZE, self._setup.scale))
 
     def _walk(self, inlines: list[Inline], look: Look, url: str, style: Style, pieces: list[Piece]) -> None:
         for node in inlines:
@@ -70,7 +77,7 @@ class Spanner:
             elif isinstance(node, Styled):
                 self._walk(node.children, _with(look, node.style, True), url, style, pieces)
             elif isinstance(node, Code):
-                pieces.append(Span(node.text, _code_look(look, style), url))
+                pieces.append(Span(node.text, _code_look(look, style, self._setup.scale), url))
             elif isinstance(node, Break):
                 pieces.append(Span("\n", look, url))
             elif isinstance(node, Link):
@@ -80,8 +87,10 @@ class Spanner:
                 if not target and plain_text(node.children) != node.url:
                     pieces.append(Span(f" ({node.url})", look))
             elif isinstance(node, Math):
-                formula = self.formula(node.tex, False, look.size or style.size)
-                pieces.append(formula or Span(node.tex, _code_look(look, style), url))
+                if formula := self.formula(node.tex, False, look.size or style.size):
+                    pieces += in_stretches(formula, self._setup.width - _LIST_INDENTS)
+                else:
+                    pieces.append(Span(node.tex, _code_look(look, style, self._setup.scale), url))
             else:
                 pieces.append(self._cite(node))
 
@@ -128,10 +137,10 @@ def _token_look(colour: str, bold: bool, italic: bool) -> Look:
     return Look(bold=bold, italic=italic, colour=colour)
 
 
-def _code_look(look: Look, style: Style) -> Look:
+def _code_look(look: Look, style: Style, scale: float) -> Look:
     if look.style == "Hyperlink":
         # A run takes one character style only.
         look = _with(_with(look, "colour", design.LINK), "underline", True)
-    if not look.size and style.size <= design.QUIET_SIZE:
+    if not look.size and style.size <= scaled(design.QUIET_SIZE, scale):
         look = _with(look, "size", style.size - 0.5)
     return _with(look, "style", "Heading Code" if style.outline else "Inline Code")

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from chatbinder.writers.shared import design
 
-# Every Office has these, and LibreOffice ships a twin of the first.
+# Every Office has these, and LibreOffice ships twins of the first two.
 TEXT_FONT = "Calibri"
+SERIF_FONT = "Cambria"
 CODE_FONT = "Consolas"
 COMPLEX_FONT = "Arial"
 
@@ -58,7 +59,7 @@ class CharacterStyle:
     raised: bool = False
 
 
-CHARACTER_STYLES = (
+_CHARACTER_STYLES = (
     CharacterStyle("Hyperlink", colour=design.LINK, underline=True),
     CharacterStyle("Inline Code", CODE_FONT, design.CODE_SIZE + 0.5, ground=design.CODE_GROUND),
     CharacterStyle("Heading Code", CODE_FONT),
@@ -69,10 +70,31 @@ CHARACTER_STYLES = (
 )
 
 
+# Content alone has no use for these, and their names would tell of a chat.
+_OF_A_CHAT = ("Export Line", "Prompt", "User", "Assistant")
+
+
+def scaled(size: float, scale: float) -> float:
+    """Word knows sizes to half a point."""
+    return max(1, round(size * scale * 2) / 2)
+
+
+def table_style(rank: int) -> str:
+    return "Chat Table" if rank else "Ruled Table"
+
+
+def character_styles(rank: int, scale: float = 1) -> list[CharacterStyle]:
+    return [
+        replace(style, size=style.size and scaled(style.size, scale))
+        for style in _CHARACTER_STYLES
+        if rank or not style.name.startswith(_OF_A_CHAT)
+    ]
+
+
 @cache
-def paragraph_styles(combined: bool) -> dict[str, Style]:
-    """The styles by name, parents first. In a combined document, Heading 1 is a conversation's title."""
-    styles = {"Normal": Style("Normal")}
+def paragraph_styles(rank: int, font: str = TEXT_FONT, scale: float = 1) -> dict[str, Style]:
+    """The styles by name, parents first. Above a message's headings stand `rank` others."""
+    styles = {"Normal": Style("Normal", font=font)}
 
     def add(name: str, parent: str = "Normal", **changes: object) -> None:
         styles[name] = replace(styles[parent], name=name, parent=parent, **changes)  # type: ignore[arg-type]
@@ -80,22 +102,26 @@ def paragraph_styles(combined: bool) -> dict[str, Style]:
     quiet = {"size": design.QUIET_SIZE, "colour": design.QUIET}
     heading = {"bold": True, "keep_with_next": True, "line_height": 1.0}
     title = {**heading, "size": design.TITLE_SIZE, "after": 4}
-    ranks = [{**title, "new_page": True}] if combined else []
-    ranks.append({**heading, "size": design.SPEAKER_SIZE, "before": 18, "after": 5})
+    speaker = {**heading, "size": design.SPEAKER_SIZE, "before": 18, "after": 5}
+    ranks = [{**title, "new_page": True}, speaker][2 - rank :]
     ranks += [{**heading, "size": size, "before": 12, "after": 4} for size in design.HEADING_SIZES]
     code = {"font": CODE_FONT, "size": design.CODE_SIZE, "line_height": 1.0}
 
     add("Title", "Normal", **title)
     add("Subtitle", "Normal", **quiet, keep_with_next=True)
     add("Export Line", "Normal", **quiet, rule_below=True, after=10)
-    for level, rank in enumerate(ranks, 1):
-        add(f"Heading {level}", "Normal", **rank, outline=level)
+    for level, changes in enumerate(ranks, 1):
+        add(f"Heading {level}", "Normal", **changes, outline=level)
+    add("Facts", "Normal", **quiet, keep_with_next=True)
     add("Body Text", before=6, after=6)
     add("List Paragraph", "Body Text", before=2, after=2)
     add("Prompt", "Body Text", indent=INSET, ground=design.USER_WASH, bar=design.USER)
     add("Prompt Code", "Prompt", **code)
+    add("Prompt Equation", "Prompt", align="center")
     add("Quote", "Body Text", indent=INSET, colour=design.QUIET, bar=design.HAIRLINE)
     add("Quote List", "Quote", before=2, after=2)
+    add("Callout", "Body Text", indent=INSET, bar=design.LINK)
+    add("Callout List", "Callout", before=2, after=2)
     add("Panel Text", "Body Text", indent=INSET, bar=design.HAIRLINE)
     add("Panel List", "Panel Text", before=2, after=2)
     add("Panel Title", "Panel Text", **quiet, **heading, before=10)
@@ -113,7 +139,12 @@ def paragraph_styles(combined: bool) -> dict[str, Style]:
     add("Footer", "Normal", **quiet, align="center")
     add("TOC Heading", "Normal", **heading, size=design.HEADING_SIZES[1], before=14, after=6)
     add("TOC 1", after=4)
-    return styles
+    add("TOC 2", "TOC 1", indent=2 * INSET)
+    return {
+        name: replace(style, size=scaled(style.size, scale))
+        for name, style in styles.items()
+        if rank or not name.startswith(_OF_A_CHAT)
+    }
 
 
 class Edge(NamedTuple):

@@ -1,0 +1,30 @@
+"""What the flattening and the styles need to know of a document's look."""
+
+from typing import NamedTuple
+
+from chatbinder.locales import Labels
+from chatbinder.markup.direction import is_rtl
+from chatbinder.options import Options
+from chatbinder.writers.shared import design
+from chatbinder.writers.shared.office.styles import SERIF_FONT, TEXT_FONT
+
+
+class Setup(NamedTuple):
+    # As a sheet's: how many levels of heading stand above a message's own.
+    rank: int
+    font: str
+    # Every size of type is multiplied by this.
+    scale: float
+    # Of the text, in points.
+    width: float
+    height: float
+
+
+def labels_rtl(labels: Labels) -> bool:
+    return is_rtl(labels("contents"))
+
+
+def set_up(options: Options, rank: int) -> Setup:
+    page = design.page_of(options)
+    font = SERIF_FONT if options.font == "serif" else TEXT_FONT
+    return Setup(rank, font, page.scale, page.text_width, page.text_height)

@@ -27,14 +27,19 @@ class Cut:
     rows: list[list[str]] = field(default_factory=list)
 
 
-def parse_answer(text: str, sources: Sequence[Source], notices: list[Notice]) -> list[Block]:
-    """Markdown, in which "[n]" cites sources[n - 1]."""
+def parse_answer(
+    text: str, sources: Sequence[Source], notices: list[Notice], lines: dict[int, int] | None = None
+) -> list[Block]:
+    """Markdown, in which "[n]" cites sources[n - 1].
+
+    `lines` is told, by each top-level block's identity, the line at which its source starts.
+    """
     from chatbinder.markup.markdown.assembly import read_markdown
     from chatbinder.markup.markdown.blocks import TooDeepError
 
     text = clean(text)
     try:
-        return read_markdown(text, sources)
+        return read_markdown(text, sources, lines)
     except TooDeepError:
         notices.append(Notice("too_deep"))
         return typed_paragraphs(text)

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from chatbinder.markup.fences import fences
+from chatbinder.markup.fences import Fence, fences
 from chatbinder.markup.fences import may_hold_fence as may_hold_fence
 
 Span = tuple[int, int]
@@ -42,6 +42,20 @@ def code_span(text: str) -> str:
     ticks = fence_for(text, 1)
     pad = " " if not text or text.startswith("`") or text.endswith("`") else ""
     return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def is_left_open(blocks: list[Fence]) -> bool:
+    """The end of a quote closes a fence inside it."""
+    return bool(blocks) and blocks[-1].closing_lead is None and ">" not in blocks[-1].lead
+
+
+def closed(text: str, fence: Fence) -> str:
+    return text.removesuffix("\n") + "\n" + fence.indent + fence.marks
+
+
+def with_fence_closed(text: str) -> str:
+    blocks = fences(text)
+    return closed(text, blocks[-1]) if is_left_open(blocks) else text
 
 
 def fence_spans(text: str) -> Iterator[Span]:

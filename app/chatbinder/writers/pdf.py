@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from chatbinder.transcript.turns import Transcript
-from chatbinder.writers.shared import design, wording
+from chatbinder.writers.shared import design
+from chatbinder.writers.shared.front import front_of
+from chatbinder.writers.shared.layout import lay_out
+from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.typeset.pieces import Piece
 from chatbinder.writers.typeset.press import Press, body, chapters, divide, load_of
 from chatbinder.writers.typeset.strings import literal, unprinted
@@ -13,21 +17,26 @@ from chatbinder.writers.writer import Context, Need
 
 # Typst takes about a gigabyte for this many, and in a browser tab it dies a few thousand pages later.
 VOLUME_PAGES = 1000
+_USUAL_LINE = design.PAPER["a4"][0] - 2 * design.MARGIN
 
 
 class PdfWriter:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._paper = width, height = design.PAPER[context.options.paper]
-        self._page_height = height - 2 * design.MARGIN
-        self._press = Press(context, width - 2 * design.MARGIN, format="pdf", timestamp=int(context.now))
+        self._page = page = design.page_of(context.options)
+        # Heights are guessed for the usual type and line.
+        self._page_height = page.text_height * min(1, page.text_width / _USUAL_LINE / page.scale) / page.scale
+        archival = {"pdf_standards": ["a-2b"]} if context.options.is_record else {}
+        self._press = Press(context, page, format="pdf", timestamp=int(context.now), **archival)
         self._pending: list[Piece] = []
         # The share of a volume that the pending pieces fill.
         self._load = 0.0
         self._volumes = 0
+        self._added = 0
 
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
-        pieces = yield from self._press.prepare(transcript)
+        self._added += 1
+        pieces = yield from self._press.prepare(lay_out(transcript, self._context, self._added))
         tallest = VOLUME_PAGES * self._page_height
         for stretch in divide(pieces, tallest):
             # Each conversation starts on a new page.
@@ -41,31 +50,34 @@ class PdfWriter:
         if self._pending:
             yield from self._volume(last=True)
 
-    def _volume(self, last: bool) -> list[bytes]:
-        alone = last and not self._volumes
-        part = "" if alone else self._context.labels("volume", number=self._volumes + 1)
-        output = self._press.run(self._pending, partial(self._bind, part))
+    def _volume(self, last: bool) -> Iterator[Need | bytes]:
+        context, pieces = self._context, self._pending
+        number = 0 if last and not self._volumes else self._volumes + 1
+        suffix = f" ({context.labels('volume', number=number)})" if number else ""
+        about = replace(pieces[0].chapter.sheet.about, title=pieces[0].chapter.title + suffix)
+        if context.options.combine:
+            front = front_of([run[0].chapter.sheet for run in chapters(pieces)], context, number)
+            about = front.about
+            if front.title or front.details or front.contents:
+                pieces = [*(yield from self._press.prepare(front)), *pieces]
+        output = self._press.run(pieces, partial(self._bind, about, suffix))
         self._pending, self._load = [], 0.0
         self._volumes += 1
-        return output
+        yield from output
 
-    def _bind(self, part: str, pieces: list[Piece]) -> str:
-        labels, combined = self._context.labels, self._context.options.combine
-        suffix = f" ({part})" if part else ""
-        title = (labels("combined_title") if combined else pieces[0].chapter.title) + suffix
-        width, height = self._paper
+    def _bind(self, about: About, suffix: str, pieces: list[Piece]) -> str:
+        page, prefix = self._page, literal(about.page_prefix)
+        numbering = f"(n,..)=>{prefix}+str(n)" if about.page_prefix else '"1"'
+        author = unprinted(about.author) if about.author else "()"
         lines = [
-            f"set document(title:{unprinted(title)})",
-            f'set page(width:{width}pt,height:{height}pt,margin:{design.MARGIN}pt,numbering:"1")',
+            f"set document(title:{unprinted(about.title)},author:{author})",
+            f"set page(width:{page.width}pt,height:{page.height}pt,margin:{page.margin}pt)",
+            f"set page(numbering:{numbering})",
         ]
-        if combined:
-            name, exported = literal(title), literal(wording.export_line(self._context))
-            lines += [
-                f"set page(footer:footer({name}))",
-                f"title-block({name},{name},({exported},),ltr,outlined:false)",
-                f"contents({literal(labels('contents'))})",
-            ]
         for run in chapters(pieces):
-            footer = f"footer([#{run[0].chapter.footer}]+{literal(suffix)})"
-            lines.append(body(run, f"show: page.with(footer:{footer})"))
+            chapter = run[0].chapter
+            part = literal("" if chapter.sheet.about is about else suffix)
+            header = f"edge({chapter.header})" if chapter.header else "none"
+            edges = f"header:{header},footer:footer([#{chapter.footer}]+{part},{prefix})"
+            lines.append(body(run, f"show: page.with({edges})"))
         return "#{\n" + "\n".join(lines) + "\n}"

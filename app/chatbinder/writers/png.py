@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.shared.design import Page
+from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.typeset.pieces import Piece
 from chatbinder.writers.typeset.press import Press, body, divide
 from chatbinder.writers.typeset.redraw import png_size
@@ -21,10 +23,13 @@ _PLANNED = 0.7
 
 class PngWriter:
     def __init__(self, context: Context) -> None:
-        self._press = Press(context, _WIDTH - 2 * _MARGIN, format="png", ppi=72 * _PIXELS_PER_POINT)
+        self._context = context
+        self._press = Press(
+            context, Page(_WIDTH, TALLEST_PIXELS, _MARGIN, 1), format="png", ppi=72 * _PIXELS_PER_POINT
+        )
 
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
-        pieces = yield from self._press.prepare(transcript)
+        pieces = yield from self._press.prepare(lay_out(transcript, self._context))
         tallest = TALLEST_PIXELS / _PIXELS_PER_POINT
         for stretch in divide(pieces, _PLANNED * tallest):
             pictures = []

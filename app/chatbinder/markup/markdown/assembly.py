@@ -44,9 +44,9 @@ def language_of(fence: Token) -> str:
     return found[0] if found else ""
 
 
-def read_markdown(text: str, sources: Sequence[Source]) -> list[Block]:
+def read_markdown(text: str, sources: Sequence[Source], lines: dict[int, int] | None = None) -> list[Block]:
     """Raises TooDeepError."""
-    return _Assembler(text, sources).document()
+    return _Assembler(text, sources).document(lines)
 
 
 class _Assembler:
@@ -78,14 +78,16 @@ class _Assembler:
                     self.references.notes[key] = []
                 open_notes += 1
 
-    def document(self) -> list[Block]:
-        blocks = self._blocks(False)
+    def document(self, lines: dict[int, int] | None) -> list[Block]:
+        blocks = self._blocks(False, lines=lines)
         for key, holder, start, end in reversed(self.written):
             if key in self.references.used and key not in self.references.refused:
                 del holder[start:end]
         return blocks
 
-    def _blocks(self, rtl: bool, item: Item | None = None) -> list[Block]:
+    def _blocks(
+        self, rtl: bool, item: Item | None = None, lines: dict[int, int] | None = None
+    ) -> list[Block]:
         """Reads up to the token that closes the container, whose direction is `rtl`."""
         blocks: list[Block] = []
         for token in self.tokens:
@@ -106,6 +108,8 @@ class _Assembler:
                 blocks += [Paragraph([Code(token.info.strip())]), self._block(token)]
             else:
                 blocks.append(self._block(token))
+            if lines is not None and token.map:
+                lines |= dict.fromkeys(map(id, blocks[len(lines) :]), token.map[0])
         return blocks
 
     def _block(self, token: Token) -> Block:

@@ -1,7 +1,7 @@
 """The tree as HTML, with classes and no style attributes, so that a strict policy allows it."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 
 from chatbinder.markup import tree
@@ -19,6 +19,14 @@ _WIDE_TABLES = {"wide": 80, "wider": 100, "widest": 125}
 _LONG_FORMULA = 40
 
 
+# Gives the address of a picture, fit to stand in an attribute.
+PictureSource = Callable[[tree.Picture], str]
+
+
+def _embedded(picture: tree.Picture) -> str:
+    return f"data:{picture.media_type};base64,{b64encode(picture.data).decode()}"
+
+
 def render_blocks(
     blocks: Iterable[tree.Block],
     notices: list[Notice],
@@ -26,13 +34,16 @@ def render_blocks(
     prefix: str = "",
     rank: int = 3,
     fold: bool = False,
+    picture: PictureSource | None = None,
+    names: Mapping[int, str] | None = None,
 ) -> str:
-    """The content of one turn, followed by its footnotes.
+    """The content of one turn, followed by its footnotes. It is also well-formed XML.
 
     `prefix` starts every id, and must differ between the turns of a page. `rank` is the level of the highest
-    heading. With `fold`, reasoning, tool details and instructions start closed.
+    heading. With `fold`, reasoning, tool details and instructions start closed. With a section's `names`, the
+    element of each block that can be left out has its name in `data-paragraph`.
     """
-    renderer = _Renderer(notices, escape(prefix), rank, fold)
+    renderer = _Renderer(notices, escape(prefix), rank, fold, picture or _embedded, names or {})
     return renderer.blocks(blocks) + renderer.footnotes()
 
 
@@ -41,17 +52,35 @@ def _direction(rtl: bool, within_rtl: bool) -> str:
 
 
 class _Renderer:
-    def __init__(self, notices: list[Notice], prefix: str, rank: int, fold: bool) -> None:
+    def __init__(
+        self,
+        notices: list[Notice],
+        prefix: str,
+        rank: int,
+        fold: bool,
+        picture: PictureSource,
+        names: Mapping[int, str],
+    ) -> None:
         self.notices = notices
         self.prefix = prefix
         self.rank = rank
         self.fold = fold
+        self.picture = picture
+        self.names = names
         # By the identity of a note's blocks: its number, and the blocks.
         self.notes: dict[int, tuple[int, list[tree.Block]]] = {}
         self.outline: list[int] = []
 
     def blocks(self, blocks: Iterable[tree.Block], rtl: bool = False) -> str:
-        return "".join([self._block(block, rtl) for block in blocks])
+        draw = self._named if self.names else self._block
+        return "".join([draw(block, rtl) for block in blocks])
+
+    def _named(self, block: tree.Block, rtl: bool) -> str:
+        html = self._block(block, rtl)
+        if not (html and (name := self.names.get(id(block)))):
+            return html
+        at = len(html) - len(html[1:].lstrip("abcdefghijklmnopqrstuvwxyz123456"))
+        return f'{html[:at]} data-paragraph="{escape(name)}"{html[at:]}'
 
     def _block(self, block: tree.Block, rtl: bool) -> str:
         match block:
@@ -69,17 +98,18 @@ class _Renderer:
                 return f'<div class="formula" dir="ltr"{reach}>{self._math(block.tex, True)}</div>\n'
             case tree.Quote():
                 content = self.blocks(block.children, block.rtl)
-                return f"<blockquote{_direction(block.rtl, rtl)}>{content}</blockquote>\n"
+                kind = f' class="callout callout-{block.callout}"' if block.callout else ""
+                return f"<blockquote{kind}{_direction(block.rtl, rtl)}>{content}</blockquote>\n"
             case tree.Table():
                 return self._table(block, rtl)
             case tree.Rule():
-                return "<hr>\n"
+                return "<hr/>\n"
             case tree.Picture():
-                source = f"data:{block.media_type};base64,{b64encode(block.data).decode()}"
+                source = self.picture(block)
                 size = f'width="{block.width}" height="{block.height}"'
-                return f'<figure><img alt="{escape(block.alt)}" {size} src="{source}"></figure>\n'
+                return f'<figure><img alt="{escape(block.alt)}" {size} src="{source}"/></figure>\n'
             case tree.Panel():
-                state = "" if self.fold and block.kind != "artifact" else " open"
+                state = "" if self.fold and block.kind != "artifact" else ' open=""'
                 title = f'<summary dir="auto">{escape(block.title, False)}</summary>'
                 return (
                     f'<details class="{block.kind}"{state}>{title}{self.blocks(block.children)}</details>\n'
@@ -95,7 +125,8 @@ class _Renderer:
         content = self._inlines(heading.children)
         if not content:
             return ""
-        return f'<{tag} class="level{heading.level}"{_direction(heading.rtl, rtl)}>{content}</{tag}>\n'
+        name = f' id="{heading.anchor}"' if heading.anchor else ""
+        return f'<{tag}{name} class="level{heading.level}"{_direction(heading.rtl, rtl)}>{content}</{tag}>\n'
 
     def _list(self, node: tree.List, rtl: bool) -> str:
         tag = "ul" if node.start is None else "ol"
@@ -147,7 +178,7 @@ class _Renderer:
                 case tree.Code():
                     pieces.append(f"<code>{escape(node.text, False)}</code>")
                 case tree.Break():
-                    pieces.append("<br>")
+                    pieces.append("<br/>")
                 case tree.Link():
                     pieces.append(link(node.url, self._inlines(node.children)))
                 case tree.Math():

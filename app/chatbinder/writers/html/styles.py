@@ -16,6 +16,7 @@ _COLOURS = PALETTE | {
     "assistant": design.ASSISTANT,
     "code-ground": design.CODE_GROUND,
     "header-ground": design.TABLE_HEADER_GROUND,
+    **{f"callout-{kind}": colour for kind, colour in design.CALLOUTS.items()},
 }
 
 

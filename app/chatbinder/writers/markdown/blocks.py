@@ -60,7 +60,7 @@ class Blocks:
 
     def body(self, turn: Turn) -> Iterator[str]:
         if label := wording.branch_label(turn, self._context):
-            yield _placeholder(label)
+            yield placeholder(label)
         for part in turn.parts:
             yield from filter(None, self._part(part))
 
@@ -99,11 +99,12 @@ class Blocks:
                 return [quoted(self._thinking, self._prose(part.text.strip("\n")))]
             case Artifact():
                 text = self._prose(part.text) if part.language is None else fenced(part.text, part.language)
-                return [f"**{literal(wording.artifact_title(part, self._context))}**", text]
+                title = f"**{literal(wording.artifact_title(part, self._context))}**"
+                return [text] if self._context.options.content_only else [title, text]
             case Image():
                 return [self._image(part)]
             case Gap():
-                return [_placeholder(wording.gap_label(part, self._context))]
+                return [placeholder(wording.gap_label(part, self._context))]
             case ToolCall() if part.input or part.output:
                 return self._tool_details(part)
         return []
@@ -124,7 +125,7 @@ class Blocks:
         if path := self._saved(image.file, image.name or "picture"):
             return f"![{link_text(image.alt or image.name)}]({path})"
         label = wording.picture_label(image, self._context)
-        return link(label, image.url) if wording.is_web_address(image.url) else _placeholder(label)
+        return link(label, image.url) if wording.is_web_address(image.url) else placeholder(label)
 
     def _attachment(self, attachment: Attachment) -> str:
         name = code_span(attachment.name or self._context.labels("file"))
@@ -147,5 +148,5 @@ def _escaped(match: re.Match[str]) -> str:
     return "\\" + match[0]
 
 
-def _placeholder(label: str) -> str:
+def placeholder(label: str) -> str:
     return f"*[{literal(label)}]*"

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from chatbinder.markup.fences import WIDGET, Fence, fences
-from chatbinder.markup.prose import fenced
+from chatbinder.markup.prose import closed, fenced, is_left_open, with_fence_closed
 from chatbinder.writers.markdown.inert import AUTOLINK, HONOURED_TAG, is_local_picture, is_safe, may_be_live
 from chatbinder.writers.markdown.rewrite import Rewriter
 
@@ -48,22 +48,13 @@ def _assemble(text: str, blocks: list[Fence], rewriter: Rewriter | None = None) 
     for fence in blocks:
         pieces += [_prose(text[at : fence.start], rewriter, at > 0), text[fence.start : fence.end]]
         at = fence.end
-    if _is_left_open(blocks):
-        return _closed("".join(pieces), blocks[-1])
+    if is_left_open(blocks):
+        return closed("".join(pieces), blocks[-1])
     return ("".join(pieces) + _prose(text[at:].rstrip(), rewriter, at > 0)).rstrip()
 
 
 def _prose(stretch: str, rewriter: Rewriter | None, after_fence: bool) -> str:
     return _with_breaks(rewriter.rewrite(stretch, after_fence) if rewriter else stretch)
-
-
-def _is_left_open(blocks: list[Fence]) -> bool:
-    """The end of a quote closes a fence inside it."""
-    return bool(blocks) and blocks[-1].closing_lead is None and ">" not in blocks[-1].lead
-
-
-def _closed(text: str, fence: Fence) -> str:
-    return text.removesuffix("\n") + "\n" + fence.indent + fence.marks
 
 
 def as_in_widget(text: str) -> str:
@@ -104,12 +95,7 @@ def joined_as_written(blocks: Iterable[str]) -> str:
     *earlier, last = list(blocks) or [""]
     if not earlier:
         return last
-    return "\n\n".join([*(_with_fence_closed(block).strip("\r\n") for block in earlier), last.lstrip("\r\n")])
-
-
-def _with_fence_closed(text: str) -> str:
-    blocks = fences(text)
-    return _closed(text, blocks[-1]) if _is_left_open(blocks) else text
+    return "\n\n".join([*(with_fence_closed(block).strip("\r\n") for block in earlier), last.lstrip("\r\n")])
 
 
 def _repairs(text: str, result: str) -> Iterator[str]:

@@ -66,6 +66,7 @@ def front_of(sheets: list[Sheet], context: Context, volume: int = 0) -> Sheet:
         exported="" if context.options.content_only else wording.export_line(context),
         cover=_cover(origins, context),
         contents=[entry for sheet in sheets for entry in sheet.entries],
+        rank=sheets[0].rank,
     )
     front.about = _about(front, front.title or context.labels("artifact"), origins[0], context)
     return front

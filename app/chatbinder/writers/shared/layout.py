@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from chatbinder.markup.parse import clean, parse_answer, parse_prompt
+from chatbinder.markup.stretches import stretches
 from chatbinder.markup.tree import (
     Block,
     Code,
@@ -22,6 +24,7 @@ from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.diagrams.placing import place_drawings
 from chatbinder.writers.shared import wording
 from chatbinder.writers.shared.callouts import mark_callouts
+from chatbinder.writers.shared.content import as_document
 from chatbinder.writers.shared.front import add_front, head_of, unfolded
 from chatbinder.writers.shared.pictures import load_picture
 from chatbinder.writers.shared.sheet import Section, Sheet
@@ -38,8 +41,11 @@ def lay_out(transcript: Transcript, context: Context, number: int = 1) -> Sheet:
         else lay_out_turn(turn, context)
         for turn in wording.with_gaps(transcript.turns, context)
     ]
-    for section in sheet.sections if context.options.content_only else ():
-        section.blocks = list(unfolded(section.blocks))
+    if context.options.content_only:
+        sheet.sections = [
+            Section(role, "", "", [block for section in run for block in unfolded(section.blocks)])
+            for role, run in groupby(sheet.sections, lambda section: section.role)
+        ]
     add_front(sheet, transcript, context, number)
     return sheet
 
@@ -54,14 +60,55 @@ def lay_out_head(transcript: Transcript, context: Context) -> Sheet:
 
 
 def lay_out_turn(turn: Turn, context: Context) -> Section:
-    blocks: list[Block] = []
+    turn = as_document(turn, context) if context.options.content_only else turn
+    section = Section(turn.role, *wording.heading_of(turn, context), [], wording.facts_of(turn, context))
+    blocks, names = section.blocks, iter(turn.names)
     if label := wording.branch_label(turn, context):
         blocks.append(_placeholder(label))
     for part in turn.parts:
-        blocks += _part(part, turn, context)
+        if isinstance(part, Text | Artifact):
+            blocks += _written(part, turn, context, next(names, {}), section)
+        else:
+            blocks += _part(part, turn, context)
     blocks += _closing_notes(turn, context)
     place_drawings(blocks, context.drawings)
-    return Section(turn.role, *wording.heading_of(turn, context), blocks, wording.facts_of(turn, context))
+    return section
+
+
+def _written(
+    part: Text | Artifact, turn: Turn, context: Context, names: dict[int, str], section: Section
+) -> list[Block]:
+    """`names` are by line, and go into the section's."""
+    is_prompt = isinstance(part, Text) and turn.role == "user"
+    is_typed = is_prompt and not context.options.format_prompts
+    blocks: list[Block] = []
+    lines: dict[int, int] = {}
+    if isinstance(part, Artifact) and part.language is not None:
+        blocks = [_code(part.text, part.language)]
+    elif is_prompt and names:
+        # A prompt's paragraphs are those that were typed, however it is shown.
+        for stretch in stretches(clean(part.text), is_typed=True):
+            read = parse_prompt(stretch.text) if is_typed else _markdown(stretch.text, turn, context)
+            lines |= dict.fromkeys(map(id, read), stretch.start)
+            blocks += read
+    else:
+        blocks = (
+            parse_prompt(part.text)
+            if is_typed
+            else _markdown(part.text, turn, context, lines if names else None)
+        )
+    if names:
+        section.names |= {id(one): name for one in blocks if (name := names.get(lines.get(id(one), -1)))}
+    if isinstance(part, Artifact):
+        return [Panel("artifact", line(wording.artifact_title(part, context)), blocks)]
+    return blocks
+
+
+def _markdown(text: str, turn: Turn, context: Context, lines: dict[int, int] | None = None) -> list[Block]:
+    blocks = parse_answer(text, turn.sources, context.notices, lines)
+    if "[!" in text:
+        mark_callouts(blocks, context.labels)
+    return blocks
 
 
 def _placeholder(label: str) -> Note:
@@ -69,22 +116,9 @@ def _placeholder(label: str) -> Note:
 
 
 def _part(part: Part, turn: Turn, context: Context) -> list[Block]:
-    def markdown(text: str) -> list[Block]:
-        blocks = parse_answer(text, turn.sources, context.notices)
-        if "[!" in text:
-            mark_callouts(blocks, context.labels)
-        return blocks
-
     match part:
-        case Text():
-            is_typed = turn.role == "user" and not context.options.format_prompts
-            return parse_prompt(part.text) if is_typed else markdown(part.text)
         case Thinking():
-            return [Panel("thinking", context.labels("thinking"), markdown(part.text))]
-        case Artifact():
-            body: list[Block]
-            body = markdown(part.text) if part.language is None else [_code(part.text, part.language)]
-            return [Panel("artifact", line(wording.artifact_title(part, context)), body)]
+            return [Panel("thinking", context.labels("thinking"), _markdown(part.text, turn, context))]
         case Image():
             return [_image(part, context)]
         case Gap():

@@ -3,7 +3,7 @@
 A sheet is drawn in the order of its fields, and whatever is empty is not drawn at all.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from chatbinder.markup.tree import Block
 from chatbinder.model import Role
@@ -83,3 +83,7 @@ class Sheet:
     # For the front of a combined document: its lines of the contents, and its transcript without the turns.
     entries: list[Entry] = field(default_factory=list)
     origin: Transcript | None = None
+
+    def emptied(self) -> "Sheet":
+        """What is worth keeping once it has been drawn."""
+        return replace(self, cover=[], preface=[], sections=[])

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.shared.front import front_of
 from chatbinder.writers.shared.layout import lay_out
-from chatbinder.writers.shared.wording import export_line
+from chatbinder.writers.shared.sheet import Entry, Sheet
 from chatbinder.writers.text.blocks import RULE_WIDTH, render_turn, underlined
 from chatbinder.writers.text.tables import display_width
 from chatbinder.writers.writer import Context
@@ -14,28 +15,41 @@ class TextWriter:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._conversations: list[bytes] = []
-        self._entries: list[str] = []
+        self._sheets: list[Sheet] = []
 
     def add(self, transcript: Transcript) -> Iterator[bytes]:
-        context = self._context
-        combine = context.options.combine
-        sheet = lay_out(transcript, context)
-        title = f"{len(self._entries) + 1}. {sheet.title}" if combine else sheet.title
-        head = [*underlined([title], "═"), sheet.details, sheet.url, "" if combine else sheet.exported]
-        pieces = ["\n".join(filter(None, head)), render_turn(sheet.preface, context)]
-        for section in sheet.sections:
-            speaker = f"── {' · '.join(filter(None, [section.speaker, section.when]))} "
-            pieces.append("\n" + speaker + "─" * (RULE_WIDTH - display_width(speaker)))
-            pieces.append(render_turn(section.blocks, context))
-        self._conversations.append(("\n\n".join(filter(None, pieces)) + "\n").encode())
-        self._entries.append(f"{title} ({sheet.details})" if sheet.details else title)
+        number = len(self._sheets) + 1
+        sheet = lay_out(transcript, self._context, number)
+        if sheet.anchor:
+            sheet.title = f"{number}. {sheet.title}"
+            sheet.entries = [Entry(sheet.title, sheet.details, sheet.anchor)]
+        self._conversations.append(self._drawn(sheet))
+        self._sheets.append(sheet.emptied())
         return iter(())
 
     def finish(self) -> Iterator[bytes]:
-        labels = self._context.labels
-        front = []
-        if self._context.options.combine:
-            lines = [*underlined([labels("combined_title")], "═"), export_line(self._context), ""]
-            lines += [*underlined([labels("contents")], "─"), *self._entries, ""]
-            front.append("\n".join(lines).encode())
-        yield b"\n\n\n".join(front + self._conversations)
+        context = self._context
+        front = [self._drawn(front_of(self._sheets, context))] if context.options.combine else []
+        yield b"\n\n\n".join([*filter(bytes.strip, front), *self._conversations])
+
+    def _drawn(self, sheet: Sheet) -> bytes:
+        context = self._context
+        title = underlined([sheet.title], "═") if sheet.title else []
+        head = filter(None, [*title, sheet.details, sheet.url, sheet.exported])
+        pieces = ["\n".join(head), render_turn(sheet.cover, context)]
+        if sheet.contents:
+            label = underlined([context.labels("contents")], "─")
+            pieces.append("\n".join([*label, *map(_entry, sheet.contents)]))
+        pieces.append(render_turn(sheet.preface, context))
+        for section in sheet.sections:
+            if section.speaker:
+                speaker = f"── {' · '.join(filter(None, [section.speaker, section.when]))} "
+                pieces.append(
+                    "\n".join(["", speaker + "─" * (RULE_WIDTH - display_width(speaker)), *section.facts])
+                )
+            pieces.append(render_turn(section.blocks, context))
+        return ("\n\n".join(filter(None, pieces)) + "\n").encode()
+
+
+def _entry(entry: Entry) -> str:
+    return "  " * (entry.level - 1) + entry.text + (f" ({entry.when})" if entry.when else "")

@@ -70,7 +70,9 @@ class Place:
 class BlockWriter:
     """Writes the blocks of one conversation."""
 
-    def __init__(self, notices: list[Notice], picture_numbers: Iterator[int]) -> None:
+    def __init__(self, notices: list[Notice], picture_numbers: Iterator[int], above: int = 2) -> None:
+        """`above` is how many levels of heading rank above a message's own."""
+        self._above = above
         self._notices = notices
         self._picture_numbers = picture_numbers
         self._footnotes: dict[int, int] = {}
@@ -108,10 +110,9 @@ class BlockWriter:
                 source = f"par({self.text(block.children, place.room, design.BODY_SIZE)})"
                 return f"lead-in({source})" if _is_lead_in(block) else source
             case Heading():
-                words = self.text(
-                    block.children, place.room, design.HEADING_SIZES[block.level - 1], bold=True
-                )
-                return f"heading(level:{block.level + 2},{words})"
+                words = self.text(block.children, place.room, design.HEADING_SIZES[block.level - 1], True)
+                sized = f"text(size:design.heading-sizes.at({block.level - 1}),{words})"
+                return f'anchored({block.level + self._above},"{block.anchor}",{sized})'
             case List():
                 return self._list(block, place)
             case CodeBlock():
@@ -122,6 +123,13 @@ class BlockWriter:
                 return "{" + ";".join(map(self._table, fit_table(block, place.room, _TABLE_SIZE))) + "}"
             case Quote() if place.depth >= _DEEPEST:
                 return self._blocks(block.children, place)
+            case Quote() if block.callout:
+                inside = place.inside(BAR_INDENT, block.rtl)
+                title, body = (
+                    self._blocks(half, inside) for half in (block.children[:1], block.children[1:])
+                )
+                side = "right" if block.rtl else "left"
+                return f'callout({side},"{design.CALLOUTS[block.callout]}",{title},{body})'
             case Quote():
                 body = self._blocks(block.children, place.inside(BAR_INDENT, block.rtl))
                 return f"quotation({'right' if block.rtl else 'left'},{body})"

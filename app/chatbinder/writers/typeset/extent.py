@@ -89,6 +89,9 @@ def _halve(block: Block) -> list[Block]:
             return [replace(block, children=half) for half in _halve_inlines(block.children)]
         case CodeBlock():
             return [replace(block, text=half) for half in _halve_text(block.text, "\n")]
+        case Quote() if block.callout and len(block.children) > 1:
+            rest = Quote(block.children[1:], block.rtl)
+            return [replace(block, children=block.children[:1]), rest]
         case Quote() | Panel():
             return [replace(block, children=half) for half in _halve_blocks(block.children)]
         case Table() if middle := len(block.rows) // 2:

@@ -2,7 +2,7 @@
 
 fonts.json lists the fonts that the page carries, in order of preference, with the code points that each is
 worth trying for. Typst embeds the rest: DejaVu Sans Mono for code, New Computer Modern Math for formulas, and
-Libertinus Serif, which sets the text on a machine that has no fonts.
+Libertinus Serif, which sets the text if the person asks for a serif, or on a machine that has no fonts.
 """
 
 import json
@@ -100,8 +100,9 @@ def unusual_characters(text: str) -> str:
 class Fonts:
     """The fonts of one document."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, own_look: bool = True) -> None:
         self._context = context
+        self._serif = ["Libertinus Serif"] if own_look and context.options.font == "serif" else []
         self._asked: set[str] = set()
 
     @property
@@ -146,7 +147,7 @@ class Fonts:
             found = (next((name for name in names if name in compiler.families), "") for names in choices)
             return list(filter(None, found))
 
-        first = [literal(name) for name in present(_families()[:1])]
+        first = [literal(name) for name in [*self._serif, *present(_families()[:1])]]
         for family in _script_families(characters):
             entry = "(name: {}, covers: regex({}))" if family.scripts == "Emoji" else "{}"
             first += [entry.format(literal(name), _EMOJI_ONLY) for name in present([family])]
@@ -157,6 +158,12 @@ class Fonts:
         lists = (f"{code}: {array([*first, *map(literal, names), *last])}" for code, names in han.items())
         has_bold = compiler.bold_families.issuperset(han["SC"])
         return f"#let fonts = {array(lists)}\n#let han-has-bold = {str(has_bold).lower()}\n"
+
+    def family_for(self, character: str, region: str) -> str:
+        """The family for a character of a script that has its own. Empty if there is none here."""
+        families = _han_families(region) if CJK.match(character) else _script_families(character)
+        names = (name for family in families for name in (family.name, *_STAND_INS.get(family.name, ())))
+        return next((name for name in names if name in self.compiler.families), "")
 
     def _devanagari(self) -> list[str]:
         return sorted(filter(_SHAPES_DEVANAGARI.search, self.compiler.families))

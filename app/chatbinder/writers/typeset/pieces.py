@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from chatbinder.locales import Labels
 from chatbinder.markup.direction import is_rtl
 from chatbinder.markup.tree import (
     Block,
@@ -31,6 +32,7 @@ from chatbinder.markup.tree import (
 )
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
+from chatbinder.writers.shared.front import opening_of
 from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.shared.sheet import Section, Sheet
 from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened
@@ -42,6 +44,8 @@ from chatbinder.writers.typeset.strings import array, literal, unprinted, width_
 _TALLEST_PIECE = 6000
 _SPEAKER_HEIGHT = 45
 _TITLE_HEIGHT = 110
+_ENTRY_HEIGHT = 20
+_TALLEST_STICKY = 200
 _BOOKMARK_LENGTH = 60
 # In ems.
 _FOOTER_ROOM = 40
@@ -49,14 +53,20 @@ _FOOTER_ROOM = 40
 
 @dataclass(slots=True, eq=False)
 class Chapter:
-    """What a conversation's pieces share. But for `title`, its strings are source."""
+    """What a sheet's pieces share. Its strings are source."""
 
-    title: str
+    # Emptied.
+    sheet: Sheet
     # The arguments of `title-block`.
     head: str
+    header: str
     footer: str
     # Its own region for Han characters, and then those of single paragraphs.
     regions: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return self.sheet.about.title
 
 
 @dataclass(slots=True, eq=False)
@@ -66,6 +76,8 @@ class Speech:
     heading: str
     # For a prompt, the side that its bar is on.
     bar: str
+    # Whether it goes to the next page with what follows it.
+    sticky: bool = False
 
 
 @dataclass(slots=True)
@@ -79,24 +91,34 @@ class Piece:
     pictures: dict[str, Picture] = field(default_factory=dict)
 
 
-def pieces_of(sheet: Sheet, room: float, writer: BlockWriter) -> list[Piece]:
+def pieces_of(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) -> list[Piece]:
     chapter = chapter_of(sheet, room, writer)
     pieces = [Piece(chapter, None, "", _TITLE_HEIGHT)]
 
-    def add(blocks: list[Block], speech: Speech | None) -> None:
+    def add(blocks: list[Block], speech: Speech | None) -> float:
         place = Place(room - BAR_INDENT if speech and speech.bar else room)
+        in_all = 0.0
         for whole in blocks:
             for block, height in portions(whole, _TALLEST_PIECE):
                 pieces.append(
                     Piece(chapter, speech, writer.write(block, place), height, block, writer.pictures)
                 )
                 writer.pictures = {}
+                in_all += height
+        return in_all
 
+    add(sheet.cover, None)
+    if sheet.contents:
+        source = _contents(sheet, room, writer, labels("contents"))
+        pieces.append(Piece(chapter, None, source, _ENTRY_HEIGHT * len(sheet.contents)))
+    if sheet.cover or sheet.contents:
+        pieces[-1].source += ";page-end"
     add(sheet.preface, None)
     for section in sheet.sections:
-        speech = _speech(section)
+        speech = _speech(section, room, writer)
         pieces.append(Piece(chapter, speech, "", _SPEAKER_HEIGHT))
-        add(section.blocks, speech)
+        # To keep a long prompt with its answer would leave much of a page empty.
+        speech.sticky = add(section.blocks, speech) < _TALLEST_STICKY and section is not sheet.sections[-1]
     region = region_of(sheet.title + "".join(piece.source for piece in pieces)) or "SC"
     chapter.regions = [region, *sorted(writer.regions - {region})]
     return pieces
@@ -104,24 +126,36 @@ def pieces_of(sheet: Sheet, room: float, writer: BlockWriter) -> list[Piece]:
 
 def chapter_of(sheet: Sheet, room: float, writer: BlockWriter) -> Chapter:
     def quiet(text: str) -> str:
-        return writer.text([Run(text)], room, design.QUIET_SIZE)
+        return _directed(text, writer.text([Run(text)], room, design.QUIET_SIZE))
 
     lines = [quiet(sheet.details)] if sheet.details else []
     if sheet.url:
         lines.append(link(sheet.url, quiet(sheet.url)))
     if sheet.exported:
         lines.append(quiet(sheet.exported))
-    title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True)
-    # The contents draw the bookmark's name, so it too must be able to break.
-    name = writer.text([Run(sheet.title)], room * 0.85, design.BODY_SIZE)
-    short = sheet.title[: _FOOTER_ROOM * 2]
-    while width_of(short) > _FOOTER_ROOM:
+    title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True) if sheet.title else "none"
+    name = unprinted(sheet.title) if sheet.rank else "none"
+    head = f'"{sheet.anchor}",{name},{title},{array(lines)},{"rtl" if is_rtl(sheet.title) else "ltr"}'
+    about, short = sheet.about, sheet.about.running_title[: _FOOTER_ROOM * 2]
+    while width_of(short) > min(_FOOTER_ROOM, room / 11):
         short = short[:-1]
-    footer = literal(short if short == sheet.title else f"{short.rstrip()}…")
-    direction = "ltr"
-    if is_rtl(sheet.title):
-        direction, name, footer = "rtl", f"leftwards({name})", f"leftwards({footer})"
-    return Chapter(sheet.title, f"{name},{title},{array(lines)},{direction}", footer)
+    running = short if short == about.running_title else f"{short.rstrip()}…"
+    footer = quiet(about.footer) if about.footer else _directed(running, literal(running))
+    return Chapter(sheet.emptied(), head, quiet(about.header) if about.header else "", footer)
+
+
+def _directed(text: str, source: str) -> str:
+    return f"leftwards({source})" if is_rtl(text) else source
+
+
+def _contents(sheet: Sheet, room: float, writer: BlockWriter, label: str) -> str:
+    entries = (
+        f'"{entry.anchor}":({entry.level},'
+        f"{_directed(entry.text, writer.text([Run(entry.text)], room * 0.55, design.BODY_SIZE))},"
+        f"{literal(entry.when)})"
+        for entry in sheet.contents
+    )
+    return f"contents({literal(label)},{literal(sheet.about.page_prefix)},{array(entries)})"
 
 
 def as_plain(piece: Piece, room: float, label: str) -> tuple[Piece, Notice]:
@@ -138,15 +172,17 @@ def as_plain(piece: Piece, room: float, label: str) -> tuple[Piece, Notice]:
     return replace(piece, source=source, block=None, pictures={}), notice
 
 
-def _speech(section: Section) -> Speech:
+def _speech(section: Section, room: float, writer: BlockWriter) -> Speech:
     bookmark, bar = section.speaker, ""
     if section.role == "user":
         bar = "right" if section.blocks and getattr(section.blocks[0], "rtl", False) else "left"
-    opening = next((block for block in section.blocks if isinstance(block, Paragraph | Heading)), None)
-    if opening and (words := " ".join(plain_text(opening.children)[: 2 * _BOOKMARK_LENGTH].split())):
+    if not section.speaker:
+        return Speech("", bar)
+    if words := opening_of(section):
         bookmark += f": {words[:_BOOKMARK_LENGTH]}{'…' if len(words) > _BOOKMARK_LENGTH else ''}"
     arguments = f'"{section.role}",{literal(section.speaker)},{literal(section.when)},{unprinted(bookmark)}'
-    return Speech(f"speaker({arguments})", bar)
+    facts = array(writer.text([Run(line)], room, design.QUIET_SIZE) for line in section.facts)
+    return Speech(f'speaker({arguments},"{section.anchor}",{facts})', bar)
 
 
 def _words(block: Block | None) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """From a transcript to finished pages: the steps that the PDF and PNG writers share."""
 
+import re
 from collections.abc import Callable, Generator, Iterator
 from functools import cache
 from itertools import count, groupby
@@ -8,9 +9,8 @@ from typing import Any
 
 from chatbinder.markup.tree import Picture
 from chatbinder.model import Notice
-from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared import design
-from chatbinder.writers.shared.layout import lay_out
+from chatbinder.writers.shared.sheet import Sheet
 from chatbinder.writers.typeset.blocks import BlockWriter
 from chatbinder.writers.typeset.compiler import TypesetError
 from chatbinder.writers.typeset.fonts import Fonts, unusual_characters
@@ -29,25 +29,33 @@ Binding = Callable[[list[Piece]], str]
 
 
 class Press:
-    """Sets conversations in lines `room` points long. `settings` are those of Typst's compiler."""
+    """Sets conversations on a page. `settings` are those of Typst's compiler."""
 
-    def __init__(self, context: Context, room: float, **settings: Any) -> None:
+    def __init__(self, context: Context, page: design.Page, **settings: Any) -> None:
         self._context = context
-        self._room = room
+        # Widths are guessed for type of the usual size, and so a line for larger type counts as shorter.
+        self._room = page.text_width / page.scale
         self._settings = settings
-        self._fonts = Fonts(context)
+        is_paged = settings["format"] == "pdf"
+        self._template = _template(page, is_paged)
+        self._fonts = Fonts(context, own_look=is_paged)
         # A process has room for 65,535 file names in all, so every document uses the same ones.
         self._picture_numbers = count()
+        # PDF/A allows no box in place of a character that no font has.
+        self._stand_ins: dict[int, str] = {}
 
-    def prepare(self, transcript: Transcript) -> Generator[Need, None, list[Piece]]:
-        """Lays a conversation out, asks for its fonts and reports the characters that none has."""
+    def prepare(self, sheet: Sheet) -> Generator[Need, None, list[Piece]]:
+        """Asks for a sheet's fonts, and reports the characters that none has."""
         yield from self._fonts.start()
-        writer = BlockWriter(self._context.notices, self._picture_numbers)
-        pieces = pieces_of(lay_out(transcript, self._context), self._room, writer)
-        source = body(pieces)
-        regions = pieces[0].chapter.regions
-        if missing := (yield from self._fonts.gather(unusual_characters(source), regions, "emph(" in source)):
+        writer = BlockWriter(self._context.notices, self._picture_numbers, 2 if sheet.rank else 0)
+        pieces = pieces_of(sheet, self._room, writer, self._context.labels)
+        chapter = pieces[0].chapter
+        source = body(pieces) + chapter.header + chapter.footer + sheet.about.page_prefix
+        characters = unusual_characters(source)
+        if missing := (yield from self._fonts.gather(characters, chapter.regions, "emph(" in source)):
             self._context.notices.append(Notice("missing_glyph", _listed(missing)))
+            if self._settings.get("pdf_standards"):
+                self._stand_ins |= {ord(one): f"[U+{ord(one):04X}]" for one in missing}
         return pieces
 
     def run(self, pieces: list[Piece], bind: Binding) -> list[bytes]:
@@ -66,11 +74,13 @@ class Press:
             return self._compile([self._plain(piece)[0] if piece.block else piece for piece in mended], bind)
 
     def _compile(self, pieces: list[Piece], bind: Binding) -> list[bytes]:
-        source = bind(pieces)
+        source = bind(pieces).translate(self._stand_ins) if self._stand_ins else bind(pieces)
         fonts = self._fonts.definitions(unusual_characters(source))
         language = f"#let language = {literal(self._context.labels.language)}\n"
         files = {name: picture.data for piece in pieces for name, picture in piece.pictures.items()}
-        return self._fonts.compiler.compile(fonts + language + _template() + source, files, **self._settings)
+        return self._fonts.compiler.compile(
+            fonts + language + self._template + source, files, **self._settings
+        )
 
     def _passes(self, pieces: list[Piece], bind: Binding) -> bool:
         try:
@@ -111,7 +121,9 @@ def body(pieces: list[Piece], opening: str = "") -> str:
         sources = [piece.source for piece in run if piece.source]
         if speech:
             lines.append(speech.heading)
-        lines += [f"prompt({speech.bar},{{", *sources, "})"] if speech and speech.bar and sources else sources
+        if speech and speech.bar and sources:
+            sources = [f"prompt({speech.bar},{str(speech.sticky).lower()},{{", *sources, "})"]
+        lines += sources
     return f'with-fonts("{chapter.regions[0]}",{{\n{opening}\n' + "\n".join(lines) + "\n})"
 
 
@@ -148,9 +160,13 @@ def _listed(characters: str) -> str:
 
 
 @cache
-def _template() -> str:
+def _template(page: design.Page, is_paged: bool) -> str:
     values = {name: f'rgb("{getattr(design, name)}")' for name in _COLOURS.split()}
     values |= {name: f"{getattr(design, name)}pt" for name in _SIZES.split()}
     values["HEADING_SIZES"] = array(f"{size}pt" for size in design.HEADING_SIZES)
+    # A picture leaves room on its page for a heading.
+    values["TALLEST"] = f"{0.85 * page.text_height / page.scale}pt"
+    values |= {"SCALE": str(page.scale), "PAGED": str(is_paged).lower()}
     entries = array(f"{name.lower().replace('_', '-')}: {value}" for name, value in values.items())
-    return f"#let design = {entries}\n" + Path(__file__).with_name("template.typ").read_text("utf-8")
+    source = f"#let design = {entries}\n" + Path(__file__).with_name("template.typ").read_text("utf-8")
+    return re.sub(r"[\d.]+(?=pt\b)", lambda length: f"{float(length[0]) * page.scale:g}", source)

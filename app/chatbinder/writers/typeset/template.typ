@@ -1,4 +1,5 @@
 // The design of writers/shared/design.py. Before this come `design`, `fonts`, `han-has-bold` and `language`.
+// Each length in points here is multiplied by `design.scale` on loading, and one that is passed in, on use.
 
 #let code-font = "DejaVu Sans Mono"
 #let hairline = 0.6pt + design.hairline
@@ -19,12 +20,8 @@
 #show math.equation.where(block: true): set block(breakable: true, spacing: 13pt)
 #show math.equation.where(block: true): set par(leading: 0.65em)
 #show heading: set text(size: design.body-size)
-#show heading: it => block(
-  above: 14pt,
-  below: 7pt,
-  sticky: true,
-  text(size: design.heading-sizes.at(it.level - 3), it.body),
-)
+#show heading: it => block(above: 14pt, below: 7pt, sticky: true, it.body)
+#set heading(outlined: false, bookmarked: true)
 #show quote: set block(above: auto, below: auto)
 #show quote: it => it.body
 
@@ -56,45 +53,71 @@
 
 // Pages and turns
 
+// The contents list the headings that have an anchor.
+#let anchored(level, anchor, body) = if anchor == "" { heading(level: level, body) } else {
+  [#heading(level: level, outlined: true, body)#label(anchor)]
+}
+
 // A heading whose bookmark says something other than what is drawn.
-#let bookmarked(level, name, outlined: true, drawn) = {
+#let bookmarked(level, anchor, name, drawn) = {
   show heading: _ => drawn
-  heading(level: level, outlined: outlined, bookmarked: true, name)
+  anchored(level, anchor, name)
 }
 
-#let footer(title) = context {
-  set text(size: 8pt, fill: design.quiet)
-  [#box(title) #h(1fr) #counter(page).display("1 / 1", both: true)]
+#let edge = text.with(size: 8pt, fill: design.quiet)
+
+#let footer(words, prefix) = context edge(grid(
+  columns: (1fr, auto),
+  column-gutter: 2em,
+  box(words),
+  if prefix == "" { counter(page).display("1 / 1", both: true) } else { prefix + counter(page).display("1") },
+))
+
+// With no name, the title is no heading: those of the text rank highest.
+#let title-block(anchor, name, drawn, lines, direction) = {
+  if drawn != none {
+    let words = text(size: design.title-size, weight: 700, dir: direction, par(leading: 0.2em, drawn))
+    let title = block(width: 100%, below: 9pt, sticky: true, words)
+    if name == none { title } else { bookmarked(1, anchor, name, title) }
+  }
+  if drawn != none or lines != () {
+    block(width: 100%, stroke: (bottom: hairline), inset: (bottom: if lines == () { 0pt } else { 10pt }), below: 14pt, {
+      set par(spacing: 0.4em)
+      quiet(lines.map(par).join(default: []))
+    })
+  }
 }
 
-#let title-block(name, drawn, lines, direction, outlined: true) = {
-  let words = text(size: design.title-size, dir: direction, par(leading: 0.2em, drawn))
-  bookmarked(1, name, outlined: outlined, block(width: 100%, below: 9pt, sticky: true, words))
-  block(width: 100%, stroke: (bottom: hairline), inset: (bottom: 10pt), below: 14pt, {
-    set par(spacing: 0.4em)
-    quiet(lines.map(par).join())
-  })
-}
-
-#let contents(label) = {
+// `entries` has each anchor's level, words and date.
+#let contents(label, prefix, entries) = {
   // In a cell of its own, the number stays on the right of a right-to-left title.
-  show outline.entry: it => block(above: 7pt, link(it.element.location(), text(fill: design.ink, grid(
-    columns: (1fr, 2.6em),
-    align: (left, right + bottom),
-    [#it.body() #sym.lrm#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
-    it.page(),
-  ))))
-  block(sticky: true, below: 10pt, text(size: design.heading-sizes.at(1), weight: 700, label))
-  outline(title: none, depth: 1)
+  show outline.entry: it => {
+    let (level, words, when) = entries.at(str(it.element.label))
+    block(above: 7pt, inset: (left: (level - 1) * 14pt), link(it.element.location(), text(fill: design.ink, grid(
+      columns: (1fr, auto, auto),
+      align: (left, right + bottom, right + bottom),
+      [#words #sym.lrm#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
+      if when != "" { h(5pt) + quiet(when) },
+      if design.paged { box(width: 2.6em + measure(prefix).width, it.page()) },
+    ))))
+  }
+  block(sticky: true, above: 18pt, below: 10pt, text(size: design.heading-sizes.at(1), weight: 700, label))
+  outline(title: none)
 }
 
-#let speaker(role, name, when, bookmark) = bookmarked(2, bookmark, block(above: 18pt, below: 6pt, sticky: true, {
-  text(size: design.speaker-size, fill: design.at(role), name)
-  if when != "" { [ ] + h(5pt) + quiet(weight: 400, when) }
-}))
+#let page-end = if design.paged { pagebreak(weak: true) } else { block(spacing: 16pt, line(length: 100%, stroke: hairline)) }
 
-#let prompt(side, body) = block(
+#let speaker(role, name, when, bookmark, anchor, facts) = {
+  bookmarked(2, anchor, bookmark, block(above: 18pt, below: 6pt, sticky: true, {
+    text(size: design.speaker-size, fill: design.at(role), name)
+    if when != "" { [ ] + h(5pt) + quiet(weight: 400, when) }
+  }))
+  for fact in facts { block(sticky: true, above: 3pt, below: 6pt, edge(fact)) }
+}
+
+#let prompt(side, sticky, body) = block(
   width: 100%,
+  sticky: sticky,
   fill: design.user-wash,
   stroke: (repr(side): 2pt + design.user),
   inset: (x: 11pt, y: 8pt),
@@ -114,6 +137,11 @@
 )
 
 #let quotation(side, body) = quote(block: true, barred(side, 2pt + design.hairline, text(fill: design.quiet, body)))
+
+#let callout(side, colour, title, body) = quote(block: true, barred(side, 2pt + rgb(colour), {
+  block(sticky: true, width: 100%, below: 6pt, text(fill: rgb(colour), title))
+  body
+}))
 
 #let panel(kind, title, body) = barred(left, 2pt + design.hairline, {
   block(sticky: true, below: 6pt, quiet(weight: 700, title))
@@ -147,20 +175,22 @@
 // Typst repeats a header on each page and never breaks it, so a tall one is set as an ordinary row.
 #let first-row(tall, cells) = if tall { cells } else { (table.header(..cells),) }
 
-#let sheet(size, padding, widths, aligns, header, tall, cells) = block(width: 100%, spacing: 11pt, text(size: size, table(
-  columns: widths,
+#let sheet(size, padding, widths, aligns, header, tall, cells) = block(width: 100%, spacing: 11pt, text(size: size * design.scale, table(
+  columns: widths.map(width => width * design.scale),
   align: aligns,
-  inset: (x: padding, y: 4.5pt),
+  inset: (x: padding * design.scale, y: 4.5pt),
   stroke: hairline,
   fill: (_, row) => if row == 0 { design.table-header-ground },
   ..first-row(tall, header.map(cell => text(weight: 700, [#cell]))),
   ..cells,
 )))
 
+#let fitting(tallest) = calc.min(tallest * design.scale, design.tallest)
+
 // An SVG's words are in the source only so that their fonts are fetched.
 #let picture(path, alt, widest, tallest, words) = context {
   let shape = measure(image(path, width: 100pt))
-  block(spacing: 10pt, image(path, alt: alt, width: calc.min(widest, tallest * (100pt / shape.height))))
+  block(spacing: 10pt, image(path, alt: alt, width: calc.min(widest * design.scale, fitting(tallest) * (100pt / shape.height))))
 }
 
 // Formulas
@@ -176,8 +206,8 @@
 // A formula that may not fit is set smaller, or broken between its terms if that would be too small.
 #let fitted(room, tallest, breaks, tex, equation) = context {
   let size = measure(displayed(tex, equation))
-  let ratio = room / calc.max(1pt, size.width)
-  if tallest != none { ratio = calc.min(ratio, tallest / calc.max(1pt, size.height)) }
+  let ratio = room * design.scale / calc.max(1pt, size.width)
+  if tallest != none { ratio = calc.min(ratio, fitting(tallest) / calc.max(1pt, size.height)) }
   if breaks and ratio < 0.8 {
     block(width: 100%, spacing: 15pt, align(center, par(leading: 1em, formula(tex, $display(equation.body)$))))
   } else {

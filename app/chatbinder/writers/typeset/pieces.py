@@ -47,6 +47,8 @@ _TITLE_HEIGHT = 110
 _ENTRY_HEIGHT = 20
 _TALLEST_STICKY = 200
 _BOOKMARK_LENGTH = 60
+# Of a line of the contents, beside the date and the page.
+_ENTRY_SHARE = 0.55
 # In ems.
 _FOOTER_ROOM = 40
 
@@ -134,7 +136,7 @@ def chapter_of(sheet: Sheet, room: float, writer: BlockWriter) -> Chapter:
     if sheet.exported:
         lines.append(quiet(sheet.exported))
     title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True) if sheet.title else "none"
-    name = unprinted(sheet.title) if sheet.rank else "none"
+    name = _entry_words(sheet.title, room, writer) if sheet.rank else "none"
     head = f'"{sheet.anchor}",{name},{title},{array(lines)},{"rtl" if is_rtl(sheet.title) else "ltr"}'
     about, short = sheet.about, sheet.about.running_title[: _FOOTER_ROOM * 2]
     while width_of(short) > min(_FOOTER_ROOM, room / 11):
@@ -148,11 +150,16 @@ def _directed(text: str, source: str) -> str:
     return f"leftwards({source})" if is_rtl(text) else source
 
 
+def _entry_words(text: str, room: float, writer: BlockWriter) -> str:
+    return _directed(text, writer.text([Run(text)], room * _ENTRY_SHARE, design.BODY_SIZE))
+
+
 def _contents(sheet: Sheet, room: float, writer: BlockWriter, label: str) -> str:
+    """A chapter is listed by its own heading, so that one that Typst refuses takes its entry with it."""
+    of_chapters = sheet.rank and not sheet.sections
     entries = (
         f'"{entry.anchor}":({entry.level},'
-        f"{_directed(entry.text, writer.text([Run(entry.text)], room * 0.55, design.BODY_SIZE))},"
-        f"{literal(entry.when)})"
+        f"{'none' if of_chapters else _entry_words(entry.text, room, writer)},{literal(entry.when)})"
         for entry in sheet.contents
     )
     return f"contents({literal(label)},{literal(sheet.about.page_prefix)},{array(entries)})"

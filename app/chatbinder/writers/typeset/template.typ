@@ -88,7 +88,7 @@
   }
 }
 
-// `entries` has each anchor's level, words and date.
+// `entries` has each anchor's level, its words unless they are the heading's, and its date.
 #let contents(label, prefix, entries) = {
   // In a cell of its own, the number stays on the right of a right-to-left title.
   show outline.entry: it => {
@@ -96,7 +96,7 @@
     block(above: 7pt, inset: (left: (level - 1) * 14pt), link(it.element.location(), text(fill: design.ink, grid(
       columns: (1fr, auto, auto),
       align: (left, right + bottom, right + bottom),
-      [#words #sym.lrm#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
+      [#if words == none { it.body() } else { words } #sym.lrm#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
       if when != "" { h(5pt) + quiet(when) },
       if design.paged { box(width: 2.6em + measure(prefix).width, it.page()) },
     ))))

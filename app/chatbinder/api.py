@@ -1,12 +1,13 @@
 """The public Python API. docs/python.md describes it."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from chatbinder.bundle import Export, Report
 from chatbinder.bundle.folder import FolderSink
@@ -14,11 +15,16 @@ from chatbinder.bundle.store import OutputError
 from chatbinder.files import File, open_path
 from chatbinder.jobs import Pending, Workers
 from chatbinder.library import Library, Query, Summary
+from chatbinder.library.adding import Addition
+from chatbinder.library.library_file import LibraryFile
 from chatbinder.locales import Labels, regional_clock
 from chatbinder.model import Problem, Progress
 from chatbinder.options import Options
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context
+
+if TYPE_CHECKING:
+    from chatbinder.library.search import Hit
 
 PathLike = str | os.PathLike[str]
 OnProgress = Callable[[int, int], object]
@@ -39,20 +45,38 @@ class NothingToReadError(Exception):
 class Archive:
     """The conversations of some exports: files, archives or folders. Use it in a `with` block, or close it.
 
-    Raises OSError for a path that does not exist, and NothingToReadError.
+    With `library`, they are added to that file, and the archive is all that the file holds.
+    Raises OSError for a path that does not exist or a library that cannot be used, and NothingToReadError.
     """
 
-    def __init__(self, *inputs: PathLike, jobs: int = 1, progress: OnProgress | None = None) -> None:
-        files = [file for path in inputs for file in _files_at(Path(path))]
-        self._library = Library()
+    def __init__(
+        self,
+        *inputs: PathLike,
+        library: PathLike | None = None,
+        jobs: int = 1,
+        progress: OnProgress | None = None,
+        on_wait: Callable[[], object] | None = None,
+    ) -> None:
+        path = None if library is None else Path(library)
+        files = [file for given in inputs for file in _files_at(given, but=path)]
+        self._file = LibraryFile(path, create=bool(files), on_wait=on_wait) if path else None
+        self._library = self._file.library if self._file else Library()
         try:
-            with _workers(jobs, sum(file.size for file in files) > _INPUT_WORTH_PROCESSES) as workers:
-                _run(self._library.add(files, workers), progress)
-            if not self._library:
+            with self._alone():
+                addition = Addition(self._library)
+                if files or not path:
+                    with _workers(jobs, sum(file.size for file in files) > _INPUT_WORTH_PROCESSES) as workers:
+                        _run(addition.steps(files, workers), progress)
+            if not self._library or (files and addition.is_fruitless):
                 raise NothingToReadError(self._library.problems)
+            # The keys of the conversations that the inputs added, and of those that they changed.
+            self.new, self.changed = addition.new, addition.changed
         except BaseException:
             self.close()
             raise
+
+    def _alone(self) -> AbstractContextManager[None]:
+        return self._file.alone() if self._file else nullcontext()
 
     def __enter__(self) -> Self:
         return self
@@ -71,6 +95,13 @@ class Archive:
     def find(self, query: Query | None = None) -> list[Summary]:
         """The conversations that match, by default all of them, newest first."""
         return self._library.find(query)
+
+    def search(self, text: str, query: Query | None = None) -> "list[Hit]":
+        """The page's search among those that `query` admits: full matches, best first, then near ones."""
+        with self._alone():
+            if self._file and self._file.is_writable:
+                _run(self._library.searcher.index(), None)
+            return self._library.searcher.search(text, self.find(query))
 
     def export(
         self,
@@ -127,11 +158,19 @@ def _run(steps: Iterator[object], progress: OnProgress | None) -> None:
             progress(step.done, step.total)
 
 
-def _files_at(path: Path) -> Iterator[File]:
-    """A file, or a folder's files with their paths from the folder's own name down."""
+def _files_at(given: PathLike, but: Path | None) -> Iterator[File]:
+    """Standard input, a file, or a folder's files with their paths from the folder's own name down."""
+    if given == "-":
+        yield File.of("-", sys.stdin.buffer.read())
+        return
+    path = Path(given)
     path = path.resolve() if path.is_dir() else path
     files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+    # Closing any handle on the library would give up this process's lock on it.
+    library = but.stat() if but and but.exists() else None
     for file in files:
+        if library and os.path.samestat(file.stat(), library):
+            continue
         name = os.fsencode(file.relative_to(path.parent).as_posix()).decode(errors="replace")
         yield File(name, file.stat().st_size, partial(open_path, file))
     if not files:

@@ -84,9 +84,11 @@ class FileIndex:
         self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
         self._derived: dict[Callable[[FileIndex], Any], Any] = {}
         self._misses: set[tuple[str, str]] = set()
+        # Libraries that hold files themselves. Another process is handed those inside the model.
+        self.lenders: list[Callable[[FileRef], File | None]] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_derived": {}, "_misses": set()}
+        return vars(self) | {"_derived": {}, "_misses": set(), "lenders": []}
 
     def add(self, files: Iterable[File]) -> None:
         """Takes the files of one drop."""
@@ -106,9 +108,12 @@ class FileIndex:
         """Opening the result raises OSError if the file is no longer at hand."""
         if ref.data is not None:
             return File.of(ref.path, ref.data)
+        lent = filter(None, (lend(ref) for lend in self.lenders))
+        return self.dropped(ref) or next(lent, None) or File(ref.path, ref.size, _absent)
+
+    def dropped(self, ref: FileRef) -> File | None:
         namesakes = self._by_name.get(_key(ref.path.rpartition("/")[2]), [])
-        same = (file for file in namesakes if (file.path, file.size) == (ref.path, ref.size))
-        return next(same, None) or File(ref.path, ref.size, _absent)
+        return next((file for file in namesakes if (file.path, file.size) == (ref.path, ref.size)), None)
 
     def named(self, name: str) -> list[File]:
         return self._by_name.get(_key(name)) or self._missed("named", name)

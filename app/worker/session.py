@@ -2,9 +2,11 @@
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from chatbinder.files import NoRoomError
 from chatbinder.library import Library
 from chatbinder.library.database import temporary_database
 from chatbinder.locales import Labels
@@ -38,7 +40,7 @@ class Session:
 
     def open(self, key: str) -> Conversation:
         """The conversation being read, which is rebuilt once however often it is drawn or copied."""
-        return self.keep("open", key, lambda: self.library.load(key))
+        return self.keep("open", key, lambda: self.library.titled(key))
 
     def context(self, options: Options) -> Context:
         labels, clock = Labels(options.language), browser_clock(options.region, options.time_zone)
@@ -47,11 +49,27 @@ class Session:
             options, labels, clock, time.time(), (FONT_FOLDER,), system_fonts=False, resolve=resolve
         )
 
+    @contextmanager
+    def adding(self) -> Iterator[None]:
+        """A kept library says, until the block ends, that more was on its way."""
+        library = self.library
+        with library.transaction():
+            library.flag("unfinished", True)
+        try:
+            yield
+        finally:
+            self.changed()
+            with suppress(NoRoomError), library.transaction():
+                library.flag("unfinished", False)
+
     def changed(self) -> None:
         self._kept.clear()
 
     def clear(self) -> None:
         # Not closed, since an export may still be reading it; its Blobs go with its last reference.
+        if self.library.kept:
+            self.library.use(temporary_database(in_memory=True), kept=False)
+        self.library.resources.close()
         self.library = _new_library()
         self.changed()
         gc.collect()

@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from chatbinder.bundle.names import check_pattern
-from chatbinder.library import Query
-from chatbinder.library.overview import start_of_day
-from chatbinder.locales import LANGUAGES, Clock, regional_clock
+from chatbinder.library.query import ORDERS
+from chatbinder.locales import LANGUAGES, regional_clock
 from chatbinder.options import PRESET_FORMATS, Group, Kind, Option, Options, declared_options
 from chatbinder.version import __version__
 from chatbinder.writers.registry import FORMATS
+
+_USAGE = """%(prog)s INPUT... --to FORMAT --out DIR [options]
+       %(prog)s INPUT... --list [options]
+       %(prog)s [INPUT...] --library FILE [options]"""
 
 _EXIT_CODES = """exit status:
   0  converted, with or without warnings
@@ -34,7 +37,7 @@ _GROUPS: dict[Group, str] = {
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="chatbinder",
-        usage="%(prog)s INPUT... --to FORMAT --out DIR [options]\n       %(prog)s INPUT... --list [options]",
+        usage=_USAGE,
         description="Turn ChatGPT, Claude, Gemini and other chat exports into documents, on this machine.",
         epilog=_EXIT_CODES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -42,16 +45,24 @@ def build_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("inputs", nargs="+", type=Path, metavar="INPUT", help="an export: an archive, a folder or a file")
+    add("inputs", nargs="*", metavar="INPUT", help="an archive, a folder or a file; - is standard input")
+    add("--library", type=Path, metavar="FILE", help="add the inputs to this library, and use all of it")
     add("--to", type=str.lower, choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
     add("--out", type=Path, metavar="DIR", help="the folder to write into")
     add("--list", action="store_true", help="list the conversations instead of converting them")
     add("--version", action="version", version=f"chatbinder {__version__}")
 
     add = parser.add_argument_group("which conversations").add_argument
+    add("--find", metavar="TEXT", help="the page's search: best matches first, then near ones")
     add("--search", default="", metavar="TEXT", help='words and "quoted phrases" that must all occur')
     add("--since", type=_period, metavar="DATE", help="begun in or after YYYY, YYYY-MM or YYYY-MM-DD")
     add("--until", type=_period, metavar="DATE", help="begun in or before it")
+    add("--platform", metavar="NAME", help="from this platform, such as chatgpt or Gemini")
+    add("--model", metavar="NAME", help="with an answer from this model")
+    add("--project", metavar="NAME", help="in this project")
+    add("--tag", metavar="NAME", help="with this tag of a library")
+    add("--id", action="append", default=[], help="with this id, as in the chat's address (repeatable)")
+    add("--sort", type=str.lower, choices=ORDERS, help="default: newest, or the best match with --find")
 
     groups = {name: parser.add_argument_group(title) for name, title in _GROUPS.items()}
     for option in declared_options():
@@ -99,7 +110,10 @@ def options_from(arguments: argparse.Namespace) -> Options:
     """Raises ValueError for a flag whose value makes no sense."""
     options = Options(**given_options(arguments))
     arguments.to = arguments.to or PRESET_FORMATS.get(options.preset)
-    if not arguments.list and not (arguments.to and arguments.out):
+    if not arguments.inputs and not arguments.library:
+        raise ValueError("give an INPUT, or --library FILE")
+    only_adds = arguments.library and arguments.inputs and not (arguments.to or arguments.out)
+    if not (arguments.list or (arguments.to and arguments.out) or (only_adds and arguments.find is None)):
         raise ValueError("give --to FORMAT and --out DIR, or --list")
     if arguments.jobs < 1:
         raise ValueError("--jobs takes a number from 1 up")
@@ -109,14 +123,6 @@ def options_from(arguments: argparse.Namespace) -> Options:
     check_pattern(options.name_pattern)
     region = options.region or _system_region(options.language)
     return replace(options, redact=options.redact or bool(options.redact_words), region=region)
-
-
-def query_from(arguments: argparse.Namespace, clock: Clock) -> Query:
-    return Query(
-        text=arguments.search,
-        since=start_of_day(arguments.since[0], clock) if arguments.since else None,
-        until=start_of_day(arguments.until[1], clock, days_later=1) if arguments.until else None,
-    )
 
 
 def _count(text: str) -> int:

@@ -11,9 +11,11 @@ from contextlib import contextmanager
 
 from chatbinder.api import Archive, NothingToReadError, OnProgress
 from chatbinder.bundle.report import Report, printable
-from chatbinder.cli.arguments import build_parser, options_from, query_from
+from chatbinder.cli.arguments import build_parser, options_from
+from chatbinder.cli.choosing import choose
 from chatbinder.files import NoRoomError
 from chatbinder.library import Summary
+from chatbinder.library.database import LibraryError
 from chatbinder.locales import Clock, Labels, regional_clock
 from chatbinder.memory import collect_rarely
 from chatbinder.options import Options
@@ -42,13 +44,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         for problem in error.problems:
             _say(labels.problem(problem))
         if not error.problems:
-            _say(f"{', '.join(map(str, arguments.inputs))}: {labels('nothing_read')}")
+            _say(f"{', '.join(arguments.inputs) or arguments.library}: {labels('nothing_read')}")
     except BrokenPipeError:
         # Whoever read the list has had enough; Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CONVERTED
+    except LibraryError as error:
+        _say(labels.problem(error.problem(str(arguments.library))))
     except NoRoomError as error:
-        _say(labels("no_room", folder=tempfile.gettempdir(), cause=error.strerror))
+        key = "library_full" if arguments.library else "no_room"
+        _say(labels(key, file=arguments.library, folder=tempfile.gettempdir(), cause=error.strerror))
     except OSError as error:
         _say(f"{os.fsdecode(error.filename or arguments.out)}: {error.strerror or error}")
     except KeyboardInterrupt:
@@ -58,17 +63,30 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock: Clock) -> int:
     with _bar(labels("reading"), "B") as progress:
-        archive = Archive(*arguments.inputs, jobs=arguments.jobs, progress=progress)
+        archive = Archive(
+            *arguments.inputs,
+            library=arguments.library,
+            jobs=arguments.jobs,
+            progress=progress,
+            on_wait=lambda: _say(labels("library_waiting", file=arguments.library)),
+        )
     with archive:
         for problem in archive.problems:
             _say(labels.problem(problem))
-        chosen = archive.find(query_from(arguments, clock))
-        if not chosen:
-            _say(labels("nothing_matches"))
+        status = INCOMPLETE if any(problem.incomplete for problem in archive.problems) else CONVERTED
+        if arguments.library and arguments.inputs:
+            counts = {"new": len(archive.new), "changed": len(archive.changed), "total": len(archive.find())}
+            _say(labels("library_added", file=arguments.library, **counts))
+        if not (arguments.list or arguments.to):
+            return status
+        chosen, near = choose(archive, arguments, clock)
+        if not (chosen or (near and arguments.list)):
+            _say(labels("only_near" if near else "nothing_matches"))
             return UNUSABLE
         if arguments.list:
             _list(chosen, options, clock)
-            return INCOMPLETE if any(problem.incomplete for problem in archive.problems) else CONVERTED
+            _list(near, options, clock, "near")
+            return status
         with _bar(labels("writing"), "") as progress:
             report = archive.export(
                 arguments.to,
@@ -90,13 +108,13 @@ def _say(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _list(chosen: list[Summary], options: Options, clock: Clock) -> None:
+def _list(chosen: list[Summary], options: Options, clock: Clock, *marks: str) -> None:
     redactor = Redactor(options.redact_words, options.spare)
     encoding = sys.stdout.encoding or "utf-8"
     for summary in chosen:
         day = f"{clock.local(summary.date):%Y-%m-%d}" if summary.date else "-"
         title = redactor.text(summary.title) if options.redact else summary.title
-        line = "\t".join(map(printable, [day, summary.platform or "-", str(summary.turns), title]))
+        line = "\t".join(map(printable, [day, summary.platform or "-", str(summary.turns), title, *marks]))
         print(line.encode(encoding, "replace").decode(encoding))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from chatbinder.files import File
 from chatbinder.jobs import Done, Host, Runner, Workers
+from chatbinder.library.copying import opening, set_apart
 from chatbinder.library.library import Library, Skipped
 from chatbinder.library.merging import is_guessed, merged, prompt_marks, without_exchanges
 from chatbinder.library.reading import Read, decode_reads, pack_records, read_job
@@ -41,11 +42,26 @@ class Addition:
         ]
 
     @property
+    def is_fruitless(self) -> bool:
+        return self._met.isdisjoint(self._library.entries)
+
+    @property
     def unchanged(self) -> int:
         return len(self._met & self._before.keys()) - len(self._met.intersection(self.changed))
 
     def steps(self, files: Iterable[File], workers: Workers | None = None) -> Generator[Any, None, None]:
         """Yields progress in bytes, and `Pending` tasks. What has been read can be used between steps."""
+        saved, others = set_apart(files)
+        for step in opening(saved, self._library, self._met):
+            if isinstance(step, Problem):
+                self._complain(step)
+            else:
+                yield step
+        if others or not saved:
+            yield from self._reading(others, workers)
+        self._review_problems()
+
+    def _reading(self, files: list[File], workers: Workers | None) -> Iterator[Any]:
         runner = Runner(read_job, pack_records, Host(self._library.files), workers)
         progress = Progress(0, 1)
         batch: list[Found] = []
@@ -65,7 +81,6 @@ class Addition:
             yield from self._taking(runner.finish(), progress)
         finally:
             runner.cancel()
-        self._review_problems()
 
     def _taking(self, steps: Iterator[Any], progress: Progress) -> Iterator[Any]:
         for step in steps:

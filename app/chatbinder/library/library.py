@@ -1,24 +1,32 @@
-"""The library: each conversation's model in SQLite, and its entry in memory too."""
+"""The library: each conversation's model in SQLite, and its entry and the person's marks in memory too."""
 
+import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
-import msgspec
+from msgspec import msgpack, structs
 
-from chatbinder.files import File, FileIndex
+from chatbinder.files import File, FileIndex, Resolve
 from chatbinder.intake.spool import DiskSpool, Spool
 from chatbinder.jobs import Workers
-from chatbinder.library.database import temporary_database, transaction
+from chatbinder.library import kept_files
+from chatbinder.library.checking import decoded, is_sound, sound_model, stand_in
+from chatbinder.library.database import LibraryError, explained, temporary_database, transaction
+from chatbinder.library.marks import UNMARKED, Mark, decode_mark, extent
 from chatbinder.library.matching import matcher, search_text
 from chatbinder.library.query import ORDERS, Query
-from chatbinder.library.summary import Entry, Summary, text_of
-from chatbinder.model import Conversation, Notice, Problem, decode_model
+from chatbinder.library.summary import Entry, Summary, entry_of, outside_files, text_of
+from chatbinder.model import Conversation, FileRef, Notice, Problem, decode_model, encode_model
 from chatbinder.readers.scan import Scanner
 
-_decode_entry = msgspec.msgpack.Decoder(Entry).decode
+if TYPE_CHECKING:
+    from chatbinder.library.search import Searcher
+
+_decode_entry = msgpack.Decoder(Entry).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,19 +38,29 @@ class Skipped:
 
 
 class Library:
-    """Conversations from any number of exports. Copies that share an id merge, message by message."""
+    """Conversations from any number of exports. Copies that share an id merge, message by message.
 
-    def __init__(self, spool: Spool | None = None, db: sqlite3.Connection | None = None) -> None:
-        self.db = db or temporary_database()
+    `entries` and `load` give a conversation as its exports had it. `summaries`, `titled` and `model` give it
+    with the person's own title, star, tags and project name.
+    """
+
+    def __init__(
+        self, spool: Spool | None = None, db: sqlite3.Connection | None = None, kept: bool = False
+    ) -> None:
         self.files = FileIndex()
+        self.files.lenders.append(lambda ref: kept_files.find(self.db, ref))
         self._spool = spool or DiskSpool()
         self.scanner = Scanner(self.files, self._spool)
         # With the files of this sitting, each beside the conversations that came with it.
         self.troubles: dict[Problem, set[str]] = {}
         self.unlisted: dict[str, Skipped] = {}
-        # Goes up with every change.
+        # What is to end with the library.
+        self.resources = ExitStack()
+        # Goes up with every change to what is listed or searched.
         self.revision = 0
-        self._load_entries()
+        self._removed: set[str] = set()
+        self._loose_files: set[bytes] = set()
+        self.use(db or temporary_database(), kept)
 
     def __enter__(self) -> Self:
         return self
@@ -55,8 +73,42 @@ class Library:
 
     def close(self) -> None:
         self.db.close()
+        self.resources.close()
         if isinstance(self._spool, DiskSpool):
             self._spool.close()
+
+    def use(self, db: sqlite3.Connection, kept: bool) -> None:
+        """Lists what `db` holds. A `kept` one outlasts the process, so nothing in it is taken on trust."""
+        self.db, self.kept = db, kept
+        with explained():
+            self.flags: set[str] = {flag for (flag,) in db.execute("SELECT flag FROM flags")}
+            names = db.execute("SELECT project, CAST(name AS TEXT) FROM projects WHERE name != ''")
+            self.projects: dict[str, str] = dict(names)
+            marks = {key: decoded(decode_mark, mark) for key, mark in db.execute("SELECT * FROM marks")}
+            self.marks = {key: mark for key, mark in marks.items() if mark}
+            stored = dict(db.execute("SELECT * FROM entries"))
+            keys = db.execute("SELECT key FROM models WHERE typeof(key) = 'text' ORDER BY rowid").fetchall()
+        self.entries: dict[str, Entry] = {}
+        self.summaries: dict[str, Summary] = {}
+        for (key,) in keys:
+            entry = decoded(_decode_entry, stored.get(key))
+            self._list(entry if entry and is_sound(key, entry) else entry_of(self.load(key), ())[0], key)
+        for key in marks.keys() - self.marks.keys():
+            self.troubles[Problem("library_marks", str(key), incomplete=True)] = set()
+        self.revision += 1
+
+    def take_over(self, other: "Library") -> None:
+        """As `use`, from a library that has listed its database already."""
+        self.db, self.kept, self.flags, self.projects = other.db, other.kept, other.flags, other.projects
+        self.marks, self.entries, self.summaries = other.marks, other.entries, other.summaries
+        self.troubles |= other.troubles
+        self.revision += 1
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from chatbinder.library.search import Searcher
+
+        return Searcher(self)
 
     @property
     def problems(self) -> list[Problem]:
@@ -84,45 +136,149 @@ class Library:
         return self.summaries[key]
 
     def digest(self, key: str) -> bytes:
-        return self.entries[key].digest
+        """Changes whenever `titled` does."""
+        entry, shown = self.entries[key], self.summaries[key]
+        if not self._is_renamed(key):
+            return entry.digest
+        names = f"{shown.title}\n{shown.project}\n{shown.starred}".encode()
+        return hashlib.sha1(entry.digest + names, usedforsecurity=False).digest()
 
-    def model(self, key: str) -> bytes:
-        row = self.db.execute("SELECT model FROM models WHERE key = ?", (key,)).fetchone()
+    def stored(self, key: str) -> Any:
+        """The model's bytes, unchecked. Raises KeyError."""
+        with explained():
+            row = self.db.execute("SELECT model FROM models WHERE key = ?", (key,)).fetchone()
         if row is None:
             raise KeyError(key)
-        return bytes(row[0])
+        return row[0]
 
     def load(self, key: str) -> Conversation:
-        return decode_model(self.model(key))
+        if not self.kept:
+            return decode_model(self.stored(key))
+        with suppress(KeyError, LibraryError):
+            if conversation := sound_model(key, self.stored(key)):
+                return conversation
+        if entry := self.entries.get(key):
+            # So that a good copy is not taken for the same.
+            entry.digest = b""
+        return stand_in(key, entry.summary if entry else None)
+
+    def titled(self, key: str) -> Conversation:
+        conversation, shown = self.load(key), self.summaries[key]
+        if shown.title != self.entries[key].summary.title:
+            conversation.title, conversation.derived_title = shown.title, False
+        conversation.project, conversation.starred = shown.project, shown.starred
+        return conversation
+
+    def model(self, key: str) -> bytes:
+        """For a job in another process or worker, which cannot ask the database for a file."""
+        lent = self.entries[key].file_bytes and (self.kept or len(self.files.lenders) > 1)
+        if not (self.kept or lent or self._is_renamed(key)):
+            return bytes(self.stored(key))
+        conversation = self.titled(key)
+        for part in outside_files(conversation) if lent else ():
+            with suppress(OSError):
+                if part.file and not self.files.dropped(part.file):
+                    part.file = FileRef.of(part.file.path, self.file(key, part.file).read())
+        return encode_model(conversation)
+
+    def file(self, key: str, ref: FileRef) -> File:
+        return kept_files.find(self.db, ref, key) or self.files.resolve(ref)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """`put` and `remove` are called inside one."""
+        """Whatever writes is called inside one."""
         try:
             with transaction(self.db):
                 yield
+                # A conversation that was removed only to be regrouped has handed on its files by now.
+                for key in self._removed.difference(self.entries):
+                    self._loose_files |= kept_files.keep(self.db, key, (), self.files.resolve)
+                kept_files.sweep(self.db, self._loose_files)
         except BaseException:
-            self._load_entries()
+            self.use(self.db, self.kept)
             raise
+        finally:
+            self._removed, self._loose_files = set(), set()
 
-    def put(self, entry: Entry, model: bytes) -> None:
+    def put(self, entry: Entry, model: bytes, resolve: Resolve | None = None) -> None:
         key = entry.summary.key
-        self.db.execute("REPLACE INTO entries VALUES (?, ?)", (key, msgspec.msgpack.encode(entry)))
-        self.db.execute("REPLACE INTO models VALUES (?, ?)", (key, model))
-        self.entries[key], self.summaries[key] = entry, entry.summary
+        self.db.execute("REPLACE INTO entries VALUES (?, ?)", (key, msgpack.encode(entry)))
+        # In place, which keeps the order of the list.
+        query = "INSERT INTO models VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET model = ?2"
+        self.db.execute(query, (key, model))
+        if "keeps_files" in self.flags and (entry.file_bytes or key in self.entries):
+            refs = (part.file for part in outside_files(decode_model(model)) if part.file)
+            self._loose_files |= kept_files.keep(self.db, key, refs, resolve or self.files.resolve)
+        self._list(entry, key)
         self.revision += 1
 
     def remove(self, key: str) -> None:
         for table in ("entries", "models", "prompts"):
             self.db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
         del self.entries[key], self.summaries[key]
+        self._removed.add(key)
         self.revision += 1
 
-    def _load_entries(self) -> None:
-        rows = self.db.execute("SELECT key, entry FROM entries")
-        self.entries = {key: _decode_entry(entry) for key, entry in rows}
-        self.summaries = {key: entry.summary for key, entry in self.entries.items()}
+    def erase(self, key: str) -> None:
+        """With all that the person added. Its words are gone once `searcher.index()` has run to its end."""
+        project = self.entries[key].summary.project
+        self.remove(key)
+        self.set_mark(key, UNMARKED)
+        if project in self.projects and all(one.summary.project != project for one in self.entries.values()):
+            self.name_project(project, "")
+
+    def mark(self, key: str, **changes: Any) -> None:
+        self.set_mark(key, structs.replace(self.marks.get(key, UNMARKED), **changes))
+
+    def set_mark(self, key: str, mark: Mark) -> None:
+        if mark == UNMARKED:
+            self.db.execute("DELETE FROM marks WHERE key = ?", (key,))
+            self.marks.pop(key, None)
+        else:
+            self.db.execute("REPLACE INTO marks VALUES (?, ?)", (key, msgpack.encode(mark)))
+            self.marks[key] = mark
+        if key in self.entries:
+            before = self.summaries[key]
+            self._list(self.entries[key], key)
+            self.revision += before != self.summaries[key]
+
+    def name_project(self, project: str, name: str) -> None:
+        """`project` is as the exports have it. An empty name brings theirs back."""
+        self.db.execute("DELETE FROM projects WHERE project = ?", (project,))
+        self.projects.pop(project, None)
+        if project and name:
+            self.db.execute("INSERT INTO projects VALUES (?, ?)", (project, name))
+            self.projects[project] = name
+        for key, entry in self.entries.items():
+            if entry.summary.project == project:
+                self._list(entry, key)
         self.revision += 1
+
+    def flag(self, flag: str, on: bool) -> None:
+        self.db.execute("REPLACE INTO flags VALUES (?)" if on else "DELETE FROM flags WHERE flag = ?", (flag,))
+        (self.flags.add if on else self.flags.discard)(flag)
+
+    def note_exported(self, keys: Iterable[str]) -> None:
+        """A full disk loses only this note, and those conversations are offered again."""
+        with suppress(OSError), self.transaction():
+            for key in filter(self.summaries.__contains__, keys):
+                self.mark(key, exported=extent(self.summaries[key]))
+
+    def unexported(self) -> list[str]:
+        """What is new, or has grown, since it was last exported."""
+        marks = self.marks
+        return [key for key, one in self.summaries.items() if marks.get(key, UNMARKED).exported != extent(one)]
+
+    def _list(self, entry: Entry, key: str) -> None:
+        summary = entry.summary
+        if key in self.marks or summary.project in self.projects:
+            project = self.projects.get(summary.project, summary.project)
+            summary = self.marks.get(key, UNMARKED).over(summary, project)
+        self.entries[key], self.summaries[key] = entry, summary
+
+    def _is_renamed(self, key: str) -> bool:
+        own, shown = self.entries[key].summary, self.summaries[key]
+        return (own.title, own.project, own.starred) != (shown.title, shown.project, shown.starred)
 
     def _search_text(self, summary: Summary) -> bytes:
         return search_text(f"{summary.title}\n{text_of(self.load(summary.key))}")

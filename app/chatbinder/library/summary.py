@@ -78,6 +78,14 @@ def files_in(message: Message) -> list[FileRef]:
     return [part.file for part in message.parts if isinstance(part, Image | Attachment) and part.file]
 
 
+def outside_files(conversation: Conversation) -> Iterator[Image | Attachment]:
+    """The parts whose bytes are not in the model."""
+    for message in conversation.messages.values():
+        for part in message.parts:
+            if isinstance(part, Image | Attachment) and part.file and part.file.data is None:
+                yield part
+
+
 def entry_of(conversation: Conversation, sources: tuple[str, ...]) -> tuple[Entry, bytes]:
     """A conversation as the library keeps it: its entry, and its model."""
     times: list[float] = []

@@ -81,4 +81,6 @@ async def export(
         for outcome in outcomes
     )
     file = stream.finish(media_type) if name else None
+    if file and not job.report.failed:
+        session.library.note_exported(key for key in keys if choices.get(key, Choice()).only is None)
     return Exported(file, name or "", job.report.converted, job.report.failed, told)

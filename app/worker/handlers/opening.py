@@ -87,10 +87,10 @@ async def add(call: Call[Advancing | Touching], files: list[Picked], dismissed: 
     _told[:] = [*([] if dismissed else _told), addition.problems]
     reading = True
     try:
-        await drive(call, steps())
+        with session.adding():
+            await drive(call, steps())
     finally:
         reading = False
-        session.changed()
     return Added(len(addition.new), len(addition.changed), addition.unchanged)
 
 

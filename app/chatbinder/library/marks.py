@@ -1,0 +1,69 @@
+"""What the person has added to a conversation. It lies beside the model, so a newer export leaves it be."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from msgspec import Struct, msgpack
+
+from chatbinder.library.folding import fold
+from chatbinder.library.summary import Summary
+from chatbinder.options import Choice
+
+
+class Mark(Struct, omit_defaults=True, frozen=True, gc=False):
+    """Stored by name. The default of each field means that nothing was said."""
+
+    title: str = ""
+    starred: bool | None = None
+    tags: tuple[str, ...] = ()
+    # As in `Choice`.
+    leaf: str | None = None
+    omitted: frozenset[str] = frozenset()
+    paragraphs: frozenset[str] = frozenset()
+    # The id of the turn at which reading stopped.
+    place: str = ""
+    # The conversation's `extent` when the page last exported it.
+    exported: int | None = None
+
+    @property
+    def choice(self) -> Choice:
+        return Choice(leaf=self.leaf, omitted=self.omitted, paragraphs=self.paragraphs)
+
+    def over(self, summary: Summary, project: str) -> Summary:
+        starred = summary.starred if self.starred is None else self.starred
+        title = self.title or summary.title
+        return replace(summary, title=title, starred=starred, tags=self.tags, project=project)
+
+    def joined(self, other: "Mark") -> "Mark":
+        """Where both say something, this one wins. What either left out stays out."""
+        return Mark(
+            self.title or other.title,
+            other.starred if self.starred is None else self.starred,
+            tidy_tags([*self.tags, *other.tags]),
+            self.leaf or other.leaf,
+            self.omitted | other.omitted,
+            self.paragraphs | other.paragraphs,
+            self.place or other.place,
+            other.exported if self.exported is None else self.exported,
+        )
+
+
+UNMARKED = Mark()
+decode_mark = msgpack.Decoder(Mark).decode
+
+
+def extent(summary: Summary) -> int:
+    """Changes when a conversation grows, and unlike a digest not when a release stores it differently."""
+    return summary.length + summary.turns
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def tidy_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    """Each once, in its first spelling."""
+    found: dict[bytes, str] = {}
+    for tag in filter(None, (tidy(tag).lstrip("# ") for tag in tags)):
+        found.setdefault(fold(tag), tag)
+    return tuple(found.values())

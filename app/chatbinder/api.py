@@ -19,7 +19,7 @@ from chatbinder.library.adding import Addition
 from chatbinder.library.library_file import LibraryFile
 from chatbinder.locales import Labels, regional_clock
 from chatbinder.model import Problem, Progress
-from chatbinder.options import Options
+from chatbinder.options import Choice, Options
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context
 
@@ -123,7 +123,8 @@ class Archive:
         clock = regional_clock(options.region or options.language, options.time_zone)
         context = Context(options, Labels(options.language), clock, time.time(), tuple(map(Path, fonts)))
         keys = [summary.key for summary in (self.find() if conversations is None else conversations)]
-        job = Export(self._library, keys, to, context, FolderSink(Path(out), overwrite))
+        choices = {key: mark.choice for key, mark in self._library.marks.items() if mark.choice != Choice()}
+        job = Export(self._library, keys, to, context, FolderSink(Path(out), overwrite), choices)
         try:
             length = sum(self._library.summary(key).length for key in keys)
             pays = length > _TEXT_WORTH_PROCESSES or (FORMATS[to].slow and len(keys) >= _SLOW_WORTH_PROCESSES)

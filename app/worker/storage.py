@@ -28,9 +28,9 @@ class NoStorageError(Exception):
 
 async def open_database(resources: ExitStack, create: bool) -> sqlite3.Connection:
     """It is this worker's alone until `resources` is closed. Also raises LibraryError and NoRoomError."""
-    mount = run_js(Path(__file__).with_name("mounting.js").read_text("utf-8"))
     for _ in range(_TRIES):
         try:
+            mount = run_js(Path(__file__).with_name("mounting.js").read_text("utf-8"))
             resources.callback(await mount(pyodide_js.FS, _FOLDER, to_js([_FILE, f"{_FILE}-journal"]), create))
             break
         except JsException as error:

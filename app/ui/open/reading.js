@@ -1,6 +1,8 @@
 /** Hands files to Python, and hands them over again if Python has to be restarted. */
 
 import { bullets, byId, make } from "../dom.js";
+import { choicesLost, takeInChoices } from "../keep/choices.js";
+import { detached, isKept, isKeptWhole, restarted, restored } from "../keep/store.js";
 import { ask, isDeath, nameOf, restart, whenDead } from "../python.js";
 import { locale } from "../settings.js";
 import { dismiss, dismissAll, foldedReport, notify, reportFailure } from "../shell/notices.js";
@@ -11,7 +13,8 @@ import { t } from "../words.js";
 
 /**
  * @import {Added, Picked} from "../protocol.js"
- * @typedef {{files: Picked[], read: boolean, example?: boolean, again?: boolean}} Drop Files that were given together.
+ * @typedef {{files: Picked[], read: boolean, example?: boolean, again?: boolean, redo?: () => Promise<unknown>}} Drop
+ * Files that were given together, or a change that the person made between two drops.
  */
 
 // Listing sorts the whole library, so while it grows that is done only this often.
@@ -45,8 +48,20 @@ export function openFiles(files) {
   enqueue({ files, read: false });
 }
 
-export function openExample() {
-  enqueue({ files: [], read: false, example: true });
+export async function openExample() {
+  await restored();
+  if (!isKept()) enqueue({ files: [], read: false, example: true });
+}
+
+/**
+ * Changes the library, now and again after a restart.
+ * @template T
+ * @param {() => Promise<T>} redo
+ */
+export async function amend(redo) {
+  const result = await redo();
+  drops.push({ files: [], read: true, redo });
+  return result;
 }
 
 export function closeLibrary() {
@@ -57,6 +72,7 @@ export function closeLibrary() {
   toldSkipped = "";
   ask("clear", {}).catch(reportFailure);
   dismissAll();
+  detached();
   update({ reading: false });
   forget();
 }
@@ -83,11 +99,12 @@ async function readAll() {
   );
   job = mine;
   update({ reading: true, listed: { ...state.listed, complete: false } });
+  await restored();
   for (let drop = nextDrop(); drop && job === mine; drop = nextDrop()) {
     try {
-      const hadSome = state.listed.total > 0;
-      const added = await read(drop, mine);
-      if (hadSome && !drop.again) tellOfAdded(added);
+      const hadSome = state.listed.total > 0 || isKept();
+      const added = await (drop.redo ? drop.redo().then(() => null) : read(drop, mine));
+      if (added && hadSome && !drop.again) tellOfAdded(added);
       for (const name of namesIn(drop)) unread.delete(name);
       if (!unread.size) dismiss("stopped");
     } catch (error) {
@@ -97,6 +114,8 @@ async function readAll() {
       tellOfStop(error);
     }
     drop.read = true;
+    // A saved library brings left-out messages, which must be known before anything can be exported.
+    await takeInChoices().catch(reportFailure);
   }
   if (job !== mine) return;
   [job, inHand] = [null, undefined];
@@ -151,7 +170,7 @@ async function forgetAbsent() {
 
 /** @param {unknown} error */
 function tellOfStop(error) {
-  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room" }[nameOf(error)];
+  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room", NoRoomError: "keep.full" }[nameOf(error)];
   if (key)
     notify("stopped", {
       text: t(key),
@@ -200,14 +219,17 @@ function recover(forced) {
     leftOut.push(culprit.path);
     update({ open: null });
   }
+  if (isKeptWhole()) drops = drops.filter(({ read }) => !read);
   drops = drops.map((drop) => ({
     ...drop,
     files: drop.files.filter((file) => file !== culprit),
     read: false,
     again: true,
   }));
-  drops = drops.filter(({ files, example }) => files.length || example);
+  drops = drops.filter(({ files, example, redo }) => files.length || example || redo);
   restart().catch(cannotStart);
+  restarted();
+  choicesLost();
   if (deaths.length > MOST_DEATHS_A_MINUTE) {
     deaths = [];
     closeLibrary();

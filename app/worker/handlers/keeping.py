@@ -40,9 +40,10 @@ class Attached:
 
 @handler
 async def room(call: Call[None]) -> Room:
-    """About how many bytes keeping the library would take."""
+    """About how many bytes keeping the library would take. The text of a kept one is not measured."""
     library = session.library
-    (models,) = library.db.execute("SELECT total(length(model)) FROM models").fetchone()
+    query = "SELECT total(length(model)) FROM models"
+    models = 0 if library.kept else library.db.execute(query).fetchone()[0]
     return Room(int(models * _ROOM_PER_BYTE), sum(entry.file_bytes for entry in library.entries.values()))
 
 
@@ -69,7 +70,7 @@ async def attach(call: Call[Advancing], create: bool, with_files: bool, locale: 
         except LibraryError as error:
             return Attached(Labels(locale.language).problem(error.problem("Chatbinder")).partition(": ")[2])
         if library is not session.library or not stored:
-            return Attached()
+            return Attached(unfinished=unfinished)
         library.take_over(stored)
         library.resources.push(resources.pop_all())
     session.changed()

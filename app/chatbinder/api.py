@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -128,10 +128,8 @@ class Archive:
         try:
             length = sum(self._library.summary(key).length for key in keys)
             pays = length > _TEXT_WORTH_PROCESSES or (FORMATS[to].slow and len(keys) >= _SLOW_WORTH_PROCESSES)
-            with _workers(jobs, pays) as workers:
-                _run(job.steps(workers), progress)
-            if len(keys) == 1 < len(job.report.outcomes):
-                job.save_report()
+            with _workers(jobs, pays) as workers, closing(job.steps(workers)) as steps:
+                _run(steps, progress)
         except OutputError as error:
             raise error.__cause__ or error from None
         return job.report

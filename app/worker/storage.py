@@ -31,7 +31,9 @@ async def open_database(resources: ExitStack, create: bool) -> sqlite3.Connectio
     for _ in range(_TRIES):
         try:
             mount = run_js(Path(__file__).with_name("mounting.js").read_text("utf-8"))
-            resources.callback(await mount(pyodide_js.FS, _FOLDER, to_js([_FILE, f"{_FILE}-journal"]), create))
+            resources.callback(
+                await mount(pyodide_js.FS, _FOLDER, to_js([_FILE, f"{_FILE}-journal"]), create)
+            )
             break
         except JsException as error:
             if error.name == "QuotaExceededError":

@@ -23,7 +23,7 @@ def run(tmp_path, capsys):
         source.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
         out = tmp_path / "out"
         status = main([str(source), "--to", "md", "--out", str(out), "--time-zone", "UTC", *flags])
-        return status, sorted(path for path in out.rglob("*") if path.is_file()), capsys.readouterr()
+        return status, sorted(path for path in out.rglob("[!.]*") if path.is_file()), capsys.readouterr()
 
     return run
 

@@ -11,7 +11,9 @@ from chatbinder.library.query import ORDERS
 from chatbinder.locales import PLATFORM_NAMES, Clock
 
 
-def choose(archive: Archive, arguments: argparse.Namespace, clock: Clock) -> tuple[list[Summary], list[Summary]]:
+def choose(
+    archive: Archive, arguments: argparse.Namespace, clock: Clock
+) -> tuple[list[Summary], list[Summary]]:
     """Those that match, and those that nearly do."""
     query = _query(arguments, archive.find(), clock)
     if arguments.find is None:
@@ -28,7 +30,9 @@ def choose(archive: Archive, arguments: argparse.Namespace, clock: Clock) -> tup
 
 
 def _query(arguments: argparse.Namespace, summaries: list[Summary], clock: Clock) -> Query:
-    platform = _as_spelled(arguments.platform, [*(one.platform for one in summaries), *PLATFORM_NAMES.values()])
+    platform = _as_spelled(
+        arguments.platform, [*(one.platform for one in summaries), *PLATFORM_NAMES.values()]
+    )
     return Query(
         text=arguments.search,
         since=start_of_day(arguments.since[0], clock) if arguments.since else None,

@@ -39,7 +39,7 @@ def sound_model(key: str, data: object) -> Conversation | None:
         return None
     seen: set[str | None] = {None}
     for id_, message in conversation.messages.items():
-        if id_ != message.id or message.parent not in seen or not message.parts:
+        if id_ != message.id or message.parent not in seen:
             return None
         seen.add(id_)
         for part in message.parts:
@@ -48,7 +48,11 @@ def sound_model(key: str, data: object) -> Conversation | None:
         if not all(0 <= ref.size < 1 << 50 for ref in files_in(message)):
             return None
     conversation.notices = list(map(_known, conversation.notices))
-    times = [conversation.created, conversation.updated, *(one.time for one in conversation.messages.values())]
+    times = [
+        conversation.created,
+        conversation.updated,
+        *(one.time for one in conversation.messages.values()),
+    ]
     return conversation if conversation.current in conversation.messages and _are_times(times) else None
 
 

@@ -54,13 +54,18 @@ def connect(path: Path | str, kind: type[sqlite3.Connection] = sqlite3.Connectio
     """Reads nothing yet."""
     db = sqlite3.connect(path, _LOCK_SECONDS, isolation_level=None, check_same_thread=False, factory=kind)
     db.text_factory = lambda data: data.decode(errors="replace")
-    for setting in ("page_size = 16384", "trusted_schema = OFF", "cell_size_check = ON", "secure_delete = ON"):
+    for setting in (
+        "page_size = 16384",
+        "trusted_schema = OFF",
+        "cell_size_check = ON",
+        "secure_delete = ON",
+    ):
         db.execute(f"PRAGMA {setting}")
     return db
 
 
 def prepared(db: sqlite3.Connection) -> sqlite3.Connection:
-    """Makes a library of a blank database. Any other must be one, and nothing besides. Raises LibraryError."""
+    """Makes a library of a blank database. Any other must be one and nothing more. Raises LibraryError."""
     with explained():
         (application,), (version,) = (
             db.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")

@@ -255,7 +255,9 @@ class Library:
         self.revision += 1
 
     def flag(self, flag: str, on: bool) -> None:
-        self.db.execute("REPLACE INTO flags VALUES (?)" if on else "DELETE FROM flags WHERE flag = ?", (flag,))
+        self.db.execute(
+            "REPLACE INTO flags VALUES (?)" if on else "DELETE FROM flags WHERE flag = ?", (flag,)
+        )
         (self.flags.add if on else self.flags.discard)(flag)
 
     def note_exported(self, keys: Iterable[str]) -> None:
@@ -267,7 +269,9 @@ class Library:
     def unexported(self) -> list[str]:
         """What is new, or has grown, since it was last exported."""
         marks = self.marks
-        return [key for key, one in self.summaries.items() if marks.get(key, UNMARKED).exported != extent(one)]
+        return [
+            key for key, one in self.summaries.items() if marks.get(key, UNMARKED).exported != extent(one)
+        ]
 
     def _list(self, entry: Entry, key: str) -> None:
         summary = entry.summary

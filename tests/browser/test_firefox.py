@@ -68,3 +68,20 @@ def test_the_one_file_edition_opens_from_disk(tab, dist, tmp_path):
 def test_the_small_edition_opens_from_disk(tab, dist, tmp_path):
     find_the_harbour(tab, (dist / "chatbinder-offline-small.html").as_uri(), tmp_path)
     check_word(tab)
+
+
+def test_a_library_is_kept_except_in_a_private_window(tab, site, tmp_path, request):
+    find_the_harbour(tab, site, tmp_path)
+    tab.click("#keep")
+    if request.node.callspec.params["tab"] == "private":
+        tab.wait_for("document.querySelector('#notice-keep')?.textContent.includes('private window, is')")
+        return
+    tab.wait_for("document.documentElement.dataset.library === 'kept'")
+    tab.goto(site)
+    tab.wait_for(f"{STATUS}.startsWith('3 conversations')")
+    tab.click("#search")
+    tab.type("HARBOUR")
+    tab.wait_for(f"{STATUS}.startsWith('1 of 3 conversations')")
+    check_word(tab)
+    tab.click("#forget")
+    tab.wait_for("document.querySelector('#forget').hidden")

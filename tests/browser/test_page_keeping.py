@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chatbinder import Archive
+from tests.browser.test_page_recovery import MORTAL
 from tests.support import page as ui
 from tests.support.browser import PATIENCE_MS, Guard, start
 from tests.support.chatgpt import chat, example_chats, example_zip, export_zip, png
@@ -32,6 +33,7 @@ def profile(browser, server, guards, tmp_path_factory):
         service_workers="block",
     ) as context:
         context.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 1})")
+        context.add_init_script(MORTAL)
         context.on("dialog", lambda dialog: dialog.accept())
         guards.append(Guard(context, [server.origin]))
         start(context.pages[0], server.url)
@@ -92,7 +94,9 @@ def test_the_next_visit_finds_pictures_titles_and_left_out_messages(profile):
 
 def test_a_later_export_adds_to_it_and_only_the_news_is_ticked(profile):
     page = profile.pages[-1]
-    ui.give(page, {"july.zip": export_zip([*example_chats(), chat("Which reel?", "Oak.", title="Reels", id="r")])})
+    ui.give(
+        page, {"july.zip": export_zip([*example_chats(), chat("Which reel?", "Oak.", title="Reels", id="r")])}
+    )
     ui.counted(page, "4 conversations")
     says(page, "added", "1")
     ui.choose(page, "#library-menu", "Tick what is new since the last export")
@@ -110,8 +114,10 @@ def test_a_removed_conversation_leaves_no_word(profile):
 
 def test_a_restarted_python_finds_it_again(profile):
     page = profile.pages[-1]
-    KILL
-    says(page, "recovery", "")
+    page.evaluate("diesAfter = 'Kite knots'")
+    page.fill("#search", "knot")
+    expect(page.locator("#notice-recovery")).to_be_visible()
+    page.fill("#search", "")
     kept(page)
     ui.listed(page, "Beaufort <b>", "Harbour sketch", "Kite knots")
 
@@ -144,8 +150,7 @@ def test_a_second_tab_waits_for_the_first_which_is_closed_in_mid_write(profile, 
     says(second, "keep", "open in another tab")
     first.bring_to_front()
     ui.give(first, {"many.zip": export_zip(MANY)})
-    while first.evaluate(f"async () => (await (await {FOLDER}.getFileHandle('library.sqlite')).getFile()).size") < 3e6:
-        pass
+    first.wait_for_function("document.querySelector('#progress-label').textContent.match(/[2-9]\\d\\d/)")
     first.close()
     second.click("#open-kept")
     kept(second)

@@ -18,11 +18,12 @@ from chatbinder.writers.registry import FORMATS
 
 _USAGE = """%(prog)s INPUT... --to FORMAT --out DIR [options]
        %(prog)s INPUT... --list [options]
-       %(prog)s [INPUT...] --library FILE [options]"""
+       %(prog)s [INPUT...] --library FILE [options]
+       %(prog)s --verify DIR"""
 
 _EXIT_CODES = """exit status:
   0  converted, with or without warnings
-  1  a conversation failed, or the input was cut short
+  1  a conversation failed, the input was cut short, or a record has changed
   2  nothing usable"""
 
 _GROUPS: dict[Group, str] = {
@@ -50,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--to", type=str.lower, choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
     add("--out", type=Path, metavar="DIR", help="the folder to write into")
     add("--list", action="store_true", help="list the conversations instead of converting them")
+    add("--verify", type=Path, metavar="DIR", help="check a record against its SHA256SUMS")
     add("--version", action="version", version=f"chatbinder {__version__}")
 
     add = parser.add_argument_group("which conversations").add_argument

@@ -28,6 +28,8 @@ _MOST_WARNINGS = 10
 def main(argv: Sequence[str] | None = None) -> int:
     parser = build_parser()
     arguments = parser.parse_intermixed_args(argv)
+    if arguments.verify:
+        return _verify(arguments)
     try:
         options = options_from(arguments)
         clock = regional_clock(options.region or options.language, options.time_zone)
@@ -102,6 +104,15 @@ def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock:
     if not report.converted:
         return UNUSABLE
     return CONVERTED if report.complete else INCOMPLETE
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    from chatbinder.bundle.checksums import verify
+
+    verdict = verify(arguments.verify)
+    for line in verdict.lines(Labels(getattr(arguments, "language", "en"))):
+        _say(line)
+    return CONVERTED if verdict.unchanged else INCOMPLETE
 
 
 def _say(text: str) -> None:

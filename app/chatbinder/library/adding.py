@@ -52,6 +52,7 @@ class Addition:
     def steps(self, files: Iterable[File], workers: Workers | None = None) -> Generator[Any, None, None]:
         """Yields progress in bytes, and `Pending` tasks. What has been read can be used between steps."""
         saved, others = set_apart(files)
+        self._library.given += others
         for step in opening(saved, self._library, self._met):
             if isinstance(step, Problem):
                 self._complain(step)

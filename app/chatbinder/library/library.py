@@ -54,6 +54,8 @@ class Library:
         # With the files of this sitting, each beside the conversations that came with it.
         self.troubles: dict[Problem, set[str]] = {}
         self.unlisted: dict[str, Skipped] = {}
+        # The files of this sitting as the person gave them, for a record's checksums.
+        self.given: list[File] = []
         # What is to end with the library.
         self.resources = ExitStack()
         # Goes up with every change to what is listed or searched.

@@ -108,7 +108,9 @@ export async function erase() {
 async function exists() {
   try {
     // A one-file edition's worker has no origin, and so no storage.
-    store.exists = edition.kind === "site" && !!(await (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER));
+    store.exists =
+      edition.kind === "site" &&
+      !!(await (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER));
   } catch {
     store.exists = false;
   }
@@ -133,7 +135,8 @@ async function attach(create, with_files) {
       { create, with_files, locale: locale() },
       { signal: job.signal, onEvent: (event) => job.show(label, event) },
     );
-    if (found.problem) notify("keep", { text: t("keep.unusable", { problem: found.problem }), trouble: true });
+    if (found.problem)
+      notify("keep", { text: t("keep.unusable", { problem: found.problem }), trouble: true });
     else if (found.unfinished) notify("unfinished", { text: t("keep.unfinished"), trouble: true });
     if (!found.count) return;
     [attached, store.exists] = [found, true];

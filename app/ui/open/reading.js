@@ -53,6 +53,11 @@ export async function openExample() {
   if (!isKept()) enqueue({ files: [], read: false, example: true });
 }
 
+/** @param {() => Promise<unknown>} redo Puts a pasted conversation into the library, now and after a restart. */
+export function openPaste(redo) {
+  enqueue({ files: [], read: false, redo });
+}
+
 /**
  * Changes the library, now and again after a restart.
  * @template T
@@ -170,7 +175,9 @@ async function forgetAbsent() {
 
 /** @param {unknown} error */
 function tellOfStop(error) {
-  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room", NoRoomError: "keep.full" }[nameOf(error)];
+  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room", NoRoomError: "keep.full" }[
+    nameOf(error)
+  ];
   if (key)
     notify("stopped", {
       text: t(key),

@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import js
 import pyodide_js
-from pyodide.code import run_js
 from pyodide.ffi import JsException, to_js
 
 from chatbinder.files import NoRoomError
@@ -30,7 +30,7 @@ async def open_database(resources: ExitStack, create: bool) -> sqlite3.Connectio
     """It is this worker's alone until `resources` is closed. Also raises LibraryError and NoRoomError."""
     for _ in range(_TRIES):
         try:
-            mount = run_js(Path(__file__).with_name("mounting.js").read_text("utf-8"))
+            mount = js.eval(Path(__file__).with_name("mounting.js").read_text("utf-8"))
             resources.callback(
                 await mount(pyodide_js.FS, _FOLDER, to_js([_FILE, f"{_FILE}-journal"]), create)
             )

@@ -19,6 +19,15 @@ HOLDS = f"""async (word) => {{
   for await (const file of {FOLDER}.values()) text += await (await file.getFile()).text();
   return text.toLowerCase().includes(word);
 }}"""
+# Stops the worker for good between two writes of one transaction.
+FREEZE = """() => {
+  const { write } = FileSystemSyncAccessHandle.prototype;
+  FileSystemSyncAccessHandle.prototype.write = function (data, { at }) {
+    if (at < 3e6) return write.call(this, data, { at });
+    console.log("frozen");
+    while (true);
+  };
+}"""
 STORED_NAMES = "async () => Array.fromAsync((await navigator.storage.getDirectory()).keys())"
 MANY = [chat(f"Question {n}? " * 400, "Yes.", title=f"Long {n}", id=f"long{n}") for n in range(1500)]
 
@@ -114,7 +123,7 @@ def test_a_removed_conversation_leaves_no_word(profile):
 
 def test_a_restarted_python_finds_it_again(profile):
     page = profile.pages[-1]
-    page.evaluate("diesAfter = 'Kite knots'")
+    page.evaluate("diesAfter = 'chatgpt:c1'")
     page.fill("#search", "knot")
     expect(page.locator("#notice-recovery")).to_be_visible()
     page.fill("#search", "")
@@ -149,15 +158,16 @@ def test_a_second_tab_waits_for_the_first_which_is_closed_in_mid_write(profile, 
     start(second, site)
     says(second, "keep", "open in another tab")
     first.bring_to_front()
-    ui.give(first, {"many.zip": export_zip(MANY)})
-    first.wait_for_function("document.querySelector('#progress-label').textContent.match(/[2-9]\\d\\d/)")
+    first.workers[-1].evaluate(FREEZE)
+    with first.expect_console_message(lambda message: message.text == "frozen"):
+        ui.give(first, {"many.zip": export_zip(MANY)})
     first.close()
     second.click("#open-kept")
     kept(second)
     says(second, "unfinished", "Those that are listed are whole")
-    second.fill("#search", "beaufort")
-    ui.counted(second, r"1 of \d+ conversations")
+    ui.counted(second, r"\d{2,3} conversations")
     assert "How much wind" in ui.markdown(second)
+    assert not second.locator("#notice-export.trouble").count()
 
 
 def test_a_damaged_one_is_named_and_can_be_forgotten(profile):

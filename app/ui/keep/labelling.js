@@ -45,7 +45,7 @@ async function edit(key) {
   const tags = field("tags", labelling.tags.join(", "));
   const project = field("project", labelling.project, own_project);
   const star = make("input", { name: "starred", type: "checkbox", checked: labelling.starred });
-  const cancel = make("button", { type: "button", onclick: () => dialog.close() }, t("shell.cancel"));
+  const cancel = make("button", { type: "button" }, t("shell.cancel"));
   const form = make(
     "form",
     { method: "dialog", autocomplete: "off" },
@@ -65,6 +65,7 @@ async function edit(key) {
       project: project.input.value,
       starred: star.checked,
     });
+  cancel.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
   byId("desk").append(dialog);
   dialog.showModal();

@@ -34,6 +34,7 @@ def render_blocks(
     prefix: str = "",
     rank: int = 3,
     fold: bool = False,
+    tex: bool = False,
     picture: PictureSource | None = None,
     names: Mapping[int, str] | None = None,
 ) -> str:
@@ -41,9 +42,10 @@ def render_blocks(
 
     `prefix` starts every id, and must differ between the turns of a page. `rank` is the level of the highest
     heading. With `fold`, reasoning, tool details and instructions start closed. With a section's `names`, the
-    element of each block that can be left out has its name in `data-paragraph`.
+    element of each block that can be left out has its name in `data-paragraph`. With `tex`, each formula
+    is in a span that holds its source.
     """
-    renderer = _Renderer(notices, escape(prefix), rank, fold, picture or _embedded, names or {})
+    renderer = _Renderer(notices, escape(prefix), rank, fold, tex, picture or _embedded, names or {})
     return renderer.blocks(blocks) + renderer.footnotes()
 
 
@@ -58,6 +60,7 @@ class _Renderer:
         prefix: str,
         rank: int,
         fold: bool,
+        tex: bool,
         picture: PictureSource,
         names: Mapping[int, str],
     ) -> None:
@@ -65,6 +68,7 @@ class _Renderer:
         self.prefix = prefix
         self.rank = rank
         self.fold = fold
+        self.tex = tex
         self.picture = picture
         self.names = names
         # By the identity of a note's blocks: its number, and the blocks.
@@ -189,7 +193,8 @@ class _Renderer:
 
     def _math(self, tex: str, display: bool) -> str:
         if (formula := read_formula(tex, display)) is not None:
-            return to_mathml(formula, breakable=len(tex) > _LONG_FORMULA)
+            mathml = to_mathml(formula, breakable=len(tex) > _LONG_FORMULA)
+            return f'<span data-tex="{escape(tex)}">{mathml}</span>' if self.tex else mathml
         self.notices.append(Notice("bad_formula", tex[:60]))
         return f"<code>{escape(tex, False)}</code>"
 

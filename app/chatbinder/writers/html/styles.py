@@ -21,7 +21,7 @@ _COLOURS = PALETTE | {
 
 
 @cache
-def _stylesheet(name: str) -> str:
+def stylesheet(name: str) -> str:
     text = (Path(__file__).parent / name).read_text("utf-8")
     for role, colour in _COLOURS.items():
         text = text.replace(f"var(--design-{role})", f"#{colour}")
@@ -33,9 +33,9 @@ def prose_css() -> str:
 
     Colours follow that element's `color-scheme`.
     """
-    return _stylesheet("prose.css") + _stylesheet("math.css")
+    return stylesheet("prose.css") + stylesheet("math.css")
 
 
 def document_css(paper: str) -> str:
     page = f"@page {{ size: {paper}; margin: {design.MARGIN}pt; }}\n"
-    return _stylesheet("document.css") + prose_css() + page
+    return stylesheet("document.css") + prose_css() + page

@@ -42,13 +42,13 @@ def add_front(sheet: Sheet, transcript: Transcript, context: Context, number: in
     options = context.options
     if not options.combine:
         sheet.cover = _cover([transcript], context)
-        sheet.contents = list(_entries(sheet, number)) if options.contents else []
+        sheet.contents = list(entries_of(sheet, number)) if options.contents else []
         return
     sheet.origin = replace(transcript, turns=[])
     if options.is_record:
         sheet.preface[:0] = parse_answer(citing_text(transcript, context), (), context.notices)
     if options.content_only:
-        sheet.entries = list(_entries(sheet, number))
+        sheet.entries = list(entries_of(sheet, number))
     else:
         sheet.anchor = _anchor(number, 0)
         when = context.clock.when(sheet.created) if sheet.created else ""
@@ -97,7 +97,7 @@ def _anchor(number: int, place: int) -> str:
     return f"_Toc{number:04}{place:05}"
 
 
-def _entries(sheet: Sheet, number: int) -> Iterator[Entry]:
+def entries_of(sheet: Sheet, number: int) -> Iterator[Entry]:
     """The prompts. Where there are none, the answers' headings, or failing those the answers."""
     spoken = [section for section in sheet.sections if section.speaker and section.blocks]
     prompts = [section for section in spoken if section.role == "user"]

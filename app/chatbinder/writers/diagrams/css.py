@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
 # Each is an attribute too.
 _PROPERTIES = frozenset(
@@ -24,6 +25,8 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _DEFINITION = re.compile(r"(?<![\w-])(--[\w-]+)\s*:([^;{}]{1,100})")
 _FONT = re.compile(r"(?<![\w.])[\d.]+(?:px|pt|r?em|%)")
+_NAME = re.compile(r"[.#]?[\w-]+")
+_CONDITION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|:[\w-]+")
 _LONGEST_VALUE = 1000
 
 Declarations = dict[str, str]
@@ -82,6 +85,16 @@ def _font(name: str, value: str) -> Declarations:
         if "italic" in value:
             kept["font-style"] = "italic"
     return kept
+
+
+def subjects(selector: str) -> list[set[str]]:
+    """For each of its alternatives, the `names_of` that an element must have to match."""
+    alternatives = _CONDITION.sub("", selector).split(",")
+    return [set(_NAME.findall(re.split(r"[\s>+~]", each.strip())[-1])) for each in alternatives]
+
+
+def names_of(element: Element) -> set[str]:
+    return {element.tag, f"#{element.get('id')}", *(f".{name}" for name in element.get("class", "").split())}
 
 
 def written(found: Declarations) -> str:

@@ -1,14 +1,16 @@
 """The step between a transcript, which is already redacted, and its writer."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from math import ceil
 
 from chatbinder.markup.tree import Block, CodeBlock, Note, Picture, Run
 from chatbinder.model import Artifact, Notice, Part, Text, Thinking
 from chatbinder.transcript.turns import Turn
 from chatbinder.writers.diagrams.placing import diagrams_in, is_mermaid
 from chatbinder.writers.diagrams.request import DrawingError
+from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.writer import Context, Need
 
 # What sets a drawing's text in each format that draws. Word processors get a PNG, which Typst paints.
@@ -16,15 +18,20 @@ _SET_BY = {"html": "reader", "epub": "reader", "pdf": "typst", "png": "typst", "
 _READER_FONTS = 'system-ui,"Segoe UI","Noto Sans",sans-serif'
 _FENCE = re.compile(r"(?:```|~~~)[ \t{.]*(?i:mermaid|mmd)")
 _NAME_CHARACTERS = 60
+# Makes a label of 14 pixels about as large as code is on a page.
+_ON_PAPER = 0.85
 
 
-def draw_diagrams(turns: Iterable[Turn], context: Context, format_name: str) -> Iterator[Need]:
+def draw_diagrams(turns: Sequence[Turn], context: Context, format_name: str) -> Iterator[Need]:
     """Fills `context.drawings` for these turns."""
     context.drawings.clear()
-    if format_name in _SET_BY:
-        found = {code.text: code for turn in turns for code in _diagrams_of(turn, context)}
+    if format_name not in _SET_BY:
+        return
+    if found := {code.text: code for turn in turns for code in _diagrams_of(turn, context)}:
+        texts = (part.text for turn in turns for part in turn.parts if isinstance(part, Text))
+        region = region_of("".join(texts)) or "SC"
         for source, code in found.items():
-            context.drawings[source] = yield from _blocks_for(code, context, _SET_BY[format_name])
+            context.drawings[source] = yield from _blocks_for(code, context, _SET_BY[format_name], region)
 
 
 def _diagrams_of(turn: Turn, context: Context) -> list[CodeBlock]:
@@ -45,21 +52,28 @@ def _may_hold_one(part: Part) -> bool:
     return isinstance(part, Text | Thinking | Artifact) and bool(_FENCE.search(part.text))
 
 
-def _blocks_for(code: CodeBlock, context: Context, set_by: str) -> Generator[Need, None, list[Block]]:
+def _blocks_for(
+    code: CodeBlock, context: Context, set_by: str, region: str
+) -> Generator[Need, None, list[Block]]:
     from chatbinder.writers.diagrams.mermaid import draw_mermaid
     from chatbinder.writers.diagrams.svg import sanitise
 
     try:
         svg = (yield from draw_mermaid(code.text)) if is_mermaid(code) else sanitise(code.text)
+        words = svg.words
         if set_by == "reader":
             svg.root.set("font-family", _READER_FONTS)
-        picture = Picture(svg.encode(), "svg", svg.width, svg.height, code.text, svg.words)
-        if set_by == "png":
-            from chatbinder.writers.diagrams.painting import painted
+            data = svg.encode()
+        else:
+            from chatbinder.writers.diagrams.typesetting import typeset
 
-            picture = yield from painted(picture, context)
+            data = yield from typeset(svg, context, region, paint=set_by == "png")
     except DrawingError as error:
         return [_warning(str(error), code, context), code]
+    # A PNG has more pixels than this says, and so is sharp at the drawing's own size.
+    scale = _ON_PAPER if is_mermaid(code) and set_by != "reader" else 1
+    width, height = ceil(svg.width * scale), ceil(svg.height * scale)
+    picture = Picture(data, "png" if set_by == "png" else "svg", width, height, code.text, words)
     return [picture, _warning("diagram_trimmed", code, context), code] if svg.trimmed else [picture]
 
 

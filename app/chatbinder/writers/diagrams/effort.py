@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from chatbinder import limits
-from chatbinder.writers.diagrams.css import REFERENCE, Declarations, unwritten
+from chatbinder.writers.diagrams.css import REFERENCE, Declarations, names_of, subjects, unwritten
 
 # These work on every pixel of what they are applied to, and count as this many elements.
 _PER_PIXEL = re.compile(r"fe[A-Z]\w+|mask|pattern")
@@ -13,8 +13,6 @@ _PER_PIXEL_EFFORT = 100
 _DORMANT = ("defs", "symbol", "marker", "pattern", "mask", "clipPath", "filter")
 # A group hands these down to everything in it.
 _INHERITED = ("fill", "stroke", "marker-start", "marker-end")
-_NAME = re.compile(r"[.#]?[\w-]+")
-_CONDITION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|:[\w-]+")
 # Elements times selectors.
 _MOST_MATCHES = 5_000_000
 
@@ -57,20 +55,16 @@ def is_affordable(root: Element, rules: list[tuple[str, Declarations]]) -> bool:
 def _references(root: Element, rules: list[tuple[str, Declarations]]) -> dict[Element, _References]:
     """Each element's properties that name another, with that one's id."""
     by_rule = [
-        (_subject(alternative), named)
+        (subject, named)
         for selector, found in rules
         if (named := _named(found))
-        for alternative in _CONDITION.sub("", selector).split(",")
+        for subject in subjects(selector)
     ]
     references: dict[Element, _References] = {}
 
     def gather(element: Element, handed: _References) -> None:
         style = unwritten(element.get("style", ""))
-        names = {
-            element.tag,
-            f"#{element.get('id')}",
-            *(f".{name}" for name in element.get("class", "").split()),
-        }
+        names = names_of(element)
         own = handed.union(_named(element.attrib | {"style": ""}), _named(style))
         own = own.union(*(named for subject, named in by_rule if subject <= names))
         references[element] = own | {("href", element.get("href", "")[1:])} if element.get("href") else own
@@ -79,11 +73,6 @@ def _references(root: Element, rules: list[tuple[str, Declarations]]) -> dict[El
 
     gather(root, frozenset())
     return references
-
-
-def _subject(selector: str) -> set[str]:
-    """The tag, id and classes that an element must have to match."""
-    return set(_NAME.findall(re.split(r"[\s>+~]", selector.strip())[-1]))
 
 
 def _named(found: Declarations) -> _References:

@@ -15,7 +15,7 @@ _LOCKED = [
     "fontFamily",
     "htmlLabels",
 ]
-CONFIG = {"securityLevel": "strict", "secure": _LOCKED}
+CONFIG = {"securityLevel": "strict", "secure": _LOCKED, "gantt": {"useWidth": 760}}
 
 
 class DrawingError(Exception):

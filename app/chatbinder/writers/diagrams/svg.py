@@ -38,6 +38,7 @@ _LONGEST_SIDE = 4000
 @dataclass(slots=True)
 class Svg:
     root: Element
+    rules: list[tuple[str, css.Declarations]]
     width: int
     height: int
     # Whether something that it would show had to go: a picture, a piece of HTML.
@@ -70,7 +71,7 @@ def sanitise(text: str, without: tuple[str, ...] = ()) -> Svg:
         style.text = "".join(f"{selector}{{{css.written(found)}}}" for selector, found in rules)
     width, height = _frame(root)
     root.set("xmlns", "http://www.w3.org/2000/svg")
-    return Svg(root, width, height, copier.trimmed)
+    return Svg(root, rules, width, height, copier.trimmed)
 
 
 def _parse(text: str) -> Element:

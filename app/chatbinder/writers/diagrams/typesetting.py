@@ -1,0 +1,46 @@
+"""A drawing for Typst: as SVG for PDF and PNG, and painted for word processors, which differ on SVG."""
+
+from collections.abc import Generator
+from functools import cache, partial
+from typing import Any
+
+from chatbinder.model import Notice
+from chatbinder.writers.diagrams.lettering import letter
+from chatbinder.writers.diagrams.request import DrawingError
+from chatbinder.writers.diagrams.svg import Svg
+from chatbinder.writers.shared.han import region_of
+from chatbinder.writers.typeset.compiler import TypesetError
+from chatbinder.writers.typeset.fonts import Fonts, unusual_characters
+from chatbinder.writers.writer import Context, Need, UnavailableError
+
+# 288 dots an inch, or fewer for a drawing so large that the page will shrink it.
+_SHARPNESS = 3
+_MOST_PIXELS = 5_000_000
+
+
+def typeset(svg: Svg, context: Context, region: str, paint: bool) -> Generator[Need, None, bytes]:
+    """`region` is for Han characters that do not tell their own. Raises DrawingError."""
+    fonts, characters = Fonts(context), unusual_characters(svg.words)
+    region = region_of(characters) or region
+
+    def run(source: str, files: dict[str, bytes] | None = None, **settings: Any) -> list[bytes]:
+        opening = f"#set page(width: auto, height: auto, margin: 0pt)\n#set text(font: fonts.{region})\n"
+        return fonts.compiler.compile(
+            fonts.definitions(characters) + opening + source, files or {}, **settings
+        )
+
+    try:
+        yield from fonts.start()
+        missing = yield from fonts.gather(characters, [region], b"italic" in svg.encode())
+        letter(svg, cache(partial(fonts.family_for, region=region)), partial(run, format="svg"))
+        # Unless it is painted, this is a trial: a drawing that Typst refuses is then shown as source.
+        scale = min(_SHARPNESS, (_MOST_PIXELS / (svg.width * svg.height)) ** 0.5) if paint else 0.05
+        data = svg.encode()
+        (png,) = run(f'#image("/d.svg", width: {svg.width}pt)', {"d.svg": data}, format="png", ppi=72 * scale)
+    except UnavailableError as error:
+        raise DrawingError("diagram_no_renderer") from error
+    except TypesetError as error:
+        raise DrawingError("diagram_failed") from error
+    if missing and paint:
+        context.notices.append(Notice("missing_glyph", " ".join(missing)))
+    return png if paint else data

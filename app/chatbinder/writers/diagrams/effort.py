@@ -36,9 +36,8 @@ def is_affordable(root: Element, rules: list[tuple[str, Declarations]]) -> bool:
         above += (element,)
         own = references[element] | handed
         followed = [(name, target) for name, key in own for target in targets.get(key, ())]
-        effort += (
-            len(own) + len(followed) + len(element) + len(element.get("d", "") + (element.text or "")) // 200
-        )
+        effort += len(own) + len(followed) + len(element) + len(element.get("d", "")) // 200
+        effort += len(element.text or "") + len(element.tail or "")
         effort += _PER_PIXEL_EFFORT if _PER_PIXEL.fullmatch(element.tag) else 0
         if effort > limits.SVG_ELEMENTS or len(above) > 2 * limits.SVG_DEPTH:
             return False

@@ -15,6 +15,7 @@ from chatbinder.writers.typeset.strings import literal
 
 # Sets a Typst source in the document's fonts, and returns each page as SVG.
 Setter = Callable[[str], list[bytes]]
+_Rules = list[tuple[set[str], Declarations]]
 
 _OWN = " -~\xa0-\u024f\u0300-\u052f\u1e00-\u1fff\u2010-\u203a€"
 _FOREIGN = re.compile(f"[^\\s{_OWN}]")
@@ -40,9 +41,15 @@ class _Line:
 
 def letter(svg: Svg, family_for: Callable[[str], str], setter: Setter) -> None:
     lines: list[_Line] = []
-    for text, style in _mixed_texts(svg.root, {}, svg.rules):
+    rules = [
+        (subject, found)
+        for selector, found in svg.rules
+        if "text-anchor" in found or "font-weight" in found
+        for subject in filter(None, subjects(selector))
+    ]
+    for text, style in _mixed_texts(svg.root, {}, rules):
         lines.append(_Line("0", style.get("text-anchor", "")))
-        _cut(text, style, svg.rules, lines, family_for)
+        _cut(text, style, rules, lines, family_for)
     lines = [line for line in lines if len(line.runs) > 1]
     runs = list(dict.fromkeys((_words(span), bold) for line in lines for span, bold in line.runs))
     widths = dict(zip(runs, _widths(runs, setter), strict=True))
@@ -50,19 +57,17 @@ def letter(svg: Svg, family_for: Callable[[str], str], setter: Setter) -> None:
         _place(line, widths)
 
 
-def _style(element: Element, handed: Declarations, rules: list[tuple[str, Declarations]]) -> Declarations:
+def _style(element: Element, handed: Declarations, rules: _Rules) -> Declarations:
     """Good enough for anchor and weight: rules count in their order, and only by their last part."""
     style, names = handed | element.attrib, names_of(element)
-    for selector, found in rules:
-        if ("text-anchor" in found or "font-weight" in found) and any(
-            s <= names for s in subjects(selector) if s
-        ):
+    for subject, found in rules:
+        if subject <= names:
             style |= found
     return style | unwritten(element.get("style", ""))
 
 
 def _mixed_texts(
-    element: Element, handed: Declarations, rules: list[tuple[str, Declarations]]
+    element: Element, handed: Declarations, rules: _Rules
 ) -> Iterator[tuple[Element, Declarations]]:
     if any(map(_FOREIGN.search, element.itertext())):
         style = _style(element, handed, rules)
@@ -76,7 +81,7 @@ def _mixed_texts(
 def _cut(
     element: Element,
     style: Declarations,
-    rules: list[tuple[str, Declarations]],
+    rules: _Rules,
     lines: list[_Line],
     family_for: Callable[[str], str],
 ) -> None:

@@ -28,7 +28,7 @@ _ATTRIBUTES = re.compile(
 )
 _LOCAL = re.compile(r"#[\w.:-]+")
 _AMPERSAND = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)(?:\w+;)?")
-_LENGTH = re.compile(r"\s*([\d.]+)\s*(px|pt|mm|cm|in|)\s*")
+_LENGTH = re.compile(r"([\d.]+)(px|pt|mm|cm|in|)")
 _PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
 # For an SVG that states no size.
 _USUAL_SIZE = (800.0, 600.0)
@@ -54,7 +54,7 @@ class Svg:
 
 def sanitise(text: str, without: tuple[str, ...] = ()) -> Svg:
     """`without` names more properties to leave out. Raises DrawingError."""
-    if len(text) > limits.SVG_CHARACTERS:
+    if len(text) > limits.SVG_CHARACTERS or text.count("<") > 2 * limits.SVG_ELEMENTS:
         raise DrawingError("diagram_too_large")
     given = _parse(text)
     sheet = "\n".join("".join(style.itertext()) for style in given.iter("style"))
@@ -80,8 +80,14 @@ def _parse(text: str) -> Element:
     def refuse(*_: object) -> None:
         raise DrawingError("diagram_failed")
 
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        unclosed.append(builder.start(tag, attributes))
+        if len(unclosed) > limits.SVG_DEPTH:
+            raise DrawingError("diagram_too_large")
+
+    unclosed: list[Element] = []
     builder, parser = TreeBuilder(), expat.ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.StartElementHandler, parser.EndElementHandler = start, lambda _: builder.end(unclosed.pop().tag)
     parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse
     parser.AttlistDeclHandler = refuse
     with suppress(expat.ExpatError):
@@ -96,15 +102,13 @@ class _Copier:
         self.styles = styles
         self.trimmed = False
 
-    def fill(self, copy: Element, given: Element, depth: int = 1) -> None:
-        if depth > limits.SVG_DEPTH:
-            raise DrawingError("diagram_too_large")
+    def fill(self, copy: Element, given: Element) -> None:
         in_text = copy.tag in ("text", "tspan", "textPath")
         copy.text = given.text if in_text else None
         for child in given:
             tag = child.tag if child.tag != "a" else "tspan" if in_text else "g"
             if _ELEMENTS.fullmatch(tag):
-                self.fill(SubElement(copy, tag, self.attributes(child)), child, depth + 1)
+                self.fill(SubElement(copy, tag, self.attributes(child)), child)
             elif tag.startswith("fe") and copy.tag == "filter":
                 # A filter with no steps would hide what it is applied to.
                 SubElement(copy, "feOffset")
@@ -155,6 +159,6 @@ def _frame(root: Element) -> tuple[int, int]:
 def _pixels(length: str) -> float:
     """0 for a percentage, or for nothing."""
     with suppress(ValueError):
-        if found := _LENGTH.fullmatch(length):
+        if found := _LENGTH.fullmatch(length.strip()):
             return float(found[1]) * _PIXELS[found[2]]
     return 0

@@ -13,6 +13,7 @@ _PER_PIXEL_EFFORT = 100
 _DORMANT = ("defs", "symbol", "marker", "pattern", "mask", "clipPath", "filter")
 # A group hands these down to everything in it.
 _INHERITED = ("fill", "stroke", "marker-start", "marker-end")
+_ENLARGES = re.compile("scale|matrix|skew", re.IGNORECASE)
 # Elements times selectors.
 _MOST_MATCHES = 5_000_000
 
@@ -41,6 +42,8 @@ def is_affordable(root: Element, rules: list[tuple[str, Declarations]]) -> bool:
         effort += _PER_PIXEL_EFFORT if _PER_PIXEL.fullmatch(element.tag) else 0
         if effort > limits.SVG_ELEMENTS or len(above) > 2 * limits.SVG_DEPTH:
             return False
+        if element.tag == "pattern" and not _has_small_tile(above, rules):
+            return False
         handed = _inherited(own)
         pending += [(child, handed, above) for child in element if child.tag not in _DORMANT]
         for name, target in followed:
@@ -49,6 +52,22 @@ def is_affordable(root: Element, rules: list[tuple[str, Declarations]]) -> bool:
             elif name == "href":
                 return False
     return True
+
+
+def _has_small_tile(way: tuple[Element, ...], rules: list[tuple[str, Declarations]]) -> bool:
+    """Typst paints a whole tile, so that of the pattern at the end of this way must fit the drawing."""
+    root, pattern = way[0], way[-1]
+    settings = [found.get("transform", "") for _, found in rules]
+    for element in way:
+        settings += (element.get(name, "") for name in ("transform", "patternTransform", "style"))
+    scaled = any(each.tag == "marker" or each.get("viewBox") for each in way[1:-1])
+    if scaled or any(map(_ENLARGES.search, settings)) or pattern.get("patternUnits") != "userSpaceOnUse":
+        return False
+    *_, across, down = map(float, root.get("viewBox", "").split())
+    try:
+        return float(pattern.get("width", "")) <= across and float(pattern.get("height", "")) <= down
+    except ValueError:
+        return False
 
 
 def _references(root: Element, rules: list[tuple[str, Declarations]]) -> dict[Element, _References]:

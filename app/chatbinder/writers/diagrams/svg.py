@@ -64,12 +64,12 @@ def sanitise(text: str, without: tuple[str, ...] = ()) -> Svg:
     copier.fill(root, given)
     if not any(_SHAPES.fullmatch(element.tag) for element in root.iter()):
         raise DrawingError("diagram_failed")
+    width, height = _frame(root)
     if not is_affordable(root, rules):
         raise DrawingError("diagram_too_large")
     if rules:
         root.insert(0, style := Element("style"))
         style.text = "".join(f"{selector}{{{css.written(found)}}}" for selector, found in rules)
-    width, height = _frame(root)
     root.set("xmlns", "http://www.w3.org/2000/svg")
     return Svg(root, rules, width, height, copier.trimmed)
 

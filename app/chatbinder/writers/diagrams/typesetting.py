@@ -1,9 +1,11 @@
 """A drawing for Typst: as SVG for PDF and PNG, and painted for word processors, which differ on SVG."""
 
+import time
 from collections.abc import Generator
 from functools import cache, partial
 from typing import Any
 
+from chatbinder import limits
 from chatbinder.model import Notice
 from chatbinder.writers.diagrams.lettering import letter
 from chatbinder.writers.diagrams.request import DrawingError
@@ -33,14 +35,22 @@ def typeset(svg: Svg, context: Context, region: str, paint: bool) -> Generator[N
         yield from fonts.start()
         missing = yield from fonts.gather(characters, [region], b"italic" in svg.encode())
         letter(svg, cache(partial(fonts.family_for, region=region)), partial(run, format="svg"))
-        # Unless it is painted, this is a trial: a drawing that Typst refuses is then shown as source.
-        scale = min(_SHARPNESS, (_MOST_PIXELS / (svg.width * svg.height)) ** 0.5) if paint else 0.05
         data = svg.encode()
-        (png,) = run(f'#image("/d.svg", width: {svg.width}pt)', {"d.svg": data}, format="png", ppi=72 * scale)
+        ppi = 72 * min(_SHARPNESS, (_MOST_PIXELS / (svg.width * svg.height)) ** 0.5)
+        picture = partial(run, f'#image("/d.svg", width: {svg.width}pt)', {"d.svg": data}, format="png")
+        # Typst cannot be interrupted, so small trials foretell the time. Each has nine times the pixels of
+        # the last, and the first also reads the drawing.
+        for shrink, share in ((27, 1), (9, 1 / 9), (3, 1 / 9)):
+            began = time.process_time()
+            picture(ppi=ppi / shrink)
+            if time.process_time() - began > share * limits.DIAGRAM_SECONDS:
+                raise DrawingError("diagram_too_large")
+        if paint:
+            (data,) = picture(ppi=ppi)
     except UnavailableError as error:
         raise DrawingError("diagram_no_renderer") from error
     except TypesetError as error:
         raise DrawingError("diagram_failed") from error
     if missing and paint:
         context.notices.append(Notice("missing_glyph", " ".join(missing)))
-    return png if paint else data
+    return data

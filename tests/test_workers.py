@@ -63,12 +63,10 @@ def deadly_render_job(task, host):
     return (yield from render_job(task, host))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="a spawned process cannot import this test's job")
 @pytest.mark.parametrize("batch", [0, 10**6])
 def test_a_process_that_dies_costs_one_conversation(monkeypatch, batch):
     monkeypatch.setattr(export_module, "_QUICK_BATCH", batch)
     monkeypatch.setattr(export_module, "render_job", deadly_render_job)
-    monkeypatch.setattr(processes.threading, "active_count", lambda: 1)
     files, report = export_all(library_of(EXPORT), "md", jobs=2)
     assert (report.converted, report.failed, len(documents(files))) == (5, 1, 5)
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -31,6 +32,16 @@ class Host:
 
 # On its way it yields its progress and what it needs fetched. It is a module's own function.
 Job = Callable[[bytes, Host], Generator[Any, None, bytes]]
+
+
+def name_of(job: Job) -> str:
+    return f"{job.__module__}:{job.__name__}"
+
+
+def job_named(name: str) -> Job:
+    module, _, function = name.partition(":")
+    job: Job = getattr(import_module(module), function)
+    return job
 
 
 class Pending(Future[bytes]):

@@ -3,89 +3,113 @@
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
-from concurrent.futures import BrokenExecutor, Future, InvalidStateError, ProcessPoolExecutor
+from concurrent.futures import InvalidStateError
 from contextlib import suppress
-from functools import partial
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 from typing import Self
 
-from chatbinder.jobs import Host, Job, Pending, WorkerDiedError
+from chatbinder.jobs import Host, Job, Pending, WorkerDiedError, job_named, name_of
 from chatbinder.memory import collect_rarely
 
-# Windows can wait for no more processes than this.
-_MOST = 61
-
-# In a worker, the one host that it serves.
-_hosts: list[Host] = []
+_Worker = tuple[BaseProcess, socket.socket]
 
 
 class Processes:
-    """Workers for one host, started by the first task and stopped at the end of a `with` block."""
+    """Workers for one host, started by the first task and ended with a `with` block.
+
+    The standard pool is not used: one death breaks all of it, and it copies each task several times.
+    """
 
     def __init__(self, count: int) -> None:
-        self.ready = min(count, _MOST)
-        self._pool: ProcessPoolExecutor | None = None
+        self.ready = count
+        self._tasks: SimpleQueue[tuple[Job, bytes, Pending] | None] = SimpleQueue()
+        self._processes: list[BaseProcess] = []
+        self._threads: list[threading.Thread] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop()
+        self.ready = 0
+        # Typst may need minutes for the task in hand.
+        for process in self._processes:
+            process.kill()
+        for _thread in self._threads:
+            self._tasks.put(None)
+        for ending in (*self._threads, *self._processes):
+            ending.join()
 
     def submit(self, job: Job, task: bytes, host: Host) -> Pending:
-        if self._pool is None:
-            # Forking saves importing everything again, and is safe only where no other thread runs.
-            forks = sys.platform == "linux" and threading.active_count() == 1
-            start = multiprocessing.get_context("fork" if forks else "spawn")
-            self._pool = ProcessPoolExecutor(self.ready, start, _prepare, (host,))
-        try:
-            future = self._pool.submit(_run, job, task)
-        except BrokenExecutor:
-            self._stop()
-            return self.submit(job, task, host)
-        pending = Pending()
-        future.add_done_callback(partial(_settle, pending))
+        if not self._threads:
+            for worker in [self._start(host) for _ in range(self.ready)]:
+                self._threads.append(threading.Thread(target=self._feed, args=(worker, host), daemon=True))
+                self._threads[-1].start()
+        self._tasks.put((job, task, pending := Pending()))
         return pending
 
-    def _stop(self) -> None:
-        if self._pool:
-            # Shutting down would wait for the tasks in hand, and Typst may need minutes for one.
-            for process in list(self._pool._processes.values()):
-                process.kill()
-            self._pool.shutdown(cancel_futures=True)
-        self._pool = None
+    def _start(self, host: Host) -> _Worker:
+        ours, theirs = socket.socketpair()
+        # Forking saves importing everything again, and is safe only where no other thread runs.
+        forks = sys.platform == "linux" and threading.active_count() == 1
+        context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
+        with theirs:
+            (process := context.Process(target=_serve, args=(theirs, host), daemon=True)).start()
+        self._processes.append(process)
+        return process, ours
+
+    def _feed(self, worker: _Worker, host: Host) -> None:
+        while item := self._tasks.get():
+            job, task, pending = item
+            with suppress(InvalidStateError):
+                try:
+                    worker = self._start(host) if worker[1].fileno() < 0 and self.ready else worker
+                    _send(worker[1], name_of(job).encode(), task)
+                    pending.set_result(_receive(worker[1]))
+                except OSError:
+                    worker[1].close()
+                    pending.set_exception(WorkerDiedError())
+        worker[1].close()
 
 
-def _settle(pending: Pending, future: Future[bytes]) -> None:
-    with suppress(InvalidStateError):
-        if future.cancelled() or isinstance(error := future.exception(), BrokenExecutor):
-            pending.set_exception(WorkerDiedError())
-        elif error:
-            pending.set_exception(error)
-        else:
-            pending.set_result(future.result())
+def _send(line: socket.socket, *messages: bytes) -> None:
+    for message in messages:
+        line.sendall(len(message).to_bytes(8))
+        line.sendall(message)
 
 
-def _prepare(host: Host) -> None:
-    _hosts.append(host)
+def _receive(line: socket.socket) -> bytes:
+    def exactly(size: int) -> bytes:
+        pieces = []
+        while size:
+            pieces.append(line.recv(min(size, 1 << 30), socket.MSG_WAITALL))
+            if not pieces[-1]:
+                raise ConnectionResetError
+            size -= len(pieces[-1])
+        return b"".join(pieces)
+
+    return exactly(int.from_bytes(exactly(8)))
+
+
+def _serve(line: socket.socket, host: Host) -> None:
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     collect_rarely()
+    with suppress(ConnectionError):
+        while True:
+            steps = job_named(_receive(line).decode())(_receive(line), host)
+            try:
+                while True:
+                    next(steps)
+            except StopIteration as end:
+                _send(line, end.value)
 
 
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _run(job: Job, task: bytes) -> bytes:
-    steps = job(task, _hosts[0])
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return bytes(end.value)

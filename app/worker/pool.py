@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, Literal
 
 from chatbinder.files import FileIndex
-from chatbinder.jobs import Host, Job, Pending
+from chatbinder.jobs import Host, Job, Pending, name_of
 from worker.blobs import Blob, BlobOpener, Buffer
 
 
@@ -27,7 +27,6 @@ class Files:
 class Task:
     type: Literal["task"]
     ticket: int
-    # "module:function"
     job: str
     data: Buffer
 
@@ -53,7 +52,7 @@ class PageWorkers:
         ticket = next(self._tickets)
         pending = self.pending[ticket] = Pending()
         pending.add_done_callback(partial(self._ended, ticket))
-        self.emit(Task("task", ticket, f"{job.__module__}:{job.__name__}", Buffer(task)))
+        self.emit(Task("task", ticket, name_of(job), Buffer(task)))
         return pending
 
     def share(self, index: FileIndex) -> None:

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from chatbinder.files import File, FileIndex
-from chatbinder.jobs import Host
+from chatbinder.jobs import Host, job_named
 from worker.assets import FONT_FOLDER
 from worker.blobs import Buffer
 from worker.calls import HANDLERS, Call, handler
@@ -33,9 +33,8 @@ async def use_files(call: Call[None], index: Buffer, blobs: list[File]) -> None:
 
 @handler
 async def run(call: Call[Advancing], job: str, data: Buffer) -> Buffer:
-    module, _, name = job.partition(":")
     host = Host(_index[0], (FONT_FOLDER,), system_fonts=False, clocks=browser_clock)
-    return Buffer(await drive(call, getattr(import_module(module), name)(data.data, host)))
+    return Buffer(await drive(call, job_named(job)(data.data, host)))
 
 
 @handler

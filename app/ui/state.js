@@ -8,14 +8,16 @@
 /** The list follows each keystroke. Costlier views wait until typing has paused for this long. */
 export const TYPING_PAUSE_MILLISECONDS = 300;
 
-/** @type {Readonly<Omit<Search, "sort">>} */
+/** @type {Readonly<Omit<Search, "sort" | "best">>} */
 export const UNFILTERED = {
   text: "",
   platform: "",
   model: "",
   project: "",
+  tag: "",
   since: "",
   until: "",
+  active: false,
   starred: false,
   has_pictures: false,
   has_code: false,
@@ -28,8 +30,8 @@ const initial = () => ({
   /** Goes up whenever the library has changed. */
   revision: 0,
   /** @type {Search} */
-  query: { ...UNFILTERED, sort: "newest" },
-  /** What the list shows; `complete` if it was made after reading ended. */
+  query: { ...UNFILTERED, sort: "newest", best: true },
+  /** What the list shows; `matched` counts near matches only if ticked; `complete` if it was made after reading ended. */
   listed: { total: 0, matched: 0, filtered: false, complete: false },
   /** @type {ReadonlySet<string>} */
   ticked: new Set(),

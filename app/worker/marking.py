@@ -14,34 +14,51 @@ Stretch = tuple[int, int, Tag]
 
 def wrap(html: str, find: Callable[[str], Iterable[Stretch]]) -> str:
     """`find` gets the text without tags, and yields stretches in order. One may run across tags."""
-    events = events_of(html)
-    texts = list(_texts(events))
-    stretches = iter(find("".join(texts)))
+    pieces = list(_pieces(events_of(html)))
+    stretches = iter(find("".join(text for text, _ in pieces)))
     stretch = next(stretches, None)
     wrapped: list[Tag | str] = []
     offset = 0
-    for event, text in zip(events, texts, strict=True):
-        at = 0
-        while event is text and stretch and stretch[0] < offset + len(text):
+    for text, whole in pieces:
+        at, around = 0, None
+        while stretch and stretch[0] < offset + len(text):
             start, end, tag = max(0, stretch[0] - offset), max(0, stretch[1] - offset), stretch[2]
-            if inside := text[start:end]:
-                wrapped += [text[at:start], tag, inside, Tag(tag.name, {}, "</")]
+            if not whole and text[start:end]:
+                wrapped += [text[at:start], tag, text[start:end], Tag(tag.name, {}, "</")]
                 at = end
+            elif whole and _is_formula(whole[0]):
+                around = tag
             if end > len(text):
                 break
             stretch = next(stretches, None)
-        wrapped.append(text[at:] if at else event)
+        wrapped += [around, *whole, Tag(around.name, {}, "</")] if around else whole or [text[at:]]
         offset += len(text)
     return html_of(wrapped)
 
 
-def _texts(events: list[Tag | str]) -> Iterator[str]:
-    """What each event adds to the text that is searched."""
-    depth = 0
-    for event in events:
+def _is_formula(event: Tag | str) -> bool:
+    return isinstance(event, Tag) and "data-tex" in event.attributes
+
+
+def _pieces(events: list[Tag | str]) -> Iterator[tuple[str, list[Tag | str]]]:
+    """What each piece adds to the text that is searched and, unless it is plain text, its events."""
+    rest = iter(events)
+    for event in rest:
         if isinstance(event, str):
-            yield "" if depth else event
-            continue
-        if event.name in _PASSED_OVER and event.ending == ">":
+            yield event, []
+        elif _is_formula(event):
+            yield f" {event.attributes['data-tex']} ", _element(event, rest)
+        elif event.name in _PASSED_OVER and event.ending == ">":
+            yield "\n", _element(event, rest)
+        else:
+            yield "" if event.name in _WITHIN_A_LINE else "\n", [event]
+
+
+def _element(start: Tag, rest: Iterator[Tag | str]) -> list[Tag | str]:
+    events: list[Tag | str] = [start]
+    depth = 1
+    while depth:
+        events.append(event := next(rest))
+        if isinstance(event, Tag) and event.name == start.name and event.ending == ">":
             depth += 1 if event.opening == "<" else -1
-        yield "" if depth or event.name in _WITHIN_A_LINE else "\n"
+    return events

@@ -48,6 +48,12 @@ def filtered_list(page):
     expect(page.locator(".snippet mark").first).to_be_visible()
 
 
+def near_matches(page):
+    example(page).click("#toggle-tips")
+    page.fill("#search", "parabloa")
+    expect(page.locator(".near .snippet mark").first).to_be_visible()
+
+
 def overview(page):
     example(page).click("#show-overview")
 
@@ -121,6 +127,7 @@ STATES = [
     first_screen,
     bad_file,
     filtered_list,
+    near_matches,
     overview,
     no_match,
     redacted_preview,

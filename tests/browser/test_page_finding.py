@@ -1,13 +1,14 @@
 """Search, filters, the overview, the list and its ticks."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import claude
-from tests.support.chatgpt import assistant, chat, export_zip, png, upload
-from tests.support.page import afresh, counted, documents, export, listed, row
+from tests.support.chatgpt import assistant, chat, export_zip, message, png, upload
+from tests.support.page import afresh, counted, documents, export, listed, markdown, row
 
 
 def on(day):
@@ -58,7 +59,8 @@ def test_search_ignores_case_and_accents_and_knows_phrases(desk):
     cases = {
         "CAFE creme": ["Breakfast"],
         "京都": ["Kyoto"],
-        "red kite": ["Breakfast", "Kyoto"],
+        "kite red": ["Kyoto", "Breakfast"],
+        "kite -title:kyoto": ["Breakfast"],
         '"red kite"': ["Breakfast"],
     }
     for text, titles in cases.items():
@@ -185,9 +187,95 @@ def test_select_all_and_ranges_reach_rows_that_are_not_drawn(crowded):
     row(crowded, "Chat 0502").get_by_role("checkbox").click(modifiers=["Shift"])
     expect(crowded.locator("#export")).to_have_text("Export 502 selected")
     expect(crowded.locator("#tick-all")).to_have_js_property("indeterminate", True)
-    crowded.fill("#search", '"chat 09"')
+    crowded.fill("#search", "title:09")
     counted(crowded, "100 of 1000 conversations")
     crowded.click("#tick-all")
     expect(crowded.locator("#export")).to_have_text("Export 602 selected")
     crowded.click("#tick-all")
     expect(crowded.locator("#export")).to_have_text("Export 502 selected")
+
+
+THOUGHT = message("assistant", content={"content_type": "thoughts", "thoughts": [{"content": "A quokka?"}]})
+SPELLED = [
+    chat("How?", "By Crank–Nicolson, a well-known way.", title="Heat", id="h", start=4e8),
+    chat("Who?", r"Ask AT&amp;T for a *small*  [narwhal](https://example.org) or wombat\_id.", title="Zoo", id="z"),
+    chat("Die Kaltmiete?", THOUGHT, assistant("Optimize it in Python."), title="Rent", id="r", start=3e8),
+    chat("Die Miete ist hoch", "Ja.", title="New chat", id="n", start=2e8),
+]
+
+
+@pytest.fixture
+def spelled(shared_page, site):
+    return afresh(shared_page, site, {"chats.json": SPELLED})
+
+
+def test_punctuation_and_markup_hide_nothing(spelled):
+    cases = {"Crank-Nicolson": "Heat", "narwhal?": "Zoo", '"well known"': "Heat", "wombat_id": "Zoo"}
+    for text, title in (cases | {"nicolson": "Heat", '"a small narwhal"': "Zoo", "AT&T": "Zoo"}).items():
+        spelled.fill("#search", text)
+        expect(spelled.locator(".row:not(.near) .title")).to_have_text([title])
+        expect(spelled.locator(".row .snippet mark").first).to_be_in_viewport(ratio=1)
+
+
+def test_near_matches_say_what_was_assumed(spelled):
+    cases = {"pyhton": "“python” for “pyhton”", "optimise": "optimise", "quokka": "in reasoning"}
+    for text, assumed in cases.items():
+        spelled.fill("#search", text)
+        expect(spelled.locator(".row.near .facts")).to_contain_text(assumed)
+        counted(spelled, "0 of 4 conversations")
+        expect(spelled.locator("#list-empty")).to_be_hidden()
+    spelled.press("#search", "Enter")
+    expect(spelled.locator("mark.current")).to_be_in_viewport()
+
+
+def test_near_matches_are_counted_and_exported_only_if_ticked(spelled):
+    spelled.fill("#search", "miete")
+    listed(spelled, "Die Miete ist hoch", "Rent")
+    expect(spelled.get_by_role("heading", name="Near matches")).to_be_visible()
+    counted(spelled, "1 of 4 conversations")
+    assert "New chat" in export(spelled, "md")[0]
+    spelled.check("#tick-all")
+    expect(spelled.locator("#export")).to_have_text("Export 1 selected")
+    row(spelled, "Rent").get_by_role("checkbox").check()
+    counted(spelled, "2 of 4 conversations")
+    assert "Kaltmiete" in markdown(spelled)
+
+
+def test_best_match_is_the_order_of_each_new_search(desk):
+    desk.fill("#search", "kite red")
+    expect(desk.locator("#sort")).to_have_value("best")
+    desk.select_option("#sort", "newest")
+    listed(desk, "Breakfast", "Kyoto")
+    desk.fill("#search", "")
+    expect(desk.locator("#sort")).to_have_value("newest")
+    desk.fill("#search", "kite red")
+    listed(desk, "Kyoto", "Breakfast")
+
+
+def test_ticked_conversations_are_exported_in_the_chosen_order(desk):
+    for title in ("Kyoto", "Thread", "Archive"):
+        row(desk, title).get_by_role("checkbox").check()
+    desk.fill("#search", "linen")
+    desk.select_option("#sort", "title")
+    desk.click("#toggle-options")
+    desk.select_option("#format", "md")
+    desk.check("[name=combine]")
+    assert re.findall(r"(?m)^#+ (Archive|Kyoto|Thread)$", markdown(desk)) == ["Archive", "Kyoto", "Thread"]
+
+
+def test_a_bar_says_what_a_click_lists(desk):
+    desk.locator("#platform-totals").get_by_text("Claude").click()
+    expect(desk.locator("[data-month]")).to_have_count(1)
+    expect(desk.locator("#platform-totals button:focus")).to_have_text("Claude1")
+    desk.click("[data-month]")
+    listed(desk, "Thread")
+
+
+def test_a_conversation_is_found_by_when_it_went_on(shared_page, site):
+    january = chat("Hi", "Ho", title="Long", start=on("2025-01-10")) | {"update_time": on("2025-06-10")}
+    page = afresh(shared_page, site, {"chats.json": [january, CHATS[3]]})
+    page.click("#toggle-filters")
+    page.fill("[name=since]", "2025-06-01")
+    counted(page, "0 of 2 conversations")
+    page.check("[name=active]")
+    listed(page, "Long")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.chatgpt import chat, fork
-from tests.support.page import afresh, choose, copied, download_from_menu, example, markdown, read, turn
+from tests.support.page import PHONE, afresh, choose, copied, download_from_menu, example, markdown, read, turn
 
 ANSWER = (
     "Use a **lark's** head & pull.\n\n| Knot | Holds |\n|---|--:|\n| Lark | yes |\n\n```sh\necho tied\n```"
@@ -32,12 +32,14 @@ def test_the_example_shows_math_code_tables_pictures_and_folded_reasoning(shared
     read(page, "Why a hanging chain is not a parabola")
     for selector in ("math", "table", "pre .keyword:visible", ".fork"):
         expect(page.locator(f"#turns {selector}").first).to_be_visible()
+    page.wait_for_function("() => [...document.fonts].some((font) => font.family.includes('Math'))")
     for kind, words in {"thinking": "no closed form", "tool": "9.08 6.11"}.items():
         expect(page.get_by_text(words)).to_be_hidden()
         page.click(f"details.{kind} summary")
         expect(page.get_by_text(words)).to_be_visible()
     read(page, "What to grow on a narrow balcony")
     expect(page.locator("#turns img")).to_have_js_property("naturalWidth", 640)
+    expect(page.locator("#turns img")).to_have_css("background-color", "rgb(255, 255, 255)")
     read(page, "Thank you, in twelve languages")
     expect(page.locator("#turns p[dir=rtl]")).to_have_count(2)
 
@@ -66,12 +68,26 @@ def test_the_export_follows_the_version_switch(desk):
     expect(desk.locator(f"{turn(1)} .prose")).to_have_text("Dyneema.")
 
 
-def test_a_hit_on_another_version_is_offered(desk):
+def test_a_result_opens_on_the_version_that_matches_and_later_exports_are_unchanged(desk):
     desk.fill("#search", "cotton")
     read(desk, "Lines")
-    desk.get_by_text("Show the version that matches").click()
     expect(desk.locator("#turns mark")).to_have_text("Cotton")
     expect(desk.locator(".fork")).to_have_text("1 / 3")
+    assert "Cotton." in markdown(desk, "#export-open")
+    desk.click("#close-reader")
+    assert "Dyneema." in markdown(desk)
+    read(desk, "Lines")
+    desk.get_by_role("button", name="Next version").click()
+    desk.get_by_text("Show the version that matches").click()
+    expect(desk.locator("#turns mark")).to_have_text("Cotton")
+
+
+def test_later_choices_outlast_switching_an_early_version(shared_page, site):
+    forked = chat("Hi", fork(["Old."], ["New.", "And?", fork(["One."], ["Two."])]))
+    page = afresh(shared_page, site, {"chats.json": [forked]})
+    for index, button, text in [(3, "Previous", "One."), (1, "Previous", "Old."), (1, "Next", "One.")]:
+        page.locator(turn(index)).get_by_role("button", name=f"{button} version").click()
+        expect(page.locator("#turns .prose").last).to_have_text(text)
 
 
 def test_unticked_messages_stay_out_of_the_export(desk):
@@ -186,3 +202,76 @@ def test_a_very_long_message_is_shortened_until_asked_for(shared_page, site):
     expect(page.get_by_text("The end.")).to_have_count(0)
     page.get_by_text("Show all of it").click()
     expect(page.get_by_text("The end.")).to_be_attached()
+
+
+LONG = [f"Message {n} is about a floor of sorts." for n in range(400)]
+LONG[301] = "It failed because of a scratched floor, as [this](https://example.org) says."
+LONG[201] = "And on.\n\n" * 3000 + "A narwhal."
+LONG[101] = r"So \(y = \cosh x\) holds."
+
+
+@pytest.fixture
+def long_chat(shared_page, site):
+    return afresh(shared_page, site, {"long.json": [chat(*LONG)]})
+
+
+def test_a_search_lands_on_its_passage_wherever_that_is(long_chat):
+    page = long_chat
+    for text, index in [("narwhal", 201), ("cosh", 101), ("because of a scratched floor", 301)]:
+        page.fill("#search", text)
+        expect(page.locator(f"{turn(index)} mark.current")).to_be_in_viewport()
+        expect(page.locator("mark.current")).to_contain_text(text)
+    expect(page.locator(f"{turn(302)} mark")).to_have_text(["floor"])
+    page.press("#next-hit", "Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator(f"{turn(301)} a").first).to_be_focused()
+    for key, index in [("End", 399), ("Home", 0)]:
+        page.keyboard.press(key)
+        expect(page.locator(turn(index))).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_outline_leads_to_a_prompt_and_the_place_is_kept(long_chat):
+    page = long_chat
+    page.select_option("#prompts", label="151. Message 300 is about a floor of sorts.")
+    expect(page.locator(turn(300))).to_be_in_viewport()
+    page.wait_for_timeout(500)
+    page.click("#close-reader")
+    page.click(".row button")
+    expect(page.locator(turn(300))).to_be_in_viewport()
+    expect(page.locator("#prompts")).to_have_value("300")
+
+
+def test_on_a_phone_the_bars_give_way_and_come_back(long_chat):
+    page = long_chat
+    page.set_viewport_size(PHONE)
+    page.click(".row button")
+    page.hover("#reader-view")
+    page.mouse.wheel(0, 500)
+    expect(page.locator("#export")).to_be_hidden()
+    page.mouse.wheel(0, -100)
+    expect(page.locator("#export")).to_be_visible()
+
+
+def test_code_is_copied_and_scrolls_and_the_original_is_linked(shared_page, site):
+    code = "+" + "-" * 70 + "+\n| a <b> |"
+    page = afresh(shared_page, site, {"chats.json": [chat("Draw", f"```\n{code}\n```", id="d1")]})
+    expect(page.locator("#original")).to_have_attribute("href", "https://chatgpt.com/c/d1")
+    page.set_viewport_size(PHONE)
+    page.click(".row button")
+    page.get_by_role("button", name="Copy this code").click()
+    expect(page.locator("#toast")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == code
+    assert page.locator("pre code").evaluate("code => code.scrollWidth > code.clientWidth")
+
+
+def test_back_returns_from_help_and_leaving_asks_unless_all_is_kept(desk):
+    choose(desk, "#library-menu", "Help and offline use")
+    desk.evaluate("history.back()")
+    expect(desk.locator("#search")).to_be_focused()
+    asks = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert desk.evaluate(asks)
+    desk.evaluate("document.documentElement.dataset.library = 'kept'")
+    assert not desk.evaluate(asks)
+    desk.evaluate("delete document.documentElement.dataset.library")
+    choose(desk, "#library-menu", "Close all conversations")
+    assert not desk.evaluate(asks)

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from chatbinder.files import File
 from chatbinder.library import Query, reading
 from chatbinder.library.folding import fold, fold_character
-from chatbinder.library.hits import hit_spans, snippet_of
 from chatbinder.library.overview import overview_of, start_of_day
 from chatbinder.locales import regional_clock
 from tests.support.chatgpt import START, chat, example_zip, fork, upload
@@ -108,21 +107,6 @@ def test_folding_a_text_is_folding_its_characters(text):
 def test_many_accents_fold_like_few():
     text = "".join(map(chr, range(0x1EA0, 0x1EFA)))
     assert set(fold(text)) == set(b"aeiouy")
-
-
-def test_hits_are_found_in_the_original_spelling_and_across_windows():
-    text = "x" * 1997 + "Straße, **STRASSE** please Lease"
-    assert [text[a:b] for a, b in hit_spans(text, Query(text="strasse lease").terms)] == [
-        "Straße",
-        "STRASSE",
-        "Lease",
-    ]
-
-
-def test_a_snippet_names_the_message_even_on_another_branch():
-    conversation = library_of(CHATS).load("chatgpt:b")
-    snippet = snippet_of(conversation, Query(text="eeweiss").terms)
-    assert (snippet.text, snippet.hits, snippet.message_id) == ("Schneeweiß", [(4, 10)], "m2")
 
 
 def test_the_overview_counts_months_platforms_and_models():

@@ -31,9 +31,3 @@ def matcher(term: bytes) -> Callable[[bytes], object]:
         return lambda text: tail in text and (at_start in text or within[0] in text)
     # A capital is rare, and a pattern runs from one to the next twice as fast as `in` does.
     return re.compile(re.escape(at_start)).search
-
-
-def pattern(term: bytes) -> bytes:
-    """The same rule as a regular expression, for text that is just folded."""
-    anchored = term[:1].isalpha() and not _LONG_WORD.match(term)
-    return b"(?<![a-z])" * anchored + re.escape(term)

@@ -12,15 +12,26 @@ const form = byId("filters", HTMLFormElement);
 const fields = /** @type {HTMLInputElement[]} */ ([...form.elements]);
 
 export function setUpFilters() {
-  search.oninput = () => refine({ text: search.value });
-  sort.onchange = () => refine({ sort: /** @type {Search["sort"]} */ (sort.value) });
+  // Each new search begins with the best matches, whatever order the last one was given.
+  search.oninput = () => refine({ text: search.value, best: state.query.best || !state.query.text.trim() });
+  sort.onchange = () =>
+    refine(
+      sort.value === "best"
+        ? { best: true }
+        : { best: false, sort: /** @type {Search["sort"]} */ (sort.value) },
+    );
   for (const field of fields) {
     field.onchange = () => refine({ [field.name]: field.type === "checkbox" ? field.checked : field.value });
   }
-  byId("toggle-filters").onclick = () => {
-    form.hidden = !form.hidden;
-    byId("toggle-filters").ariaExpanded = String(!form.hidden);
-  };
+  for (const [button, part] of [
+    [byId("toggle-filters"), form],
+    [byId("toggle-tips"), byId("search-tips")],
+  ]) {
+    button.onclick = () => {
+      part.hidden = !part.hidden;
+      button.ariaExpanded = String(!part.hidden);
+    };
+  }
   byId("clear-filters").onclick = () => {
     refine(UNFILTERED);
     search.focus();
@@ -29,7 +40,8 @@ export function setUpFilters() {
 }
 
 /** @param {Search} query */
-const activeFilters = (query) => fields.filter(({ name }) => Reflect.get(query, name)).length;
+const activeFilters = (query) =>
+  fields.filter(({ name }) => name !== "active" && Reflect.get(query, name)).length;
 
 /** @param {Search} query */
 export const isFiltered = (query) => Boolean(query.text.trim()) || activeFilters(query) > 0;
@@ -38,7 +50,9 @@ function draw() {
   const { query } = state;
   // Writing the same value back would disturb a date, or a word in an input method, that is half typed.
   if (search.value !== query.text) search.value = query.text;
-  sort.value = query.sort;
+  const isSearching = Boolean(query.text.trim());
+  Object.assign(sort.options[0], { hidden: !isSearching, disabled: !isSearching });
+  sort.value = isSearching && query.best ? "best" : query.sort;
   for (const field of fields) {
     const value = Reflect.get(query, field.name);
     if (field.type === "checkbox") field.checked = value;
@@ -50,8 +64,13 @@ function draw() {
 }
 
 /** @param {Overview} overview */
-export function offerFilters({ platforms, models, projects }) {
-  for (const [name, tallies] of Object.entries({ platform: platforms, model: models, project: projects })) {
+export function offerFilters({ platforms, models, projects, tags }) {
+  for (const [name, tallies] of Object.entries({
+    platform: platforms,
+    model: models,
+    project: projects,
+    tag: tags,
+  })) {
     const select = /** @type {HTMLSelectElement} */ (form.elements.namedItem(name));
     const offered = tallies.map((tally) => new Option(`${tally.name} (${tally.count})`, tally.value));
     select.replaceChildren(new Option(t("find.any"), ""), ...offered);

@@ -10,7 +10,7 @@ import { isFiltered } from "./filters.js";
 import { RowView } from "./row.js";
 import { setUpTicks, tick } from "./ticks.js";
 
-/** @import {Listing} from "../protocol.js" */
+/** @import {Listing, Search} from "../protocol.js" */
 
 const SPARE_ROWS = 12;
 // Snippets need conversations rebuilt, which should not come between two keystrokes.
@@ -25,15 +25,26 @@ let held = { start: 0, stop: 0 };
 let active = 0;
 /** @type {((row: RowView) => void) | null} What to do with the active row once it has arrived. */
 let arrival = null;
-let snippets = new AbortController();
+/** The search that is running, and its snippets. */
+let search = new AbortController();
+/** How many full matches the list has, and how many near ones after them. */
+let size = { full: 0, near: 0 };
+const heading = byId("near-heading");
 
 export function setUpList() {
   setUpTicks();
   watch(["query"], () => {
     [active, view.scrollTop] = [0, 0];
+    search.abort();
   });
   watch(["query", "revision", "language", "settings"], refresh);
-  watch(["listed"], () => state.listed.total || draw({ total: 0, matched: 0, start: 0, rows: [] }));
+  watch(
+    ["listed"],
+    () =>
+      state.listed.total ||
+      draw({ total: 0, matched: 0, full: 0, near: 0, complete: true, start: 0, rows: [] }),
+  );
+  watch(["ticked"], () => size.near && refresh());
   watch(["ticked", "open"], drawStates);
   view.addEventListener("scroll", refillIfShort, { passive: true });
   new ResizeObserver(refillIfShort).observe(view);
@@ -65,32 +76,43 @@ function refillIfShort() {
   const { start, stop } = inView();
   const [first, last] = [
     Math.max(0, start - SPARE_ROWS / 2),
-    Math.min(state.listed.matched, stop + SPARE_ROWS / 2),
+    Math.min(size.full + size.near, stop + SPARE_ROWS / 2),
   ];
-  if (view.clientHeight && state.listed.matched && (first < held.start || last > held.stop)) refresh();
+  if (view.clientHeight && rows.size && (first < held.start || last > held.stop)) refresh();
 }
 
 const refresh = latestOnly(async () => {
   if (!state.reading && document.body.dataset.screen !== "library" && !state.listed.total) return;
-  snippets.abort();
-  const { query, reading, revision } = state;
+  search.abort();
+  search = new AbortController();
+  const [{ signal }, { query, reading, revision }] = [search, state];
   const { start, stop } = inView();
   const range = { start: Math.max(0, start - SPARE_ROWS), count: stop - start + 2 * SPARE_ROWS };
-  const listing = await ask("find", { query, locale: locale(), ...range }).catch(reportFailure);
-  if (!listing || query !== state.query) return;
-  const complete = !reading && !state.reading && revision === state.revision;
-  const listed = { total: listing.total, matched: listing.matched, filtered: isFiltered(query), complete };
-  draw(listing);
-  const isLone = complete && !state.listed.complete && listing.total === 1;
-  if (JSON.stringify(listed) !== JSON.stringify(state.listed)) update({ listed });
-  // An overview of one conversation would say nothing.
-  if (isLone && listing.rows.length) update({ open: listing.rows[0].key });
-  arrive();
-  fetchSnippets(query.text);
+
+  /** @param {Listing} listing */
+  function take(listing) {
+    if (query !== state.query) return;
+    view.ariaBusy = "false";
+    const complete = !reading && !state.reading && revision === state.revision;
+    const listed = { total: listing.total, matched: listing.matched, filtered: isFiltered(query), complete };
+    draw(listing);
+    const isLone = complete && !state.listed.complete && listing.total === 1;
+    if (JSON.stringify(listed) !== JSON.stringify(state.listed)) update({ listed });
+    // An overview of one conversation would say nothing.
+    if (isLone && listing.rows.length) update({ open: listing.rows[0].key });
+    if (listing.complete || listing.full) arrive();
+    if (listing.complete) fetchSnippets(query, signal);
+  }
+
+  view.ariaBusy = "true";
+  const ticked = query.text ? [...state.ticked] : [];
+  const asked = ask("find", { query, locale: locale(), ticked, ...range }, { signal, onEvent: take });
+  await asked.then(take, reportFailure);
 });
 
 /** @param {Listing} listing */
-function draw({ matched, start, total, rows: data }) {
+function draw({ full, near, complete, start, total, rows: data }) {
+  size = { full, near };
   const focused = document.activeElement;
   const hadFocus = list.contains(focused);
   const before = rows;
@@ -98,13 +120,15 @@ function draw({ matched, start, total, rows: data }) {
   for (const [key, row] of before) if (!rows.has(key)) row.element.remove();
   let next = list.firstElementChild;
   for (const [at, row] of [...rows.values()].entries()) {
-    row.draw(data[at], start + at, matched);
+    row.draw(data[at], start + at, full + near, start + at >= full);
     if (row.element === next) next = next.nextElementSibling;
     else list.insertBefore(row.element, next);
   }
   held = { start, stop: start + data.length };
-  list.style.setProperty("--count", String(matched));
-  byId("list-empty").hidden = matched > 0 || !total;
+  list.style.setProperty("--count", String(full + near));
+  heading.style.setProperty("--index", String(full));
+  heading.hidden = !near;
+  byId("list-empty").hidden = full + near > 0 || !total || !complete;
   if (hadFocus && focused instanceof HTMLElement)
     (focused.isConnected ? focused : view).focus({ preventScroll: true });
   drawStates();
@@ -130,18 +154,20 @@ function newRow(key) {
   return row;
 }
 
-/** @param {string} text */
-function fetchSnippets(text) {
-  snippets = new AbortController();
-  const { signal } = snippets;
+/**
+ * @param {Search} query
+ * @param {AbortSignal} signal
+ */
+function fetchSnippets(query, signal) {
   const { start } = inView();
-  const wanted = [...rows.values()].filter((row) => row.snippetText !== text);
+  const wanted = [...rows.values()].filter((row) => row.snippetText !== query.text);
+  if (!query.text.trim()) for (const row of wanted.splice(0)) row.drawSnippet([], query.text);
   const keys = wanted.sort((a, b) => Number(a.index < start) - Number(b.index < start)).map(({ key }) => key);
   if (!keys.length) return;
   setTimeout(() => {
     /** @param {{key: string, snippet: string[]}} event */
-    const onEvent = ({ key, snippet }) => rows.get(key)?.drawSnippet(snippet, text);
-    ask("snippets", { keys, text }, { signal, onEvent }).catch(reportFailure);
+    const onEvent = ({ key, snippet }) => rows.get(key)?.drawSnippet(snippet, query.text);
+    ask("snippets", { keys, query, locale: locale() }, { signal, onEvent }).catch(reportFailure);
   }, SNIPPET_DELAY_MILLISECONDS);
 }
 
@@ -162,8 +188,8 @@ function onKey(event) {
  * @param {(row: RowView) => void} then
  */
 function goTo(index, then) {
-  active = Math.max(0, Math.min(state.listed.matched - 1, index));
-  const top = active * rowHeight();
+  active = Math.max(0, Math.min(size.full + size.near - 1, index));
+  const top = active * rowHeight() + (active >= size.full ? heading.offsetHeight : 0);
   view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + rowHeight() - view.clientHeight));
   arrival = then;
   arrive();

@@ -4,20 +4,20 @@ import { byId, make } from "../dom.js";
 import { ask, latestOnly } from "../python.js";
 import { locale } from "../settings.js";
 import { isListHidden, showPane } from "../shell/panes.js";
-import { refine, state, TYPING_PAUSE_MILLISECONDS, update, watch } from "../state.js";
+import { refine, state, TYPING_PAUSE_MILLISECONDS, UNFILTERED, update, watch } from "../state.js";
 import { number, t } from "../words.js";
 import { offerFilters } from "./filters.js";
 
-/** @import {Overview, Tally} from "../protocol.js" */
+/** @import {Overview, Search, Tally} from "../protocol.js" */
 
 const MOST_TOTALS = 12;
 /** @type {Overview} */
-const NOTHING = { months: {}, platforms: [], models: [], projects: [] };
+const NOTHING = { months: {}, platforms: [], models: [], projects: [], tags: [] };
 
-/** @type {[HTMLElement, () => boolean][]} Each bar, and whether the filters now include it. */
+/** @type {[HTMLButtonElement, () => boolean][]} Each bar, and whether the filters now include it. */
 let toggles = [];
 let settledText = "";
-let drawn = { library: "", text: "" };
+let drawn = { library: "", query: "" };
 
 export function setUpOverview() {
   byId("show-overview").onclick = () => {
@@ -31,10 +31,13 @@ export function setUpOverview() {
   watch(["query"], () => {
     drawPressed();
     clearTimeout(pause);
-    pause = setTimeout(() => {
-      settledText = state.query.text.trim();
-      refresh();
-    }, TYPING_PAUSE_MILLISECONDS);
+    pause = setTimeout(
+      () => {
+        settledText = state.query.text.trim();
+        refresh();
+      },
+      state.query.text.trim() === settledText ? 0 : TYPING_PAUSE_MILLISECONDS,
+    );
   });
 }
 
@@ -43,27 +46,32 @@ function backToList() {
   byId("show-overview").focus();
 }
 
-/** The filters offer all that the library holds, while the bars count what the search finds. */
+/** The filters offer all that the library holds, while the bars count what a click on each would list. */
 const refresh = latestOnly(async () => {
   const { total, complete } = state.listed;
   const library = JSON.stringify([total, complete && state.revision, state.language, locale()]);
-  const text = state.open || !total ? "" : settledText;
+  const everything = { ...state.query, ...UNFILTERED };
+  const asked = state.open || !total ? everything : { ...state.query, text: settledText };
+  const [{ text }, query] = [asked, JSON.stringify(asked)];
   const isNew = library !== drawn.library;
-  if (!state.language || !(isNew || (text !== drawn.text && !state.open))) return;
+  if (!state.language || !(isNew || (query !== drawn.query && !state.open))) return;
   // Counting is left until reading ends, which it would only slow down.
-  const count = (/** @type {string} */ text) =>
-    total && complete ? ask("overview", { text, locale: locale() }) : NOTHING;
-  const [whole, found] = await Promise.all([(isNew || !text) && count(""), text && count(text)]);
-  drawn = { library, text };
-  if (whole && isNew && (complete || !total)) offerFilters(whole);
-  const { months, platforms, models } = found || whole || NOTHING;
+  const count = (/** @type {Search} */ query) =>
+    total && complete ? ask("overview", { query, locale: locale() }) : NOTHING;
+  const whole = isNew && (await count(everything));
+  if (whole && (complete || !total)) offerFilters(whole);
+  const { months, platforms, models } =
+    (query === JSON.stringify(everything) && whole) || (await count(asked));
+  drawn = { library, query };
+  const focused = toggles.find(([button]) => button === document.activeElement)?.[0].name;
   toggles = [];
   byId("overview-hint").textContent = text ? t("overview.search", { text }) : t("overview.hint");
-  byId("overview-charts").hidden = !platforms.length;
+  byId("overview-charts").hidden = !platforms.length && !Object.keys(months).length;
   drawShelves(months);
   drawTotals("platform", platforms);
   drawTotals("model", models);
   drawPressed();
+  if (focused) toggles.find(([button]) => button.name === focused)?.[0].focus({ preventScroll: true });
 });
 
 function drawPressed() {
@@ -78,11 +86,12 @@ function filterBy(changes) {
 
 /**
  * Makes a button set the date filter, clear it if it is set so, or with Shift stretch it.
- * @param {HTMLElement} button
+ * @param {HTMLButtonElement} button
  * @param {string} first
  * @param {string} last
  */
 function setsDates(button, first, last) {
+  button.name = `${first} ${last}`;
   button.onclick = ({ shiftKey }) => {
     const { since, until } = state.query;
     if (shiftKey && since && until)
@@ -147,7 +156,7 @@ function drawTotals(filter, tallies) {
     const onclick = () => filterBy({ [filter]: isOn() ? "" : value });
     const button = make(
       "button",
-      { type: "button", onclick },
+      { type: "button", name: `${filter} ${value}`, onclick },
       make("span", {}, name),
       make("span", {}, number(count)),
     );

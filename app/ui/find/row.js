@@ -26,8 +26,9 @@ const marked = (pieces) =>
 export class RowView {
   index = 0;
   /** The search that the snippet was made for. */
-  snippetText = /** @type {string | null} */ (null);
+  snippetText = "";
   #shown = "";
+  #opening = "";
   #title = make("span", { className: "title" });
   #facts = make("span", { className: "facts" });
   #snippet = make("span", { className: "snippet" });
@@ -45,9 +46,15 @@ export class RowView {
    * @param {Row} row
    * @param {number} index
    * @param {number} count
+   * @param {boolean} isNear
    */
-  draw(row, index, count) {
+  draw(row, index, count, isNear) {
     this.index = index;
+    this.element.classList.toggle("near", isNear);
+    if (this.#opening !== row.opening) {
+      this.#opening = row.opening;
+      this.drawSnippet([], "");
+    }
     this.element.style.setProperty("--index", String(index));
     Object.assign(this.element, { ariaPosInSet: index + 1, ariaSetSize: count });
     const title = row.title.join("") ? row.title : [t("list.untitled")];
@@ -55,22 +62,23 @@ export class RowView {
     const line = [...facts, row.starred && `★ ${t("find.starred")}`, ...row.tags.map((tag) => `#${tag}`)]
       .filter(Boolean)
       .join(" · ");
-    const shown = JSON.stringify([title, line]);
+    const assumed = row.assumed.map(([kind, word, meant]) => t(`near.${kind}`, { word, meant })).join(", ");
+    const shown = JSON.stringify([title, line, assumed]);
     // Replacing what is under the pointer would swallow a click that has begun.
     if (shown === this.#shown) return;
     this.#shown = shown;
     this.#title.replaceChildren(marked(title));
-    this.#facts.textContent = line;
+    this.#facts.replaceChildren(...(assumed ? [make("em", { title: assumed }, assumed), " · "] : []), line);
     this.box.ariaLabel = t("list.tick", { title: title.join("") });
   }
 
   /**
-   * @param {string[]} snippet
+   * @param {string[]} snippet Empty for the conversation's first words.
    * @param {string} text
    */
   drawSnippet(snippet, text) {
     this.snippetText = text;
-    this.#snippet.replaceChildren(marked(snippet));
+    this.#snippet.replaceChildren(marked(snippet.length ? snippet : [this.#opening]));
   }
 
   /** @param {boolean} isTabStop */

@@ -12,19 +12,19 @@ let anchor = null;
 /** @type {Promise<unknown>} */
 let pending = Promise.resolve();
 
-/** Every listed conversation, in order. */
-export const listedKeys = () => ask("keys", { query: state.query, locale: locale() });
+/** Every listed conversation in order: the full matches and, if asked for, the near ones. */
+const listedKeys = (near = false) => ask("keys", { query: state.query, locale: locale(), near });
 
-/** What Export means: the ticked conversations in the list's order, or all that are listed. */
+/** What Export means: the ticked conversations in the chosen order, or all full matches. */
 export async function keysToExport() {
-  const listed = listedKeys();
+  const { query } = state;
   await pending;
-  if (!state.ticked.size) return listed;
-  return [...new Set([...(await listed).filter((key) => state.ticked.has(key)), ...state.ticked])];
+  const order = { query, locale: locale() };
+  return state.ticked.size ? ask("in_order", { ...order, keys: [...state.ticked] }) : ask("keys", order);
 }
 
 export function setUpTicks() {
-  all.onchange = () => tickAmongListed(all.checked, (keys) => keys);
+  all.onchange = () => tickAmongListed(all.checked, false, (keys) => keys);
   byId("untick").onclick = () => {
     update({ ticked: new Set() });
     all.focus();
@@ -46,7 +46,7 @@ export function tick(key, on, range) {
   anchor = key;
   setTicks([key], on);
   if (!range || !from) return;
-  tickAmongListed(on, (keys) => {
+  tickAmongListed(on, true, (keys) => {
     const [first, last] = [keys.indexOf(from), keys.indexOf(key)].sort((a, b) => a - b);
     return first < 0 ? [] : keys.slice(first, last + 1);
   });
@@ -54,10 +54,11 @@ export function tick(key, on, range) {
 
 /**
  * @param {boolean} on
+ * @param {boolean} near
  * @param {(listed: string[]) => string[]} pick
  */
-function tickAmongListed(on, pick) {
-  const done = listedKeys().then((keys) => setTicks(pick(keys), on));
+function tickAmongListed(on, near, pick) {
+  const done = listedKeys(near).then((keys) => setTicks(pick(keys), on));
   pending = done.catch(() => {});
 }
 

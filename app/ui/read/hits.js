@@ -3,7 +3,7 @@
 import { byId } from "../dom.js";
 import { showFrom, turnAt } from "./pages.js";
 import { shown } from "./shown.js";
-import { indexOf } from "./turn.js";
+import { indexOf, unfold } from "./turn.js";
 
 /** The hit that was last gone to: its message, and which of that message's marks it is. */
 let current = { index: -1, mark: 0 };
@@ -13,10 +13,16 @@ export function setUpHits() {
   byId("previous-hit").onclick = () => step(-1);
 }
 
-export async function goToFirstHit() {
-  const index = shown.outline?.hits[0] ?? 0;
+export async function goToPassage() {
+  const index = shown.outline?.passage ?? shown.outline?.hits[0] ?? 0;
   await showFrom(index);
-  land(index, 0);
+  land(
+    index,
+    Math.max(
+      0,
+      marksIn(index).findIndex((mark) => mark.matches(".passage")),
+    ),
+  );
 }
 
 /** @param {number} index */
@@ -28,6 +34,7 @@ async function step(by) {
   const hits = shown.outline?.hits ?? [];
   const index = hits.at((hits.indexOf(current.index) + by) % hits.length) ?? 0;
   if (!turnAt(index)) await showFrom(index);
+  if (!marksIn(index).length) await unfold(turnAt(index));
   land(index, by > 0 ? 0 : marksIn(index).length - 1);
 }
 
@@ -40,8 +47,8 @@ function land(index, at) {
   view.querySelector("mark.current")?.classList.remove("current");
   const mark = marksIn(index)[at];
   mark?.classList.add("current");
-  mark?.closest("details")?.setAttribute("open", "");
-  // A hit can lie where nothing is marked: in a link's address, a formula, or a message that is folded away.
+  for (const fold of turnAt(index)?.querySelectorAll("details") ?? []) fold.open ||= fold.contains(mark ?? null);
+  // A hit can lie where nothing is marked: in a link's address, an attachment, or a message that is left out.
   const target = mark?.offsetParent ? mark : turnAt(index);
   if (!target) return;
   current = { index: indexOf(target), mark: at };

@@ -41,7 +41,7 @@ function notePlace() {
 }
 
 /** @param {Element} element */
-const topOf = (element) => element.getBoundingClientRect().top - view.getBoundingClientRect().top;
+export const topOf = (element) => element.getBoundingClientRect().top - view.getBoundingClientRect().top;
 
 /** @param {number} index */
 export const turnAt = (index) => drawnTurns().find((element) => indexOf(element) === index);

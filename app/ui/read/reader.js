@@ -6,26 +6,30 @@ import { formatSelect } from "../export/formats.js";
 import { ask, isDeath, latestOnly } from "../python.js";
 import { options, settings } from "../settings.js";
 import { moreGroups, openMenu } from "../shell/menu.js";
-import { reportFailure } from "../shell/notices.js";
+import { reportFailure, toast } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
 import { choose, chosen, state, TYPING_PAUSE_MILLISECONDS, update, watch } from "../state.js";
 import { t } from "../words.js";
-import { goToFirstHit, setUpHits } from "./hits.js";
+import { goToPassage, setUpHits } from "./hits.js";
+import { drawPrompts, setUpMoving } from "./moving.js";
 import { firstInView, setUpPages, showFrom, showInPlace } from "./pages.js";
+import { fillProse } from "./prose.js";
 import { includedCount, isIncluded, omit, shown } from "./shown.js";
 import { drawTicks } from "./turn.js";
-import { warmWhenIdle } from "./warming.js";
 
-/** @import {Outline, View} from "../protocol.js" */
+/** @import {Choice, Outline, View} from "../protocol.js" */
 
 const reader = byId("reader");
 const all = byId("tick-turns", HTMLInputElement);
 let outdated = false;
+/** @type {{key: string, own: Choice["leaf"], choice: Choice} | null} A version that is shown only because it matches. */
+let borrowed = null;
 
 /** @param {() => void} onClose */
 export function setUpReader(onClose) {
   setUpPages();
   setUpHits();
+  setUpMoving();
   byId("turns").onclick = followFootnote;
   byId("close-reader").onclick = () => {
     update({ open: null });
@@ -35,11 +39,11 @@ export function setUpReader(onClose) {
   button.onclick = () => shown.view && openMenu(button, menuGroups(shown.view.key));
   all.onchange = () => omit(0, Infinity, !all.checked);
   byId("hit-elsewhere").onclick = () => {
-    shown.seekHit = true;
-    if (state.open) choose(state.open, { leaf: shown.outline?.elsewhere });
+    if (state.open) borrow(state.open, shown.outline?.elsewhere);
     byId("reader-view").focus();
   };
   watch(["open"], () => {
+    giveBack();
     reader.hidden = !state.open;
     byId("overview").hidden = !reader.hidden;
     if (state.open) return;
@@ -53,7 +57,6 @@ export function setUpReader(onClose) {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE_MILLISECONDS);
   });
-  warmWhenIdle();
   watch(["reading", "revision", "language"], () => {
     // The conversation may have a new name, a newer copy or its pictures.
     outdated ||= !state.reading;
@@ -66,6 +69,25 @@ export function openConversation(key) {
   update({ open: key });
   showPane("reader");
   if (isListHidden()) byId("reader-title").focus();
+}
+
+/**
+ * @param {string} key
+ * @param {Choice["leaf"]} leaf
+ */
+function borrow(key, leaf) {
+  const own = borrowed && borrowed.choice === chosen(key).choice ? borrowed.own : chosen(key).choice.leaf;
+  shown.seekHit = true;
+  choose(key, { leaf });
+  borrowed = { key, own, choice: chosen(key).choice };
+  toast(t("read.other_version"));
+}
+
+/** Looking at a result must not change later exports, unless the person went on to choose within it. */
+function giveBack() {
+  const before = borrowed;
+  [borrowed, shown.seekHit] = [null, false];
+  if (before && before.choice === chosen(before.key).choice) choose(before.key, { leaf: before.own });
 }
 
 /**
@@ -86,7 +108,16 @@ function clear() {
   for (const id of ["reader-title", "reader-details", "turn-count", "preface", "turns"]) {
     byId(id).replaceChildren();
   }
-  for (const id of ["hits", "hit-elsewhere", "redaction", "reader-notes", "earlier", "later"])
+  for (const id of [
+    "hits",
+    "hit-elsewhere",
+    "original",
+    "prompts",
+    "redaction",
+    "reader-notes",
+    "earlier",
+    "later",
+  ])
     byId(id).hidden = true;
   byId("reader-title").textContent = "…";
 }
@@ -129,10 +160,12 @@ const refresh = latestOnly(async (isStale) => {
     }
     const place = firstInView();
     const seek = before?.key !== key || before.text !== view.text || shown.seekHit;
+    if (seek && outline.elsewhere && outline.elsewhere !== view.choice.leaf)
+      return isStale() ? undefined : borrow(key, outline.elsewhere);
     Object.assign(shown, { view, outline, seekHit: false });
     if (before?.key !== key) byId("turns").replaceChildren();
     drawOutline(outline);
-    if (seek && outline.hits.length) await goToFirstHit();
+    if (seek && outline.hits.length) await goToPassage();
     else if (before?.key !== key)
       await showFrom(
         Math.max(
@@ -151,7 +184,8 @@ const refresh = latestOnly(async (isStale) => {
 });
 
 /** @param {Outline} outline */
-function drawHead({ title, details }) {
+function drawHead({ title, details, url }) {
+  Object.assign(byId("original"), { hidden: !url, href: url });
   Object.assign(byId("reader-title"), { textContent: title, title });
   byId("reader-details").textContent = details;
 }
@@ -164,7 +198,8 @@ function drawOutline(outline) {
     document.adoptedStyleSheets[0].replaceSync(styles);
   }
   drawHead(outline);
-  byId("preface").innerHTML = preface;
+  fillProse(byId("preface"), preface, false);
+  drawPrompts();
   byId("hits").hidden = !hits.length;
   byId("hit-count").textContent = t("read.hits", { count: hits.length });
   byId("hit-elsewhere").hidden = !elsewhere;

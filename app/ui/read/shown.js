@@ -10,7 +10,7 @@ export const shown = {
   view: null,
   /** @type {Outline | null} */
   outline: null,
-  /** Whether the next branch to be shown should open at its first hit. */
+  /** Whether the next branch to be shown should open at the search's passage. */
   seekHit: false,
 };
 
@@ -19,7 +19,7 @@ const omitted = () => new Set(shown.view ? chosen(shown.view.key).choice.omitted
 /** A test of whether the message at an index will be exported. */
 export function isIncluded() {
   const [ids, out] = [shown.outline?.ids ?? [], omitted()];
-  const prompts = new Set(settings.answers_only ? shown.outline?.prompts : []);
+  const prompts = new Set(settings.answers_only ? shown.outline?.prompts.map(([index]) => index) : []);
   return (/** @type {number} */ index) => !ids[index].some((id) => out.has(id)) && !prompts.has(index);
 }
 

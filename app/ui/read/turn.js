@@ -5,14 +5,23 @@ import { messageActions } from "../export/actions.js";
 import { ask } from "../python.js";
 import { settings } from "../settings.js";
 import { openMenu } from "../shell/menu.js";
-import { choose } from "../state.js";
+import { choose, chosen } from "../state.js";
 import { number, t } from "../words.js";
+import { fillProse } from "./prose.js";
 import { isIncluded, omit, shown } from "./shown.js";
 
 /** @import {DrawnTurn, Fork, View} from "../protocol.js" */
 
 /** The message last ticked by hand: where a range begins. */
 let anchor = { key: "", index: 0 };
+
+/** @type {Map<string, string>} For a version that was switched away from, the branch last chosen below it. */
+const lastBelow = new Map();
+/** @type {WeakMap<Element, () => Promise<void>>} For a shortened message's note, what shows all of it. */
+const unfolders = new WeakMap();
+
+/** @param {Element | undefined} element A message, which may be shortened. */
+export const unfold = (element) => element?.lastElementChild && unfolders.get(element.lastElementChild)?.();
 
 /** The messages that are in the page, in order. */
 export const drawnTurns = () => /** @type {HTMLElement[]} */ ([...byId("turns").children]);
@@ -44,11 +53,11 @@ export function drawTurn(turn, view) {
     make("label", { className: "check" }, box),
     make("h3", {}, turn.speaker),
     make("span", { className: "when" }, turn.details),
-    ...turn.forks.map((fork, at) => drawFork(fork, at, view)),
+    ...turn.forks.map((fork, at) => drawFork(fork, `${index}-${at}`, view)),
     more,
   );
-  // The HTML writer has escaped all chat text, and the page's policy would run no script in any case.
-  const body = make("div", { className: "prose", innerHTML: turn.html });
+  const body = make("div", { className: "prose" });
+  fillProse(body, turn.html, turn.clipped);
   const gist = make("p", { className: "gist", dir: "auto" }, turn.gist);
   const element = make(
     "article",
@@ -74,14 +83,20 @@ export function drawTicks(included = isIncluded()) {
 
 /**
  * @param {Fork} fork
- * @param {number} at
+ * @param {string} at Names its place in the conversation.
  * @param {View} view
  */
 function drawFork({ leaves, index }, at, view) {
+  /** @param {string} leaf */
+  function switchTo(leaf) {
+    const place = `${view.key} ${at}`;
+    lastBelow.set(`${place} ${leaves[index]}`, chosen(view.key).choice.leaf ?? leaves[index]);
+    choose(view.key, { leaf: lastBelow.get(`${place} ${leaf}`) ?? leaf });
+  }
   const [back, on] = [-1, 1].map((step) => {
     const leaf = leaves[index + step];
     const [icon, label] = step < 0 ? ["left", "read.previous_version"] : ["right", "read.next_version"];
-    const button = iconButton(icon, t(label), () => leaf && choose(view.key, { leaf }));
+    const button = iconButton(icon, t(label), () => leaf && view === shown.view && switchTo(leaf));
     // Not `disabled`, which would drop the focus on reaching the first or last version.
     return Object.assign(button, { ariaDisabled: String(!leaf), name: `${icon}-${at}` });
   });
@@ -98,12 +113,16 @@ function drawFork({ leaves, index }, at, view) {
 function drawRest({ index }, view, body) {
   const button = make("button", { type: "button", className: "link" }, t("read.whole"));
   const note = make("p", { className: "rest" }, `${t("read.clipped")} `, button);
-  button.onclick = async () => {
+  async function showWhole() {
     button.disabled = true;
     const [whole] = await ask("turns", { view, start: index, stop: index + 1, whole: true });
-    body.innerHTML = whole.html;
-    byId("reader-view").focus({ preventScroll: true });
+    fillProse(body, whole.html, false);
     note.remove();
+  }
+  unfolders.set(note, showWhole);
+  button.onclick = () => {
+    byId("reader-view").focus({ preventScroll: true });
+    return showWhole();
   };
   return note;
 }

@@ -1,22 +1,41 @@
 /** Which screen is shown and, on a narrow one, which pane. The stylesheets do the showing. */
 
 import { byId } from "../dom.js";
+import { state } from "../state.js";
+
+// The buttons that Back stands for, the topmost first.
+const CLOSERS = ["resume", "close-options", "close-review", "close-reader", "close-overview"];
 
 /** @param {"welcome" | "library"} screen */
 export function showScreen(screen) {
   document.body.dataset.screen = screen;
+  if (screen === "welcome" && state.listed.total) catchBack();
 }
 
 /** @param {"list" | "overview" | "reader"} pane */
 export function showPane(pane) {
   document.body.dataset.pane = pane;
-  // On a phone, Back should return to the list, not leave the page and lose the library with it.
-  if (pane !== "list" && isListHidden() && !history.state) history.pushState("pane", "");
+  if (pane !== "list") catchBack();
 }
 
+/** Back should return to the list, not leave the page and lose the library with it. */
+function catchBack() {
+  if (!history.state && isListHidden()) history.pushState("pane", "");
+}
+
+const topmost = () => CLOSERS.map((id) => document.getElementById(id)).find((button) => button?.offsetParent);
+
+for (const id of ["toggle-options", "toggle-review"])
+  byId(id).addEventListener("click", () => setTimeout(catchBack));
+
 addEventListener("popstate", () => {
-  const { pane } = document.body.dataset;
-  if (pane !== "list") byId(`close-${pane}`).click();
+  topmost()?.click();
+  if (topmost()) catchBack();
+});
+
+addEventListener("beforeunload", (event) => {
+  const inHand = state.listed.total > 0 || state.reading;
+  if (inHand && document.documentElement.dataset.library !== "kept") event.preventDefault();
 });
 
 /** Whether the list is out of sight, as it is beside another pane on a phone. */

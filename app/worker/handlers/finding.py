@@ -1,26 +1,27 @@
 """Searching the library. The page gets the rows that it shows, never the whole list."""
 
 import asyncio
-from collections import Counter
 from dataclasses import asdict, dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from chatbinder.library import Query, Summary
-from chatbinder.library.hits import Span, hit_spans, snippet_of
 from chatbinder.library.overview import overview_of, start_of_day
 from chatbinder.library.query import Sort
 from chatbinder.locales import PLATFORM_NAMES
-from chatbinder.model import Text
 from worker.calls import Call, handler
 from worker.clock import Locale
+from worker.results import Results, filtered, listed_title, results_of
 from worker.session import session
 
-_COUNTED_AT_ONCE = 1000
+if TYPE_CHECKING:
+    from chatbinder.library.search import Hit
+
 _MOST_TITLE = 300
-_MOST_OPENING = 160
-# Rebuilding a conversation holds up the next keystroke, so one with more text than this has no snippet.
-_MOST_BYTES_FOR_OPENING = 200_000
+# Looking for the passage holds up the next keystroke, so with more text than this a row keeps its opening.
 _MOST_BYTES_FOR_HIT = 2_000_000
+# Near matches that come within this time are drawn with the full ones, which saves a flicker.
+_NEAR_SECONDS = 0.03
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +30,15 @@ class Search:
 
     text: str
     sort: Sort
+    # Whether the best matches come first, where there is a text.
+    best: bool
     platform: str
     model: str
     project: str
+    tag: str
     since: str
     until: str
+    active: bool
     starred: bool
     has_pictures: bool
     has_code: bool
@@ -49,12 +54,21 @@ class Row:
     turns: int
     starred: bool
     tags: tuple[str, ...]
+    opening: str
+    # Of a near match: each kind of assumption, the word of the query, and the word that was found.
+    assumed: list[tuple[str, str, str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """The list has `full` matches and then `near` ones. Only ticked near ones count as `matched`."""
+
     total: int
     matched: int
+    full: int
+    near: int
+    # False while near matches may still come.
+    complete: bool
     start: int
     rows: list[Row]
 
@@ -78,88 +92,125 @@ class Overview:
     platforms: list[Tally]
     models: list[Tally]
     projects: list[Tally]
+    tags: list[Tally]
 
 
-def _listed(search: Search, locale: Locale) -> tuple[Query, list[Summary]]:
-    fields = {name: value for name, value in asdict(search).items() if value}
+def _query(search: Search, locale: Locale) -> Query:
+    fields = {name: value for name, value in asdict(search).items() if value and name != "best"}
     for name, days_later in (("since", 0), ("until", 1)):
         if name in fields:
             # A year that is half typed, such as 0002, lies outside what a clock can place.
             day = min(max(fields[name], "1900-01-01"), "9000-01-01")
             fields[name] = start_of_day(day, locale.clock, days_later)
-    query = Query(**fields)
-    return query, session.keep("found", query, lambda: session.library.find(query))
+    return Query(**fields)
+
+
+def _listed(search: Search, locale: Locale) -> Results:
+    return results_of("listed", _query(search, locale), search.best)
 
 
 @handler
-async def find(call: Call[None], query: Search, locale: Locale, start: int, count: int) -> Listing:
-    asked, found = _listed(query, locale)
-    terms = asked.terms
-    start = max(0, min(start, len(found) - count))
-    rows = [_row(summary, terms) for summary in found[start : start + count]]
-    return Listing(len(session.library), len(found), start, rows)
+async def find(
+    call: Call[Listing], query: Search, locale: Locale, start: int, count: int, ticked: frozenset[str]
+) -> Listing:
+    """If the near matches take a while, the full ones are emitted first."""
+    results = _listed(query, locale)
+
+    def listing() -> Listing:
+        found, full = results.summaries, results.full
+        first = max(0, min(start, len(found) - count))
+        rows = [_row(summary, results.hits.get(summary.key)) for summary in found[first : first + count]]
+        matched = full + sum(summary.key in ticked for summary in found[full:])
+        return Listing(len(session.library), matched, full, len(found) - full, results.complete, first, rows)
+
+    await results.full_matches()
+    if results.full < start + count:
+        await results.finish(within=_NEAR_SECONDS)
+    if not results.complete:
+        call.emit(listing())
+        await results.finish()
+    return listing()
 
 
 @handler
-async def keys(call: Call[None], query: Search, locale: Locale) -> list[str]:
-    return [summary.key for summary in _listed(query, locale)[1]]
+async def keys(call: Call[None], query: Search, locale: Locale, near: bool = False) -> list[str]:
+    results = _listed(query, locale)
+    if near:
+        await results.finish()
+    return [summary.key for summary in (results.summaries if near else await results.full_matches())]
 
 
 @handler
-async def snippets(call: Call[RowSnippet], keys: list[str], text: str) -> None:
-    """Emits each row's line of text: the words around a hit or, with none, the first words."""
-    terms = Query(text=text).terms
+async def in_order(call: Call[None], keys: frozenset[str], query: Search, locale: Locale) -> list[str]:
+    """In the chosen sort, whether or not they are listed now. Best match can rank only those that are."""
+    ranked: list[Summary] = []
+    if query.best and query.text.strip():
+        await (results := _listed(query, locale)).finish()
+        ranked = results.summaries
+    every = (summary.key for summary in [*ranked, *filtered(Query(sort=query.sort))])
+    return list(dict.fromkeys(filter(keys.__contains__, every)))
+
+
+@handler
+async def snippets(call: Call[RowSnippet], keys: list[str], query: Search, locale: Locale) -> None:
+    """Emits the words around each row's passage, or nothing to keep the row's opening."""
+    await (results := _listed(query, locale)).finish()
     for key in keys:
         try:
-            pieces = _snippet(key, terms)
+            pieces = _snippet(results.hits[key])
         except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
             pieces = []
         call.emit(RowSnippet(key, pieces))
-        await _give_way()
+        await asyncio.sleep(0)
 
 
 @handler
-async def overview(call: Call[None], text: str, locale: Locale) -> Overview:
-    def tallies(counts: Counter[str], names: dict[str, str]) -> list[Tally]:
-        return [Tally(value, names.get(value, value), count) for value, count in counts.most_common()]
+async def overview(call: Call[None], query: Search, locale: Locale) -> Overview:
+    """Each count is what choosing that value would list."""
 
-    found = session.library.find(Query(text=text))
-    months, platforms, models, projects = (Counter[str]() for _ in range(4))
-    for start in range(0, len(found), _COUNTED_AT_ONCE):
-        await _give_way()
-        part = overview_of(found[start : start + _COUNTED_AT_ONCE], locale.clock)
-        months.update(part.months)
-        platforms.update(part.platforms)
-        models.update(part.models)
-        projects.update(part.projects)
-    named = tallies(platforms, PLATFORM_NAMES)
-    return Overview(dict(sorted(months.items())), named, tallies(models, {}), tallies(projects, {}))
+    def tallies(counts: dict[str, int], names: dict[str, str]) -> list[Tally]:
+        return [Tally(value, names.get(value, value), count) for value, count in counts.items()]
+
+    found = await results_of("counted", Query(text=query.text)).full_matches()
+    totals = overview_of(found, locale.clock, _query(query, locale))
+    others = (tallies(counts, {}) for counts in (totals.models, totals.projects, totals.tags))
+    return Overview(totals.months, tallies(totals.platforms, PLATFORM_NAMES), *others)
 
 
-async def _give_way() -> None:
-    """Sooner than `Call.checkpoint` would, since the next keystroke may be waiting."""
-    await asyncio.sleep(0)
+@handler
+async def index(call: Call[None]) -> None:
+    """For when nobody is waiting. What is done stays done if it is dropped."""
+    library = session.library
+    for _ in library.searcher.index():
+        await asyncio.sleep(0)
+        if library is not session.library:
+            return
 
 
-def _row(summary: Summary, terms: tuple[bytes, ...]) -> Row:
-    title = summary.title[:_MOST_TITLE]
-    platform = PLATFORM_NAMES.get(summary.platform, summary.platform)
-    marked = _cut(title, list(hit_spans(title, terms)))
-    return Row(summary.key, marked, platform, summary.date, summary.turns, summary.starred, summary.tags)
+def _row(summary: Summary, hit: "Hit | None") -> Row:
+    title = listed_title(summary)[:_MOST_TITLE]
+    entry = session.library.entries.get(summary.key)
+    return Row(
+        key=summary.key,
+        title=_cut(title, hit.marker.spans(title) if hit else []),
+        platform=PLATFORM_NAMES.get(summary.platform, summary.platform),
+        date=summary.date,
+        turns=summary.turns,
+        starred=summary.starred,
+        tags=summary.tags,
+        opening=entry.opening if entry else "",
+        assumed=list(hit.assumed) if hit else [],
+    )
 
 
-def _snippet(key: str, terms: tuple[bytes, ...]) -> list[str]:
-    if session.library.summary(key).length > (_MOST_BYTES_FOR_HIT if terms else _MOST_BYTES_FOR_OPENING):
+def _snippet(hit: "Hit") -> list[str]:
+    if hit.summary.length > _MOST_BYTES_FOR_HIT:
         return []
-    conversation = session.library.load(key)
-    if snippet := snippet_of(conversation, terms):
-        return _cut(snippet.text, snippet.hits)
-    parts = (part for message in conversation.branch() for part in message.parts)
-    texts = (part.text for part in parts if isinstance(part, Text) and part.text.strip())
-    return [" ".join(next(texts, "")[:_MOST_OPENING].split())]
+    passage = hit.marker.passage(session.library.load(hit.summary.key))
+    return _cut(passage.snippet, passage.snippet_spans) if passage else []
 
 
-def _cut(text: str, spans: list[Span]) -> list[str]:
+def _cut(text: str, spans: list[tuple[int, int]]) -> list[str]:
     """In pieces rather than offsets, which JavaScript counts differently."""
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     return [text[start:end] for start, end in pairwise(edges)]

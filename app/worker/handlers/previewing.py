@@ -1,35 +1,37 @@
 """The preview: an outline of one branch, and its turns drawn a few at a time by the HTML writer."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from importlib import import_module
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from chatbinder.library import Query
-from chatbinder.library.folding import fold
-from chatbinder.library.hits import hit_spans, snippet_of
-from chatbinder.library.matching import pattern
 from chatbinder.library.summary import words_of
 from chatbinder.model import Artifact, Conversation, Message, Part, Role, Text, Thinking, ToolCall
 from chatbinder.options import Choice, Options
+from chatbinder.titles import short_title
 from chatbinder.transcript import survey
-from chatbinder.transcript.branches import Branches
+from chatbinder.transcript.branches import Branches, shown_branch
 from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.redaction import PLACEHOLDER
 from chatbinder.transcript.turns import Fork, Transcript, Turn
 from chatbinder.writers.writer import Context
 from worker.calls import Call, handler
+from worker.diagrams import draw_for_preview
 from worker.handlers.exporting import holds_signed_addresses
 from worker.handlers.reviewing import as_exported
 from worker.html_events import Tag
 from worker.marking import Stretch, wrap
 from worker.numbering import numbering
 from worker.reports import few
+from worker.results import Results
 from worker.session import session
+
+if TYPE_CHECKING:
+    from chatbinder.library.search import Marker, Passage
 
 # What the page can lay out without a long task: a run of turns, and the text of one turn.
 _RUN_TURNS = 16
@@ -56,16 +58,19 @@ class View:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """A branch as a whole. `prompts` and `hits` count into `ids`."""
+    """A branch as a whole. `prompts`, `hits` and `passage` count into `ids`."""
 
     title: str
     details: str
+    url: str
     preface: str
     # Of each turn's messages.
     ids: list[tuple[str, ...]]
-    prompts: list[int]
+    # Each with its first words.
+    prompts: list[tuple[int, str]]
     hits: list[int]
-    # Where the branch shown has no hit, the end of one that has.
+    # The turn where the search's words lie closest or, if that is on another branch, the end of that one.
+    passage: int | None
     elsewhere: str | None
     # How many values its export would replace.
     redacted: int
@@ -95,16 +100,13 @@ class _Branch:
     redacted: dict[str, str]
     replaced: int
 
-    @cached_property
-    def searchable(self) -> list[bytes]:
-        return [fold(_words(turn)) for turn in self.transcript.turns]
 
-    def hits(self, terms: tuple[bytes, ...]) -> list[int]:
-        if not terms:
-            return []
-        tests = [(term, re.compile(pattern(term)).search) for term in terms]
-        texts = enumerate(self.searchable)
-        return [index for index, text in texts if any(term in text and test(text) for term, test in tests)]
+@dataclass(frozen=True, slots=True)
+class _Sought:
+    """A search, as it bears on one branch."""
+
+    marker: "Marker"
+    passage: "Passage | None"
 
 
 def _branch(view: View, options: Options) -> _Branch:
@@ -119,14 +121,31 @@ def _branch(view: View, options: Options) -> _Branch:
     return _Branch(conversation, transcript, redactor.found, replaced)
 
 
-def _view(view: View) -> tuple[_Branch, Context, tuple[bytes, ...]]:
-    context = session.context(view.options)
+def _view(view: View) -> tuple[_Branch, Context]:
+    context = session.context(replace(view.options, content_only=False))
     # Reading shows everything, folded; the other options decide only what is exported.
     chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW}
     options = Options(reasoning=True, tool_details=True, **chosen)
     source = replace(view, text="") if options.redact else (view.key, view.choice.leaf, options)
     branch = session.keep("branch", source, lambda: _branch(view, options))
-    return branch, context, Query(text=view.text).terms
+    return branch, context
+
+
+async def _sought(view: View) -> _Sought | None:
+    """None unless the conversation is a match, full or near."""
+    library, key, leaf = session.library, view.key, view.choice.leaf
+    asked = key, view.text, library.revision
+    results = session.keep("marked", asked, lambda: Results(view.text, [library.summary(key)]))
+    await results.finish()
+    if not (hit := results.hits.get(key)):
+        return None
+
+    def seek() -> _Sought:
+        conversation = session.open(key)
+        shown = shown_branch(conversation, leaf)
+        return _Sought(hit.marker, hit.marker.passage(conversation, shown[-1].id if shown else None))
+
+    return session.keep("sought", (*asked, leaf), seek)
 
 
 def _title(view: View, branch: _Branch) -> str:
@@ -136,8 +155,12 @@ def _title(view: View, branch: _Branch) -> str:
     return branch.transcript.title
 
 
-def _words(turn: Turn) -> str:
-    return "\n".join(words_of(Message(turn.id, turn.role, turn.parts)))
+def _message(turn: Turn) -> Message:
+    return Message(turn.id, turn.role, turn.parts, sources=turn.sources)
+
+
+def _gist(turn: Turn) -> str:
+    return " ".join(next(filter(str.strip, words_of(_message(turn))), "")[:_GIST_CHARACTERS].split())
 
 
 @handler
@@ -159,18 +182,24 @@ async def outline(call: Call[None], view: View) -> Outline:
     from chatbinder.writers.html import prose_css, render_blocks
     from chatbinder.writers.shared.layout import lay_out_head
 
-    branch, context, terms = _view(view)
+    sought = await _sought(view)
+    branch, context = _view(view)
     transcript = branch.transcript
     head = lay_out_head(replace(transcript, title=_title(view, branch)), context)
-    hits = branch.hits(terms)
+    numbered = list(enumerate(transcript.turns))
+    found = sought.passage.message_id if sought and sought.passage else None
+    passage = next((at for at, turn in numbered if found in turn.ids), None)
+    hits = [at for at, turn in numbered if sought and (at == passage or sought.marker.is_in(_message(turn)))]
     return Outline(
         title=head.title,
         details=head.details,
+        url=head.url,
         preface=render_blocks(head.preface, [], prefix="preface-", fold=True),
         ids=[turn.ids for turn in transcript.turns],
-        prompts=[at for at, turn in enumerate(transcript.turns) if turn.role == "user"],
+        prompts=[(at, short_title(_gist(turn))) for at, turn in numbered if turn.role == "user"],
         hits=hits,
-        elsewhere=None if hits else _leaf_with_hit(branch.conversation, view.choice.leaf, terms),
+        passage=passage,
+        elsewhere=Branches(branch.conversation).leaf_below(found) if found and passage is None else None,
         redacted=branch.replaced,
         notices=few([context.labels.notice(notice) for notice in transcript.notices]),
         signed=holds_signed_addresses(branch.conversation),
@@ -178,23 +207,18 @@ async def outline(call: Call[None], view: View) -> Outline:
     )
 
 
-def _leaf_with_hit(conversation: Conversation, leaf: str | None, terms: tuple[bytes, ...]) -> str | None:
-    snippet = snippet_of(conversation, terms)
-    if not snippet or any(message.id == snippet.message_id for message in conversation.branch(leaf)):
-        return None
-    return Branches(conversation).leaf_below(snippet.message_id)
-
-
 @handler
 async def turns(
     call: Call[None], view: View, start: int, stop: int, backwards: bool = False, whole: bool = False
 ) -> list[DrawnTurn]:
     """As many of the turns from `start` to `stop` as make one run, taken from the end if `backwards`."""
-    branch, context, terms = _view(view)
+    sought = await _sought(view)
+    branch, context = _view(view)
     indexes = range(start, min(stop, len(branch.transcript.turns)))
     drawn, size = [], 0
     for index in islice(reversed(indexes) if backwards else indexes, _RUN_TURNS):
-        drawn.append(_draw(branch, index, context, terms, whole))
+        await draw_for_preview(call, branch.transcript.turns[index], context)
+        drawn.append(_draw(branch, index, context, sought, whole))
         size += len(drawn[-1].html)
         if size > _RUN_HTML:
             break
@@ -202,7 +226,7 @@ async def turns(
     return sorted(drawn, key=lambda turn: turn.index)
 
 
-def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...], whole: bool) -> DrawnTurn:
+def _draw(branch: _Branch, index: int, context: Context, sought: _Sought | None, whole: bool) -> DrawnTurn:
     from chatbinder.writers.html import render_blocks
     from chatbinder.writers.shared.layout import lay_out_turn
 
@@ -211,28 +235,42 @@ def _draw(branch: _Branch, index: int, context: Context, terms: tuple[bytes, ...
             if value := branch.redacted.get(match[0]):
                 yield *match.span(), Tag("span", {"class": "redacted", "title": value})
 
-    def hits(text: str) -> Iterator[Stretch]:
-        return ((*span, Tag("mark", {})) for span in islice(hit_spans(text, terms), _MOST_MARKS))
-
     turn = branch.transcript.turns[index]
+    passage = sought.passage if sought and sought.passage and sought.passage.message_id in turn.ids else None
     parts = turn.parts if whole else _clipped(turn.parts)
+    if passage and parts != turn.parts and not _reaches(parts, passage):
+        parts = turn.parts
     section = lay_out_turn(replace(turn, parts=parts), context)
-    html = render_blocks(section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True)
+    html = render_blocks(section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True, tex=True)
     if branch.redacted:
         html = wrap(html, placeholders)
-    if any(term in branch.searchable[index] for term in terms):
-        html = wrap(html, hits)
+    if sought and (passage or sought.marker.is_in(_message(turn))):
+        html = wrap(html, partial(_marks, sought.marker, bool(passage)))
     return DrawnTurn(
         index=index,
         id=turn.id,
         role=turn.role,
         speaker=section.speaker,
         details=" · ".join(filter(None, [section.when, turn.model])),
-        gist=" ".join(_words(turn)[:_GIST_CHARACTERS].split()),
+        gist=_gist(turn),
         html=html,
         clipped=parts != turn.parts,
         forks=turn.forks,
     )
+
+
+def _marks(marker: "Marker", has_passage: bool, text: str) -> Iterator[Stretch]:
+    closest = marker.closest(text) if has_passage else []
+    for number, (start, end) in enumerate(marker.spans(text)):
+        if closest and start < closest[-1][1] and end > closest[0][0]:
+            yield start, end, Tag("mark", {"class": "passage"})
+        elif number < _MOST_MARKS:
+            yield start, end, Tag("mark", {})
+
+
+def _reaches(parts: list[Part], passage: "Passage") -> bool:
+    upto = passage.text[: passage.spans[-1][1]]
+    return any(isinstance(part, Text | Thinking) and part.text.startswith(upto) for part in parts)
 
 
 def _clipped(parts: list[Part]) -> list[Part]:

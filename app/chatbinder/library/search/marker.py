@@ -1,7 +1,7 @@
 """Where a search's words lie: what to mark in a text, and the passage at which a result opens."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -48,6 +48,7 @@ class Marker:
     def __init__(self, choices: Sequence[Sequence[Term]], symbols: str = "") -> None:
         self._choices = choices
         self._symbols = symbols
+        self._columns = {column for choice in choices for term in choice for column in term.columns}
         # A word that the query repeats is known by its first place.
         places = [choices.index(choice) for choice in choices]
         self._words, self._neighbours = set(places), set(pairwise(places))
@@ -70,17 +71,33 @@ class Marker:
                 joined.append((start, end))
         return joined
 
+    def is_in(self, message: Message) -> bool:
+        """Whether it holds anything to mark."""
+        texts = (text for column, text in texts_of(message) if self._looks_in(column))
+        return any(
+            self._symbols in text if self._symbols else self._runs(words(text).decode()) for text in texts
+        )
+
+    def closest(self, text: str) -> list[Span]:
+        """The passage of a single text, such as a message as it is drawn."""
+        passage = self._best([("", "ai", text)])
+        return passage.spans if passage else []
+
     def passage(self, conversation: Conversation, leaf: str | None = None) -> Passage | None:
         """Of equally good ones, the earliest on the branch that ends in `leaf`, or that the person saw."""
         messages = {message.id: message for message in conversation.branch(leaf)} | conversation.messages
-        columns = {column for choice in self._choices for term in choice for column in term.columns}
-        windows = (
-            (message.id, column, text, offset, window)
+        return self._best(
+            (message.id, column, text)
             for message in messages.values()
             for column, text in _texts(message)
-            if column in columns or (self._symbols and column != "aside")
-            for offset, window in _windows(text)
+            if self._looks_in(column)
         )
+
+    def _looks_in(self, column: Column) -> bool:
+        return column in self._columns or (bool(self._symbols) and column != "aside")
+
+    def _best(self, texts: Iterable[tuple[str, Column, str]]) -> Passage | None:
+        windows = ((*one, offset, window) for one in texts for offset, window in _windows(one[2]))
         best: tuple[tuple[float, ...], str, Column, str, int, str] | None = None
         for message_id, column, text, offset, window in windows:
             if self._symbols and self._symbols in window:

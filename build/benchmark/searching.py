@@ -1,0 +1,45 @@
+"""The cases that measure searching and reading."""
+
+import time
+from statistics import median
+from typing import TYPE_CHECKING
+
+from benchmark.exports import Generator
+from benchmark.recall import recall
+from toolchain import ROOT
+
+if TYPE_CHECKING:
+    from benchmark.cases import Bench, Sample
+
+SAMPLES = ROOT.parent / "shared" / "samples"
+
+
+def keystrokes(bench: "Bench") -> "Sample":
+    prose = Generator().prose
+    words = [prose.rare_word(rank) for rank in (900, 4000, 7900)]
+    slip = words[1][0] + words[1][2] + words[1][1] + words[1][3:]
+    with bench.visit() as visit:
+        visit.open(bench.export("conversations", 10_000))
+        began = time.perf_counter()
+        visit.page.fill("#search", prose.rare_word(6000))
+        visit.page.wait_for_selector("#status:has-text(' of ')")
+        first = time.perf_counter() - began
+        visit.page.evaluate("stopwatch.type('')")
+        visit.page.evaluate("stopwatch.ask('index')")
+        typed = visit.keystrokes([*words, slip, f"{prose.rare_word(40)} {words[0]}"])
+        previews = visit.previews(8)
+        longest = visit.longest_task()
+    return {
+        "first search, with no index yet, s": first,
+        "keystroke to list, median ms (at most 100)": 1000 * median(typed),
+        "keystroke to list, slowest ms": 1000 * max(typed),
+        "opening a conversation, median ms (at most 200)": 1000 * median(previews),
+        "longest main-thread task, ms (at most 100)": 1000 * longest,
+    }
+
+
+def recalled(_: "Bench") -> "Sample":
+    if not SAMPLES.is_dir():
+        print(f"recall needs real exports in {SAMPLES}")
+        return {}
+    return {f"in the first three, {way} (at least 95)": share for way, share in recall([SAMPLES]).items()}

@@ -20,7 +20,7 @@ const omitted = () => new Set(shown.view ? chosen(shown.view.key).choice.omitted
 export function isIncluded() {
   const [ids, out] = [shown.outline?.ids ?? [], omitted()];
   const prompts = new Set(settings.answers_only ? shown.outline?.prompts.map(([index]) => index) : []);
-  return (/** @type {number} */ index) => !ids[index].some((id) => out.has(id)) && !prompts.has(index);
+  return (/** @type {number} */ index) => !ids[index]?.some((id) => out.has(id)) && !prompts.has(index);
 }
 
 export function includedCount() {

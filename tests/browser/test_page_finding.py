@@ -198,7 +198,12 @@ def test_select_all_and_ranges_reach_rows_that_are_not_drawn(crowded):
 THOUGHT = message("assistant", content={"content_type": "thoughts", "thoughts": [{"content": "A quokka?"}]})
 SPELLED = [
     chat("How?", "By Crank–Nicolson, a well-known way.", title="Heat", id="h", start=4e8),
-    chat("Who?", r"Ask AT&amp;T for a *small*  [narwhal](https://example.org) or wombat\_id.", title="Zoo", id="z"),
+    chat(
+        "Who?",
+        r"Ask AT&amp;T for a *small*  [narwhal](https://example.org) or wombat\_id.",
+        title="Zoo",
+        id="z",
+    ),
     chat("Die Kaltmiete?", THOUGHT, assistant("Optimize it in Python."), title="Rent", id="r", start=3e8),
     chat("Die Miete ist hoch", "Ja.", title="New chat", id="n", start=2e8),
 ]

@@ -6,7 +6,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.chatgpt import chat, fork
-from tests.support.page import PHONE, afresh, choose, copied, download_from_menu, example, markdown, read, turn
+from tests.support.page import (
+    PHONE,
+    afresh,
+    choose,
+    copied,
+    download_from_menu,
+    example,
+    markdown,
+    read,
+    turn,
+)
 
 ANSWER = (
     "Use a **lark's** head & pull.\n\n| Knot | Holds |\n|---|--:|\n| Lark | yes |\n\n```sh\necho tied\n```"

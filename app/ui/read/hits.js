@@ -47,7 +47,8 @@ function land(index, at) {
   view.querySelector("mark.current")?.classList.remove("current");
   const mark = marksIn(index)[at];
   mark?.classList.add("current");
-  for (const fold of turnAt(index)?.querySelectorAll("details") ?? []) fold.open ||= fold.contains(mark ?? null);
+  for (const fold of turnAt(index)?.querySelectorAll("details") ?? [])
+    fold.open ||= fold.contains(mark ?? null);
   // A hit can lie where nothing is marked: in a link's address, an attachment, or a message that is left out.
   const target = mark?.offsetParent ? mark : turnAt(index);
   if (!target) return;

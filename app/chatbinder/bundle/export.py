@@ -1,6 +1,6 @@
 """The coordinator of an export: it owns the names, redaction's numbers, the report and the sink."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -70,10 +70,15 @@ class Export:
         sink: Sink | Folder,
         choices: Mapping[str, Choice] | None = None,
         clocks: Clocks = regional_clock,
+        number: Callable[[list[Value], tuple[str, ...]], dict[str, str]] = placeholders,
     ) -> None:
         if format_name not in FORMATS:
             raise ValueError(f"unknown format {format_name!r}; use one of {', '.join(FORMATS)}")
         check_pattern(context.options.name_pattern)
+        if format_name == "docx" and context.options.template:
+            from chatbinder.writers.docx.template import check_template
+
+            check_template(context.options.template, context.labels)
         self._library, self._keys, self._choices = library, list(dict.fromkeys(keys)), choices or {}
         self._format, self._context = FORMATS[format_name], context
         notes = context.options.notes and format_name == "md"
@@ -93,6 +98,7 @@ class Export:
         self._order = Order(format_name, options, context.now)
         self._host = Host(library.files, context.font_folders, context.system_fonts, clocks)
         self._store = _store_for(sink, replace(context, options=options))
+        self._number = number
         self._volumes = 0
         # The outcomes by conversation, and how many conversations have been dealt with.
         self._reported: dict[str, Outcome] = {}
@@ -104,19 +110,17 @@ class Export:
         yield Progress(0, len(self._keys))
         options = self._order.options
         if options.redact:
-            self._order.numbers = placeholders((yield from self.survey(workers)), options.spare)
+            self._order.numbers = self._number((yield from self.survey(workers)), options.spare)
         if options.is_record:
             sources = {key: self._library.entries[key].sources for key in self._keys}
-            self._source_files = yield from source_files(
-                sources, getattr(self._library, "given", ()), self._said
-            )
+            self._source_files = yield from source_files(sources, self._library.given, self._said)
         try:
             yield from self._store.open()
             yield from self._documents(workers)
             self.report.outcomes = [self._reported[key] for key in self._keys if key in self._reported]
             self._account_for_input()
             self.report.notices = yield from self._store.notices()
-            yield from self._save_report()
+            yield from self.save_report()
             if options.is_record and (sums := sums_text(self._store.sums())):
                 yield from self._store.put(Draft(self._subjects.whole(SUMS, sums), SUMS, "", [sums.encode()]))
             yield from self._store.save()
@@ -152,10 +156,11 @@ class Export:
         if not keys:
             yield Progress(total, total)
 
-    def _save_report(self) -> Steps[None]:
+    def save_report(self, always: bool = False) -> Steps[None]:
         """Puts the index and the report beside several conversations. An index that is there is kept true."""
         store, context, notes = self._store, self._context, self._order.options.notes
         is_alone = len(self._reported) < 2 and not (store.is_folder and len(self.report.outcomes) > 1)
+        is_alone = is_alone and not always
         index = ".md" if notes else ".html"
         if not is_alone or store.holds(INDEX + index) or (notes and store.is_folder):
             rows = store.rows(self.report.outcomes)
@@ -167,9 +172,6 @@ class Export:
             problems = filter(self._concerns_chosen, self._library.problems)
             text = replace(self.report, problems=list(map(self._redacted, problems))).text(context.labels)
             yield from store.put(Draft(self._subjects.whole(REPORT, text), REPORT, ".txt", [text.encode()]))
-
-    def save_report(self) -> None:
-        """`steps` has done so."""
 
     def _runner(self, job: Job, workers: Workers | None) -> Runner[str]:
         return Runner(job, self._pack, self._host, workers)

@@ -131,11 +131,12 @@ async function save(with_files) {
   try {
     await sendChoices();
     const onEvent = (/** @type {{done: number, total: number}} */ event) => job.show(job.label, event);
-    const file = await ask("save_library", { with_files }, { signal: job.signal, onEvent });
+    const { file, failed } = await ask("save_library", { with_files }, { signal: job.signal, onEvent });
     const name = `${t("keep.file_name")} ${new Date().toLocaleDateString("sv")}.chatbinder`;
     address = URL.createObjectURL(file);
     make("a", { href: address, download: name }).click();
-    notify("export", { text: t("keep.saved", { name }) });
+    const lost = failed ? ` ${t("open.failed", { count: failed })}` : "";
+    notify("export", { text: t("keep.saved", { name }) + lost, trouble: failed > 0 });
   } catch (error) {
     explain(error);
   } finally {

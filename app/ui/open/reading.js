@@ -86,7 +86,7 @@ export function closeLibrary() {
 function enqueue(drop) {
   // The example never mixes with someone's own conversations, nor do old complaints with a fresh start.
   const fruitless = state.listed.complete && !state.listed.total && !state.reading;
-  if (fruitless || drops.some(({ example }) => example)) closeLibrary();
+  if (!isKept() && (fruitless || drops.some(({ example }) => example))) closeLibrary();
   if (document.documentElement.dataset.engine === "failed")
     restart().then(() => dismiss("engine"), cannotStart);
   drops.push(drop);

@@ -1,11 +1,12 @@
 """Keeping the library on this device, and saving it as a file."""
 
 import shutil
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from chatbinder.files import NoRoomError
 from chatbinder.library import Library
 from chatbinder.library.copying import copy
 from chatbinder.library.database import LibraryError, connect, explained, prepared
@@ -14,7 +15,7 @@ from worker.blobs import Blob, BlobStream
 from worker.calls import Call, handler
 from worker.clock import Locale
 from worker.driving import drive
-from worker.reports import Advancing
+from worker.reports import Advancing, few
 from worker.session import session
 from worker.storage import open_database
 
@@ -36,6 +37,14 @@ class Attached:
     # The last visit ended while something was being added.
     unfinished: bool = False
     keeps_files: bool = False
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    file: Blob
+    # How many conversations were too damaged to copy.
+    failed: int
 
 
 @handler
@@ -50,7 +59,7 @@ async def room(call: Call[None]) -> Room:
 @handler
 async def attach(call: Call[Advancing], create: bool, with_files: bool, locale: Locale) -> Attached:
     """Merges what is open into the stored library, which then takes its place."""
-    library = session.library
+    library, labels = session.library, Labels(locale.language)
     with ExitStack() as resources:
         try:
             stored = Library(db=await open_database(resources, create), kept=True)
@@ -65,20 +74,22 @@ async def attach(call: Call[Advancing], create: bool, with_files: bool, locale: 
                 copied = library.revision
                 await drive(call, copy(library, stored))
             if "unfinished" in stored.flags:
-                with stored.transaction():
+                # A full disk must not keep the library shut.
+                with suppress(NoRoomError), stored.transaction():
                     stored.flag("unfinished", False)
         except LibraryError as error:
-            return Attached(Labels(locale.language).problem(error.problem("Chatbinder")).partition(": ")[2])
+            return Attached(labels.problem(error.problem("Chatbinder")).partition(": ")[2])
         if library is not session.library or not stored:
             return Attached(unfinished=unfinished)
         library.take_over(stored)
         library.resources.push(resources.pop_all())
     session.changed()
-    return Attached("", len(library), unfinished, "keeps_files" in library.flags)
+    warnings = tuple(few(list(map(labels.problem, stored.problems))))
+    return Attached("", len(library), unfinished, "keeps_files" in library.flags, warnings)
 
 
 @handler
-async def save_library(call: Call[Advancing], with_files: bool) -> Blob:
+async def save_library(call: Call[Advancing], with_files: bool) -> Saved:
     """A fresh copy, so that it holds no trace of what was removed."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "library")
@@ -90,4 +101,4 @@ async def save_library(call: Call[Advancing], with_files: bool) -> Blob:
         stream = BlobStream()
         with path.open("rb") as file:
             shutil.copyfileobj(file, stream)
-    return stream.finish("application/vnd.sqlite3")
+    return Saved(stream.finish("application/vnd.sqlite3"), len(saved.skipped))

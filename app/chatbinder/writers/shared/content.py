@@ -131,7 +131,7 @@ def _reference(source: Source) -> str:
     """With its address written out, for paper."""
     title, address = wording.line(source.title), wording.address(source.url)
     words = re.sub(
-        r"\[|^[#>+-]", r"\\\g<0>", literal(title if address else title or wording.line(source.url))
+        r"\[(?=\^)|^[#>+-]", r"\\\g<0>", literal(title if address else title or wording.line(source.url))
     )
     words = re.sub(r"^(\d+)([.)])", r"\1\\\2", words)
     return ", ".join(

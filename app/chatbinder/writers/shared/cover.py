@@ -13,7 +13,16 @@ from chatbinder.writers.shared.citing import citations
 from chatbinder.writers.writer import Context
 
 # These decide what a record holds, so the cover states them whether they were changed or not.
-_ALWAYS_STATED = ("times", "files", "reasoning", "tool_details", "instructions", "all_branches", "redact")
+_ALWAYS_STATED = (
+    "preset",
+    "times",
+    "files",
+    "reasoning",
+    "tool_details",
+    "instructions",
+    "all_branches",
+    "redact",
+)
 # What was typed for these is printed only as the transcript has it, redacted.
 _GIVEN = {field.name for field in fields(Given)}
 # These are checked against a list, and so can name nobody.
@@ -26,7 +35,7 @@ def cover_text(transcripts: list[Transcript], context: Context) -> str:
     sections = {
         "record_title": [_bullets([*(_facts(first, context) if is_single else ()), made])],
         "record_sources": [_bullets(list(_source_files(transcripts, context)))],
-        "record_options": [" ".join(map(code_span, _flags(context.options, first.given)))],
+        "record_options": [literal("; ".join(_options(first.given, context)))],
         "record_meaning": [labels(f"record_{key}") for key in ("shows", "cannot", "verify")],
         "record_cite": [_bullets(citations(first, context))] if is_single else [],
     }
@@ -51,7 +60,7 @@ def _facts(transcript: Transcript, context: Context) -> Iterator[str]:
     platform = literal(PLATFORM_NAMES.get(transcript.platform, transcript.platform))
     yield labels("record_conversation", platform=platform, id=code_span(transcript.id))
     yield labels("record_messages", shown=tally.shown, left_out=tally.left_out, elsewhere=tally.elsewhere)
-    if tally.first and tally.last:
+    if tally.first and tally.last and tally.first < tally.last:
         first, last = (wording.exact_time(time, context) for time in (tally.first, tally.last))
         yield labels("record_span", first=first, last=last)
     if tally.lacks_instructions:
@@ -72,18 +81,18 @@ def _source_files(transcripts: list[Transcript], context: Context) -> Iterator[s
         yield labels("record_no_hash", name=labels("file"))
 
 
-def _flags(options: Options, given: Given) -> Iterator[str]:
-    """As the command takes them. A list, such as the words to redact, is never spelled out."""
+def _options(given: Given, context: Context) -> Iterator[str]:
+    """By the names of their flags. A list, such as the words to redact, is never spelled out."""
+    options, labels = context.options, context.labels
     usual = Options(preset=options.preset)
-    yield f"--preset {options.preset}"
     for option in declared_options():
         name, value = option.name, getattr(options, option.name)
-        flag = option.flag or name.replace("_", "-")
         if value == getattr(usual, name) and name not in _ALWAYS_STATED:
             continue
         if option.kind in ("switch", "auto"):
-            yield f"--{'' if value else 'no-'}{flag}"
+            value = labels("record_on" if value else "record_off")
         elif name in _GIVEN:
-            yield f'--{flag} "{getattr(given, name)}"'
-        else:
-            yield f"--{flag} {value if option.kind in ('choice', 'number') or name in _HARMLESS else '…'}"
+            value = f"“{getattr(given, name)}”"
+        elif option.kind not in ("choice", "number") and name not in _HARMLESS:
+            value = labels("record_withheld")
+        yield f"{name.replace('_', ' ')}: {value}"

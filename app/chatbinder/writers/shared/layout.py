@@ -164,7 +164,7 @@ def _closing_notes(turn: Turn, context: Context) -> Iterator[Note]:
         names = ", ".join(name + (f" ×{count}" if count > 1 else "") for name, count in tools.items())
         yield Note([Run(f"{labels('used_tool')} {names}")])
     if turn.sources:
-        items = [Item([Paragraph(_source(source))]) for source in turn.sources]
+        items = [Item([Paragraph(_source(source, context))]) for source in turn.sources]
         yield Note([Run(labels("sources"))], List(items, start=1))
 
 
@@ -174,11 +174,12 @@ def _attachment(attachment: Attachment, context: Context) -> list[Inline]:
     return [name, Run(facts)] if facts else [name]
 
 
-def _source(source: Source) -> list[Inline]:
+def _source(source: Source, context: Context) -> list[Inline]:
     title = line(source.title)
     if not (address := wording.address(source.url)):
         return [Run(title or line(source.url))]
-    # On paper a link shows no address, so the site is named beside it.
+    # On paper a link shows no address, so the site is named beside it. A record gives all of it.
     site = address.split("/")[2].rpartition("@")[2].partition("?")[0].removeprefix("www.")
+    site = address if context.options.is_record else site
     link = Link(address, [Run(title or address)])
     return [link, Run(f" – {site}")] if title and site not in title else [link]

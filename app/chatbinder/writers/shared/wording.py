@@ -82,9 +82,12 @@ def facts_of(turn: Turn, context: Context) -> list[str]:
     if not turn.stamp:
         return []
     labels = context.labels
-    model = f" · {labels('mark_model', model=turn.model)}" if turn.model else ""
-    marks = " ".join(f"[{mark}]" for mark in marks_of(turn, context))
-    return [*filter(None, [line(labels("mark_id", ids=", ".join(turn.stamp.printed_ids)) + model), marks])]
+    facts = [
+        labels("mark_id", ids=", ".join(turn.stamp.printed_ids)),
+        turn.model and labels("mark_model", model=turn.model),
+        " ".join(f"[{mark}]" for mark in marks_of(turn, context)),
+    ]
+    return [line(" · ".join(filter(None, facts)))]
 
 
 def marks_of(turn: Turn, context: Context) -> list[str]:

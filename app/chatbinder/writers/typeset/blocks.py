@@ -108,7 +108,7 @@ class BlockWriter:
         match block:
             case Paragraph():
                 source = f"par({self.text(block.children, place.room, design.BODY_SIZE)})"
-                return f"lead-in({source})" if _is_lead_in(block) else source
+                return f"lead-in({source})" if is_lead_in(block) else source
             case Heading():
                 words = self.text(block.children, place.room, design.HEADING_SIZES[block.level - 1], True)
                 sized = f"text(size:design.heading-sizes.at({block.level - 1}),{words})"
@@ -220,7 +220,7 @@ class BlockWriter:
         return f"footnote(numbering:(..n)=>{literal(str(number))},{body})"
 
 
-def _is_lead_in(paragraph: Paragraph) -> bool:
+def is_lead_in(paragraph: Paragraph) -> bool:
     """Models often write a short line in bold where they mean a heading."""
     match paragraph.children:
         case [Styled("bold", [Run(words)])] | [Styled("bold", [Run(words)]), Run(":")]:

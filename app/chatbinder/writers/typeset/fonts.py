@@ -48,6 +48,8 @@ _DEVANAGARI = re.compile("[\u0900-\u097f]")
 _SHAPES_DEVANAGARI = re.compile("Devanagari|^(?:Noto Sans|Nirmala UI|Mangal|FreeSerif|Arial Unicode MS)$")
 # Emoji fonts also have arrows and plain shapes, as coloured buttons that would be out of place in prose.
 _EMOJI_ONLY = literal(r"[^ \u{2190}-\u{21ff}\u{25a0}-\u{25fc}\u{2934}\u{2935}\u{3030}\u{303d}]")
+# Text fonts have a few of these, such as ❌, as plain marks.
+_ALWAYS_EMOJI = literal(r"\p{Emoji_Presentation}")
 # What the embedded fonts are sure to have.
 _COMMON = re.compile("[\t\n -~\xa0-\u017f‐–—‘’“”•…€]+")
 # Joiners, direction marks, variation selectors and the tags inside flags have no glyphs to miss.
@@ -151,6 +153,8 @@ class Fonts:
         for family in _script_families(characters):
             entry = "(name: {}, covers: regex({}))" if family.scripts == "Emoji" else "{}"
             first += [entry.format(literal(name), _EMOJI_ONLY) for name in present([family])]
+            if family.scripts == "Emoji":
+                first[:0] = [entry.format(literal(name), _ALWAYS_EMOJI) for name in present([family])]
         if _DEVANAGARI.search(characters):
             first += map(literal, self._devanagari())
         last = [*_EMBEDDED_SYMBOLS, *map(literal, present(_symbol_families()))]

@@ -35,7 +35,7 @@ from chatbinder.writers.shared import design
 from chatbinder.writers.shared.front import opening_of
 from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.shared.sheet import Section, Sheet
-from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened
+from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened, is_lead_in
 from chatbinder.writers.typeset.extent import portions
 from chatbinder.writers.typeset.inlines import link
 from chatbinder.writers.typeset.strings import array, literal, unprinted, width_of
@@ -109,7 +109,10 @@ def pieces_of(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) ->
                 in_all += height
         return in_all
 
-    add(sheet.cover, None)
+    for block in sheet.cover:
+        add([block], None)
+        if isinstance(block, Paragraph) and is_lead_in(block):
+            pieces[-1].source = f"v(1.7em,weak:true);{pieces[-1].source}"
     if sheet.contents:
         source = _contents(sheet, room, writer, labels("contents"))
         pieces.append(Piece(chapter, None, source, _ENTRY_HEIGHT * len(sheet.contents)))

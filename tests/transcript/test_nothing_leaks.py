@@ -14,6 +14,7 @@ from chatbinder.files import File
 from chatbinder.model import Artifact
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, transcribe
+from chatbinder.transcript.paragraphs import paragraphs_of
 from chatbinder.writers.registry import FORMATS
 from tests.support.chatgpt import chat
 from tests.support.exporting import library_of
@@ -29,7 +30,8 @@ VALUES = {
     "4111 1111 1111 1111": "4111 1111",
 }
 SWITCHES = "reasoning tool_details instructions times files front_matter all_branches combine answers_only"
-OPTIONS = st.fixed_dictionaries(dict.fromkeys(SWITCHES.split(), st.booleans()))
+PURPOSES = "content_only record contents format_prompts"
+OPTIONS = st.fixed_dictionaries(dict.fromkeys(f"{SWITCHES} {PURPOSES}".split(), st.booleans()))
 EVERYTHING = {"reasoning": True, "tool_details": True, "all_branches": True}
 # A title is cut at the sixtieth character.
 LEAD = "Please would you be so very kind as to use "
@@ -121,6 +123,46 @@ def test_a_message_that_is_left_out_is_nowhere(platform, data, format_name, opti
     assert "zarat" not in all_that_leaves(library, format_name, choices, redact=redact, **options)
 
 
+def paragraphs_with_marker(conversation):
+    """Their names. None if the marker is also where no paragraph is, as in a tool's input."""
+    names, turns = set(), transcribe(conversation, Options(**EVERYTHING)).turns
+    in_paragraphs = 0
+    for stretch, name in (one for turn in turns for part in paragraphs_of(turn) for one in part):
+        if name and MARKER in stretch.text:
+            names.add(name)
+            in_paragraphs += stretch.text.count(MARKER)
+    return frozenset(names) if in_paragraphs == repr([turn.parts for turn in turns]).count(MARKER) else None
+
+
+@cache
+def paragraph_spots(platform):
+    libraries = (planted(spot, MARKER) for spot in spots(platform))
+    named = (
+        (one, {key: paragraphs_with_marker(chat) for key, chat in conversations(one).items()})
+        for one in libraries
+    )
+    return [
+        (library, {key: Choice(paragraphs=one) for key, one in names.items()})
+        for library, names in named
+        if None not in names.values()
+    ]
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@A_FEW
+@given(st.data(), st.sampled_from(list(FORMATS)), OPTIONS, st.booleans())
+def test_a_paragraph_that_is_left_out_is_nowhere(platform, data, format_name, options, redact):
+    found = paragraph_spots(platform)
+    library, choices = found[data.draw(st.integers(0, len(found) - 1))]
+    assert "zarat" not in all_that_leaves(library, format_name, choices, redact=redact, **options)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_every_paragraph_with_everything_exported(platform):
+    for library, choices in paragraph_spots(platform):
+        assert "zarat" not in all_that_leaves(library, "md", choices, record=True, **EVERYTHING)
+
+
 @pytest.mark.parametrize("platform", PLATFORMS)
 @A_FEW
 @given(st.data(), st.sampled_from(list(FORMATS)), OPTIONS, st.sampled_from(list(VALUES)), LEADS)
@@ -161,6 +203,8 @@ def with_values_restored(redacted, redactor):
 @A_FEW
 @given(st.data(), OPTIONS, st.sampled_from(list(VALUES)))
 def test_redaction_changes_nothing_but_the_values_it_lists(platform, data, options, value):
+    # A record also marks what was redacted, and content alone takes its title from the redacted text.
+    options |= {"record": False, "content_only": False}
     library = planted(data.draw(st.sampled_from(spots(platform))), f"so\u00adft\u200b {value}")
     for conversation in conversations(library).values():
         redactor = Redactor([MARKER])

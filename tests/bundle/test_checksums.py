@@ -1,0 +1,78 @@
+import hashlib
+import json
+import unicodedata
+
+import pytest
+
+from chatbinder.bundle.checksums import SUMS, source_files, verify
+from chatbinder.cli import main
+from chatbinder.files import File
+from chatbinder.transcript.turns import SourceFile
+from tests.support.chatgpt import chat, example_zip
+
+NO_HASH = "0" * 64
+
+
+@pytest.fixture
+def record(tmp_path):
+    (tmp_path / "export.zip").write_bytes(example_zip())
+    out = tmp_path / "out"
+    assert main([str(tmp_path / "export.zip"), "--preset", "record", "--to", "md", "--out", str(out)]) == 0
+    return out
+
+
+def test_a_record_is_unchanged_until_a_byte_of_it_changes(record, capsys):
+    assert main(["--verify", str(record)]) == 0
+    assert "Files checked: 5" in capsys.readouterr().err
+    picture = next(record.glob("assets/*"))
+    picture.write_bytes(picture.read_bytes()[:-1] + b"!")
+    document = next(record.glob("*.md"))
+    document.unlink()
+    assert main(["--verify", str(record)]) == 1
+    assert sorted(verify(record).findings) == [
+        ("changed", f"assets/{picture.name}"),
+        ("missing", document.name),
+    ]
+
+
+def test_a_file_beside_it_is_named_and_changes_nothing(record):
+    (record / "letter.txt").write_text("Dear Bo")
+    verdict = verify(record / SUMS)
+    assert (verdict.unchanged, verdict.findings) == (True, [("unlisted", "letter.txt")])
+
+
+def test_a_list_and_names_as_other_systems_save_them(tmp_path):
+    (tmp_path / "in.json").write_text(json.dumps([chat("Hi", "Ho", title="Café")]))
+    out = tmp_path / "out"
+    main([str(tmp_path / "in.json"), "--record", "--to", "txt", "--out", str(out)])
+    (document,) = out.glob("*Café*")
+    document.rename(out / unicodedata.normalize("NFD", document.name))
+    digest, name = (out / SUMS).read_text("utf-8").strip().split("  ")
+    (out / SUMS).write_bytes(f"{digest.upper()} *{name}\r\n\r\n".encode("utf-16"))
+    assert verify(out).unchanged
+
+
+@pytest.mark.parametrize("line", ["nonsense", f"{NO_HASH}  ../export.zip", f"{NO_HASH}  /export.zip"])
+def test_a_line_that_names_no_file_of_the_folder_fails(record, line):
+    with (record / SUMS).open("a") as sums:
+        sums.write(line)
+    assert verify(record).findings == [("bad_line", "6")]
+
+
+def test_nothing_to_check_is_no_success(tmp_path):
+    assert main(["--verify", str(tmp_path / "absent")]) == 1
+    (tmp_path / SUMS).touch()
+    assert main(["--verify", str(tmp_path)]) == 1
+
+
+def test_a_large_file_is_hashed_once_in_steps_and_one_that_is_gone_is_named():
+    data = bytes(20 << 20)
+    sources = {"a": ["big.zip/in/c.json", "big.zip/d.json"], "b": ["big.zip/c.json", "old.zip/c.json"]}
+    steps, taken = source_files(sources, [File.of("big.zip", data), File.of("other", b"")], str.upper), []
+
+    def run():
+        taken.append((yield from steps))
+
+    assert len(list(run())) == 3
+    big = SourceFile("BIG.ZIP", len(data), hashlib.sha256(data).hexdigest())
+    assert taken == [{"a": [big], "b": [big, SourceFile("OLD.ZIP/C.JSON")]}]

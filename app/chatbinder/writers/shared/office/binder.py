@@ -94,7 +94,7 @@ class Binder(ABC, Generic[Annex]):
         # The first has no page to itself if nothing stands before it.
         if is_chapter and (self._volume.chapters or sheet.entries or sheet.rank):
             flow = flattener.on_new_page()
-        if any(map(needs_redrawing, flattener.figures)):
+        if any(needs_redrawing(figure.picture) for figure in flattener.figures):
             yield Need(("typst",))
             flow = [redrawn(block, flattener.styles["Note"], self.context) for block in flow]
         chapter = self.draw(flow)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from chatbinder.markup.tree import Picture
 from chatbinder.model import Notice
 from chatbinder.writers.shared.office.elements import Contents, Figure, Grid, Para, Span
 from chatbinder.writers.shared.office.styles import Style
@@ -15,9 +16,8 @@ _EXIF_BYTES = 65_536
 _MOST_PIXELS_A_SIDE = 2000
 
 
-def needs_redrawing(figure: Figure) -> bool:
+def needs_redrawing(picture: Picture) -> bool:
     """Most versions of Word cannot open WebP, and readers disagree on whether to turn a photograph."""
-    picture = figure.picture
     return picture.kind == "webp" or (
         picture.kind == "jpeg" and bool(_TURNED.search(picture.data, 0, _EXIF_BYTES))
     )
@@ -28,18 +28,25 @@ def redrawn(block: Para | Grid | Contents, note: Style, context: Context) -> Par
     if not isinstance(block, Para) or not block.pieces:
         return block
     figure = block.pieces[0]
-    if not isinstance(figure, Figure) or not needs_redrawing(figure):
+    if not isinstance(figure, Figure) or not needs_redrawing(figure.picture):
         return block
+    if picture := redraw(figure.picture):
+        figure.picture = picture
+        return block
+    return replace(block, style=note, pieces=[Span(missing_label(figure.picture, context))])
+
+
+def redraw(picture: Picture) -> Picture | None:
+    """None if it cannot be shown at all. Yield `Need(("typst",))` first."""
     from chatbinder.writers.typeset.redraw import as_png
 
-    picture = figure.picture
     scale = min(1, _MOST_PIXELS_A_SIDE / max(picture.width, picture.height))
     width, height = (max(1, round(side * scale)) for side in (picture.width, picture.height))
-    if png := as_png(replace(picture, width=width, height=height)):
-        figure.picture = png
-    elif picture.kind == "webp":
-        context.notices.append(Notice("bad_picture", picture.alt))
-        label = context.labels("picture")
-        text = f"[{label}]" if picture.alt == label else f"[{label}: {picture.alt}]"
-        return replace(block, style=note, pieces=[Span(text)])
-    return block
+    return as_png(replace(picture, width=width, height=height)) or (None if picture.kind == "webp" else picture)
+
+
+def missing_label(picture: Picture, context: Context) -> str:
+    """Also adds the warning."""
+    context.notices.append(Notice("bad_picture", picture.alt))
+    label = context.labels("picture")
+    return f"[{label}]" if picture.alt == label else f"[{label}: {picture.alt}]"

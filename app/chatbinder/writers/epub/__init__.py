@@ -1,0 +1,5 @@
+"""EPUB 3: the HTML writer's markup, a file to each conversation, with a stylesheet that e-readers know."""
+
+from chatbinder.writers.epub.book import EpubWriter
+
+__all__ = ["EpubWriter"]

@@ -1,0 +1,121 @@
+"""The files around the chapters: the container, the package document and the contents (EPUB 3.3)."""
+
+import hashlib
+import uuid
+from pathlib import Path
+from typing import NamedTuple
+
+from chatbinder.locales import Labels
+from chatbinder.writers.html.styles import stylesheet
+from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
+from chatbinder.writers.shared.office.setup import labels_rtl
+from chatbinder.writers.shared.sheet import About
+from chatbinder.writers.writer import Context
+
+_CONTAINER = (
+    f'{DECLARATION}<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container" version="1.0">'
+    '<rootfiles><rootfile full-path="EPUB/book.opf" media-type="application/oebps-package+xml"/></rootfiles>'
+    "</container>"
+)
+
+
+class Member(NamedTuple):
+    path: str
+    media_type: str
+    content: bytes
+    # What the manifest must declare of it.
+    properties: str = ""
+
+
+class Place(NamedTuple):
+    """A line of the contents, at level 1 or 2."""
+
+    text: str
+    when: str
+    target: str
+    level: int = 1
+
+
+def page(path: str, title: str, body: str, labels: Labels) -> Member:
+    language = labels("language_tag")
+    xml = (
+        f'{DECLARATION}<!DOCTYPE html>\n<html xmlns="http://www.w3.org/1999/xhtml"'
+        f' xmlns:epub="http://www.idpf.org/2007/ops" lang="{language}" xml:lang="{language}">\n'
+        f'<head><title>{escape(title)}</title><link rel="stylesheet" href="book.css"/></head>\n'
+        f"<body>\n{body}</body>\n</html>\n"
+    )
+    return Member(path, "application/xhtml+xml", xml.encode(), "mathml" * ("<math " in body))
+
+
+def bound(
+    about: About,
+    opening: list[Member],
+    places: list[Place],
+    chapters: list[Member],
+    pictures: list[Member],
+    context: Context,
+) -> bytes:
+    contents = _contents(places, context.labels)
+    css = stylesheet(str(Path(__file__).with_name("book.css"))) + stylesheet("math.css")
+    spine = [*opening, *[contents] * bool(opening), *chapters]
+    members = [*opening, contents, *chapters, Member("book.css", "text/css", css.encode()), *pictures]
+    ids = {member.path: f"item{number}" for number, member in enumerate(members, 1)}
+    manifest = "".join(
+        f'<item id="{ids[path]}" href="{path}" media-type="{media_type}"'
+        + (f' properties="{properties}"/>\n' if properties else "/>\n")
+        for path, media_type, _, properties in members
+    )
+    order = "".join(f'<itemref idref="{ids[member.path]}"/>' for member in spine)
+    direction = ' page-progression-direction="rtl"' * labels_rtl(context.labels)
+    package = (
+        f'{DECLARATION}<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="id">\n'
+        f"{_metadata(about, spine, context)}<manifest>\n{manifest}</manifest>\n"
+        f"<spine{direction}>{order}</spine>\n</package>\n"
+    )
+    return zipped(
+        [
+            # First and not compressed, so that the format can be told from the file's first bytes.
+            ("mimetype", b"application/epub+zip"),
+            ("META-INF/container.xml", [_CONTAINER]),
+            ("EPUB/book.opf", [package]),
+            *((f"EPUB/{one.path}", one.content if "/" in one.path else [one.content]) for one in members),
+        ]
+    )
+
+
+def _metadata(about: About, spine: list[Member], context: Context) -> str:
+    # Made from the text, so that the same book has the same identifier, and no other has.
+    digest = hashlib.sha256()
+    for member in spine:
+        digest.update(member.content)
+    facts = {
+        "title": about.title,
+        "language": context.labels("language_tag"),
+        "creator": about.author,
+        "description": about.subject,
+        "contributor": about.generator,
+        "date": timestamp(about.created),
+    }
+    said = "".join(f"<dc:{name}>{escape(text)}</dc:{name}>\n" for name, text in facts.items() if text)
+    return (
+        '<metadata xmlns:dc="http://purl.org/dc/elements/1.1/">\n'
+        f'<dc:identifier id="id">{uuid.uuid5(uuid.NAMESPACE_OID, digest.hexdigest()).urn}</dc:identifier>\n'
+        f'{said}<meta property="dcterms:modified">{timestamp(context.now)}</meta>\n</metadata>\n'
+    )
+
+
+def _contents(places: list[Place], labels: Labels) -> Member:
+    # Each line of the first level, with those below it.
+    groups: list[list[str]] = []
+    for text, when, target, level in places:
+        date = when and f' <span class="quiet">{escape(when)}</span>'
+        if level == 1 or not groups:
+            groups.append([])
+        groups[-1].append(f'<a href="{target}" dir="auto">{escape(text)}{date}</a>')
+    items = (
+        f"<li>{first}<ol><li>{'</li><li>'.join(below)}</li></ol></li>\n" if below else f"<li>{first}</li>\n"
+        for first, *below in groups
+    )
+    title = labels("contents")
+    body = f'<nav epub:type="toc" role="doc-toc"><h2>{escape(title)}</h2>\n<ol>\n{"".join(items)}</ol></nav>\n'
+    return page("contents.xhtml", title, body, labels)._replace(properties="nav")

@@ -44,6 +44,14 @@ def _odt(data):
     return "".join(content.itertext())
 
 
+def _epub(data):
+    parts = members(data)
+    package = etree.fromstring(parts["EPUB/book.opf"])
+    paths = {item.get("id"): item.get("href") for item in package.iter("{*}item")}
+    pages = (parts[f"EPUB/{paths[entry.get('idref')]}"] for entry in package.iter("{*}itemref"))
+    return "".join(text for page in pages for text in etree.fromstring(page).find("{*}body").itertext())
+
+
 def _csv(data):
     rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), strict=True))
     assert len(set(map(len, rows))) == 1
@@ -65,6 +73,7 @@ READERS = {
     "txt": bytes.decode,
     "docx": _docx,
     "odt": _odt,
+    "epub": _epub,
     "pdf": lambda data: Pdf(data).text,
     "png": _png,
     "csv": _csv,

@@ -37,6 +37,7 @@ FORMATS = {
     "md": Format("md", "text/markdown", "markdown:MarkdownWriter", side_files=True),
     "html": Format("html", "text/html", "html:HtmlWriter", slow=True),
     "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt:OdtWriter", slow=True),
+    "epub": Format("epub", "application/epub+zip", "epub:EpubWriter", slow=True),
     "txt": Format("txt", "text/plain", "text:TextWriter", slow=True),
     "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True, typeset=True),
     "csv": Format("csv", "text/csv", "csv:CsvWriter"),

@@ -167,21 +167,26 @@ class Body:
 
     def _table(self, grid: Grid) -> str:
         widths = [twips(width) for width in grid.widths]
+        # Word and LibreOffice put a narrow right-to-left table on opposite sides, so its grid takes the whole
+        # line, and its rows stop short.
+        spare = twips(grid.spare) * grid.rtl
+        columns = [*widths, spare] if spare else widths
+        short = f'<w:gridAfter w:val="1"/><w:wAfter w:w="{spare}" w:type="dxa"/>' if spare else ""
         side = f'w:w="{twips(grid.padding)}" w:type="dxa"'
         margins = f"<w:tblCellMar><w:left {side}/><w:right {side}/></w:tblCellMar>"
         xml = [
             f'<w:tbl><w:tblPr><w:tblStyle w:val="{style_id(grid.style)}"/>{"<w:bidiVisual/>" * grid.rtl}'
-            f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblInd w:w="{twips(grid.indent)}" w:type="dxa"/>'
+            f'<w:tblW w:w="{sum(columns)}" w:type="dxa"/><w:tblInd w:w="{twips(grid.indent)}" w:type="dxa"/>'
             f'<w:tblLayout w:type="fixed"/>{margins * (grid.padding != CELL_PADDING)}'
             # 0620: a header row and no banding.
             '<w:tblLook w:val="0620"/></w:tblPr><w:tblGrid>',
-            *(f'<w:gridCol w:w="{width}"/>' for width in widths),
+            *(f'<w:gridCol w:w="{width}"/>' for width in columns),
             "</w:tblGrid>",
         ]
         cells = [f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/></w:tcPr>' for width in widths]
         for row in grid.rows:
-            properties = "<w:cantSplit/>" + "<w:tblHeader/>" * (row is grid.rows[0])
-            xml.append(f"<w:tr><w:trPr>{properties}</w:trPr>" if grid.is_short(row) else "<w:tr>")
+            kept = "<w:cantSplit/>" + "<w:tblHeader/>" * (row is grid.rows[0]) if grid.is_short(row) else ""
+            xml.append(f"<w:tr><w:trPr>{short}{kept}</w:trPr>" if short or kept else "<w:tr>")
             xml += (f"{cell}{self.paragraph(para)}</w:tc>" for cell, para in zip(cells, row, strict=True))
             xml.append("</w:tr>")
         return "".join(xml) + "</w:tbl>"

@@ -18,7 +18,7 @@ from chatbinder.writers.docx.template.reading import Template, points, read_temp
 from chatbinder.writers.docx.template.source import find, markup
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.package import DECLARATION, attribute, escape, zipped
-from chatbinder.writers.shared.office.setup import Setup, set_up
+from chatbinder.writers.shared.office.setup import BROAD, Setup, set_up
 from chatbinder.writers.shared.office.styles import TEXT_FONT
 from chatbinder.writers.writer import UnavailableError
 
@@ -118,6 +118,8 @@ def shell_for(options: Options, rank: int, edges: Edges, language: str, rtl: boo
         for (kind, pages), part in margins.items()
     ]
     width, height = _room(section)
+    if base is not reference:
+        setup = setup._replace(breadth=BROAD, bars_quotes=not base.styles.has_quote)
     return Shell(
         setup._replace(scale=size / design.BODY_SIZE, width=width, height=height),
         zipped(members.items()),

@@ -41,7 +41,9 @@ class EpubWriter:
 
         # A book has contents whether or not its first page shows them. This also gives the anchors.
         path = f"chapter{number}.xhtml"
-        places = [Place(one.text, one.when, f"{path}#{one.anchor}", one.level) for one in entries_of(sheet, number)]
+        places = [
+            Place(one.text, one.when, f"{path}#{one.anchor}", one.level) for one in entries_of(sheet, number)
+        ]
         if sheet.anchor:
             below = [place._replace(when="", level=2) for place in places if place.level == 1]
             places = [Place(sheet.title, sheet.entries[0].when, path), *below]

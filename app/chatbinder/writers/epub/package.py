@@ -1,7 +1,9 @@
 """The files around the chapters: the container, the package document and the contents (EPUB 3.3)."""
 
 import hashlib
+import re
 import uuid
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +21,10 @@ _CONTAINER = (
 )
 
 
+# EPUB forbids this property, and older readers stop at this selector.
+_UNFIT_RULE = re.compile(r"(?m)^(?=[^{}]*:is\(|[^{}]*\{[^{}]*unicode-bidi)[^{}]*\{[^{}]*\}\n")
+
+
 class Member(NamedTuple):
     path: str
     media_type: str
@@ -34,6 +40,12 @@ class Place(NamedTuple):
     when: str
     target: str
     level: int = 1
+
+
+@cache
+def _css() -> bytes:
+    own = stylesheet(str(Path(__file__).with_name("book.css")))
+    return (own + _UNFIT_RULE.sub("", stylesheet("math.css"))).encode()
 
 
 def page(path: str, title: str, body: str, labels: Labels) -> Member:
@@ -56,9 +68,8 @@ def bound(
     context: Context,
 ) -> bytes:
     contents = _contents(places, context.labels)
-    css = stylesheet(str(Path(__file__).with_name("book.css"))) + stylesheet("math.css")
     spine = [*opening, *[contents] * bool(opening), *chapters]
-    members = [*opening, contents, *chapters, Member("book.css", "text/css", css.encode()), *pictures]
+    members = [*opening, contents, *chapters, Member("book.css", "text/css", _css()), *pictures]
     ids = {member.path: f"item{number}" for number, member in enumerate(members, 1)}
     manifest = "".join(
         f'<item id="{ids[path]}" href="{path}" media-type="{media_type}"'
@@ -117,5 +128,7 @@ def _contents(places: list[Place], labels: Labels) -> Member:
         for first, *below in groups
     )
     title = labels("contents")
-    body = f'<nav epub:type="toc" role="doc-toc"><h2>{escape(title)}</h2>\n<ol>\n{"".join(items)}</ol></nav>\n'
+    body = (
+        f'<nav epub:type="toc" role="doc-toc"><h2>{escape(title)}</h2>\n<ol>\n{"".join(items)}</ol></nav>\n'
+    )
     return page("contents.xhtml", title, body, labels)._replace(properties="nav")

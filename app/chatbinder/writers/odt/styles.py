@@ -219,11 +219,11 @@ class AutomaticStyles:
         return self._name(f">{''.join(levels)}", "text:list-style")
 
     def table(self, grid: Grid) -> str:
-        # LibreOffice mirrors a right-to-left table's alignment and margins.
+        side = "right" if grid.rtl else "left"
         return self._of(
             "table",
-            f' style:width="{length(sum(grid.widths))}" table:align="left"'
-            f' fo:margin-left="{length(grid.indent)}"'
+            f' style:width="{length(sum(grid.widths))}" table:align="{side}"'
+            f' fo:margin-{side}="{length(grid.indent)}"'
             f' fo:margin-top="4pt" fo:margin-bottom="4pt" table:border-model="collapsing"'
             f' style:writing-mode="{"rl-tb" if grid.rtl else "lr-tb"}"',
         )

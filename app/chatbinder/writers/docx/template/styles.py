@@ -16,7 +16,6 @@ _OTHER_NAMES: dict[str, str] = json.loads(Path(__file__).with_name("names.json")
 _STYLE = re.compile(r"(?s)<w:style .*?</w:style>")
 _IDENTITY = re.compile(r'(?s)w:type="(\w+)".*?w:styleId="(\w+)".*?<w:name w:val="([^"]+)"')
 _ID = re.compile(r'(w:styleId=|<w:(?:basedOn|next) w:val=)"(\w+)"')
-_SPACING = re.compile("<w:spacing [^>]*>")
 _DEFAULTS = ("Normal", "Normal Table")
 
 
@@ -31,6 +30,7 @@ class Styles:
         self._by_name = {_key(value(style, "w:name")): style for style in self._by_id.values()}
         body = self._counterpart("Body Text", "paragraph")
         self._body = self._counterpart("Normal", "paragraph") if body is None else body
+        self.has_quote = self._counterpart("Quote", "paragraph") is not None
         size = self._of_body("w:rPr", "w:sz")
         # In points. Word's own default is 10.
         self.text_size = max(4, int(size) / 2) if re.fullmatch("[0-9]{1,3}", size) else 10
@@ -50,12 +50,19 @@ class Styles:
                 ids[own] += "0"
             if _key(name) in self._by_name:
                 style = style.replace(f'<w:name w:val="{name}"', f'<w:name w:val="{name} ({kind})"')
-            if name == "Body Text" and self._spaces_paragraphs():
-                style = _SPACING.sub("", style)
-            added.append(style)
+            added.append(self._deferring(name, style))
         ids = {own: attribute(new) for own, new in ids.items() if own != new}
         ours = _ID.sub(lambda found: f'{found[1]}"{ids.get(found[2], found[2])}"', "".join(added))
         return inner_markup(self._root) + resized(ours, self.text_size / design.BODY_SIZE), ids
+
+    def _deferring(self, name: str, style: str) -> str:
+        """An added style, without what would override the template's own choice."""
+        if name == "Body Text" and self._spaces_paragraphs():
+            return re.sub("<w:spacing [^>]*>", "", style)
+        if name == "Quote List" and self.has_quote:
+            return re.sub("<w:pBdr>.*</w:pBdr>", "", style)
+        # A speaker's name takes its heading's colour.
+        return re.sub("<w:color [^>]*>", "", style) if name in ("User", "Assistant") else style
 
     def _counterpart(self, name: str, kind: str) -> Element | None:
         fitting = (style for style in self._candidates(name) if style.get("w:type", "paragraph") == kind)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from chatbinder import limits
@@ -100,7 +100,7 @@ class Binder(ABC, Generic[Annex]):
         chapter = self.draw(flow)
 
         self._volume.chapters.append(chapter)
-        self._volume.sheets.append(replace(sheet, preface=[], sections=[]))
+        self._volume.sheets.append(sheet.emptied())
         self._volume.notes = flattener.notes
         self._volume.members += chapter.members
         self._volume.markup_bytes += len(chapter.markup)

@@ -127,6 +127,8 @@ class Grid:
     indent: float
     rtl: bool
     style: str
+    # What it leaves free of the line.
+    spare: float
 
     def is_short(self, row: list[Para]) -> bool:
         """Whether a row may be kept on one page: one that is kept and does not fit is cut off."""

@@ -42,7 +42,9 @@ def redraw(picture: Picture) -> Picture | None:
 
     scale = min(1, _MOST_PIXELS_A_SIDE / max(picture.width, picture.height))
     width, height = (max(1, round(side * scale)) for side in (picture.width, picture.height))
-    return as_png(replace(picture, width=width, height=height)) or (None if picture.kind == "webp" else picture)
+    return as_png(replace(picture, width=width, height=height)) or (
+        None if picture.kind == "webp" else picture
+    )
 
 
 def missing_label(picture: Picture, context: Context) -> str:

@@ -134,6 +134,8 @@ class Flattener:
     def _barred(self, place: Place, style: str, rtl: bool, colour: str = "") -> Place:
         inside = self._indented(place, INSET * (2 if place.bar else 1), rtl)
         bar = Edge("right" if rtl else "left", BAR_WIDTH, GAP, colour or self.styles[style].bar)
+        if style == "Quote" and not self._setup.bars_quotes:
+            return inside._replace(style=style, tight=False)
         return inside._replace(
             style=style, tight=False, bar=bar, bar_indent=inside.right if rtl else inside.left
         )
@@ -224,8 +226,9 @@ class Flattener:
         self._add("Figure", [self.figures[-1]], False, place)
 
     def _table(self, table: tree.Table, place: Place) -> None:
-        usual = self.styles["Table Text"].size
-        for fit in fit_table(table, self._room(place), usual):
+        usual, breadth = self.styles["Table Text"].size, self._setup.breadth
+        for fit in fit_table(table, self._room(place) / breadth, usual):
+            widths = [width * breadth for width in fit.widths]
             size = 0 if fit.size == usual else fit.size
             rows: list[list[el.Para]] = []
             for cells in (fit.table.header, *fit.table.rows):
@@ -248,9 +251,8 @@ class Flattener:
             else:
                 self._leave_space(self.styles["Body Text"].after)
             indent = place.right if table.rtl else place.left
-            self._flow.append(
-                el.Grid(rows, fit.widths, fit.padding, indent, table.rtl, table_style(self._setup.rank))
-            )
+            name, spare = table_style(self._setup.rank), max(0, self._room(place) - sum(widths))
+            self._flow.append(el.Grid(rows, widths, fit.padding, indent, table.rtl, name, spare))
 
     def _cite(self, footnote: tree.Footnote) -> el.NoteMark:
         if number := self._numbers.get(id(footnote.children)):

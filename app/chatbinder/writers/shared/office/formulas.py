@@ -129,7 +129,7 @@ def _column_widths(table: Element) -> list[float]:
 def _width(node: Element) -> float:
     """An estimate, in ems."""
     if node.text:
-        return 0.5 * len(node.text) + 0.5 * (node.tag == "mo" and node.text not in "()[],|")
+        return 0.56 * len(node.text) + 0.45 * (node.tag == "mo" and node.text not in "()[],|")
     if node.tag == "mspace":
         return float(node.get("width", "0em")[:-2])
     if node.tag == "mtable":

@@ -8,6 +8,7 @@ from chatbinder.writers.docx.formatting import paragraph_properties, run_propert
 from chatbinder.writers.docx.numbering import Numbering
 from chatbinder.writers.docx.parts import relationship
 from chatbinder.writers.shared.columns import CELL_PADDING
+from chatbinder.writers.shared.design import TABLE_HEADER_GROUND
 from chatbinder.writers.shared.office.elements import (
     Contents,
     Figure,
@@ -27,6 +28,7 @@ _BREAK = f"</w:t><w:br/>{_TEXT}"
 _TAB = f"</w:t><w:tab/>{_TEXT}"
 _NOTE_STYLE = '<w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr>'
 _FIELD_END = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+_HEADER_GROUND = f'<w:shd w:val="clear" w:color="auto" w:fill="{TABLE_HEADER_GROUND}"/>'
 
 _PICTURE = (
     '<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent {extent}/>'
@@ -178,15 +180,18 @@ class Body:
             f'<w:tbl><w:tblPr><w:tblStyle w:val="{style_id(grid.style)}"/>{"<w:bidiVisual/>" * grid.rtl}'
             f'<w:tblW w:w="{sum(columns)}" w:type="dxa"/><w:tblInd w:w="{twips(grid.indent)}" w:type="dxa"/>'
             f'<w:tblLayout w:type="fixed"/>{margins * (grid.padding != CELL_PADDING)}'
-            # 0620: a header row and no banding.
-            '<w:tblLook w:val="0620"/></w:tblPr><w:tblGrid>',
+            # 0620: a header row and no banding. LibreOffice would shade the spare part of a header row too.
+            f'<w:tblLook w:val="{"0600" if spare else "0620"}"/></w:tblPr><w:tblGrid>',
             *(f'<w:gridCol w:w="{width}"/>' for width in columns),
             "</w:tblGrid>",
         ]
-        cells = [f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/></w:tcPr>' for width in widths]
+        cells = [f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>' for width in widths]
         for row in grid.rows:
             kept = "<w:cantSplit/>" + "<w:tblHeader/>" * (row is grid.rows[0]) if grid.is_short(row) else ""
             xml.append(f"<w:tr><w:trPr>{short}{kept}</w:trPr>" if short or kept else "<w:tr>")
-            xml += (f"{cell}{self.paragraph(para)}</w:tc>" for cell, para in zip(cells, row, strict=True))
+            end = f"{_HEADER_GROUND}</w:tcPr>" if spare and row is grid.rows[0] else "</w:tcPr>"
+            xml += (
+                f"{cell}{end}{self.paragraph(para)}</w:tc>" for cell, para in zip(cells, row, strict=True)
+            )
             xml.append("</w:tr>")
         return "".join(xml) + "</w:tbl>"

@@ -83,15 +83,15 @@ def bound(
         f"{_metadata(about, spine, context)}<manifest>\n{manifest}</manifest>\n"
         f"<spine{direction}>{order}</spine>\n</package>\n"
     )
-    return zipped(
-        [
-            # First and not compressed, so that the format can be told from the file's first bytes.
-            ("mimetype", b"application/epub+zip"),
-            ("META-INF/container.xml", [_CONTAINER]),
-            ("EPUB/book.opf", [package]),
-            *((f"EPUB/{one.path}", one.content if "/" in one.path else [one.content]) for one in members),
-        ]
-    )
+    # The media type comes first and is not compressed, so that the format can be told from the first bytes.
+    files: dict[str, bytes | list[str | bytes]] = {
+        "mimetype": b"application/epub+zip",
+        "META-INF/container.xml": [_CONTAINER],
+        "EPUB/book.opf": [package],
+    }
+    for path, media_type, content, _ in members:
+        files[f"EPUB/{path}"] = content if media_type.startswith("image/") else [content]
+    return zipped(files.items())
 
 
 def _metadata(about: About, spine: list[Member], context: Context) -> str:

@@ -1,8 +1,8 @@
 """What was pasted, and a record of it that the page can add to and correct.
 
 A record is {"schema", "id", "title", "platform", "notices", "messages": [{"role", "text"}]}. A message's
-text is what a person would edit: a prompt as typed, an answer as Markdown. Opening a record again under the
-same id replaces the conversation.
+text is what a person would edit: a prompt as typed, an answer as Markdown. It may have an "id", which keeps
+it left out, or in, when others around it are removed.
 """
 
 import base64
@@ -130,17 +130,33 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
         "platform": conversation.platform,
     }
     return record | {
-        "notices": [
-            *record.get("notices", ()),
-            *({"code": each.code, "detail": each.detail} for each in notices),
-        ],
+        "notices": [*record.get("notices", ()), *map(_noted, notices)],
         "messages": [*record.get("messages", ()), *messages],
     }
 
 
+def record_again(conversation: Conversation) -> Json:
+    """The record of a conversation that was pasted. A title that its words gave is left for them to give."""
+    branch = conversation.branch()
+    is_derived = conversation.derived_title or conversation.title == opening_words(branch[0])
+    return {
+        "schema": PASTE_SCHEMA,
+        "id": conversation.id,
+        "title": "" if is_derived else conversation.title,
+        "platform": conversation.platform,
+        "notices": list(map(_noted, conversation.notices)),
+        "messages": [{"id": each.id, "role": each.role, "text": _editable(each)} for each in branch],
+    }
+
+
+def _noted(notice: Notice) -> Json:
+    return {"code": notice.code, "detail": notice.detail}
+
+
 def read_record(record: Json) -> Conversation:
     messages = [
-        _message(f"paste-{number}", item) for number, item in enumerate(as_dicts(record.get("messages")), 1)
+        _message(as_str(item.get("id")) or f"paste-{number}", item)
+        for number, item in enumerate(as_dicts(record.get("messages")), 1)
     ]
     notices = [
         Notice(as_str(each.get("code")), as_str(each.get("detail")))
@@ -158,8 +174,11 @@ def read_record(record: Json) -> Conversation:
 
 def _message(id_: str, item: Json) -> Message:
     text = as_str(item.get("text"))
-    if item.get("role") == "user":
-        return Message(id_, "user", split_pictures(text))
-    message = Message(id_, "assistant", [])
-    message.parts = split_thought(text, lambda words: cited(words, message.sources, any_link=True))
+    message = Message(id_, "user" if item.get("role") == "user" else "assistant", [])
+    if message.role == "user":
+        message.parts = split_pictures(text)
+    else:
+        message.parts = split_thought(text, lambda words: cited(words, message.sources, any_link=True))
+    # Two answers in a row stay two, to be ticked apart. A whole turn cannot add listed sources to cited ones.
+    message.whole_turn = bool(message.parts) and not message.sources
     return message

@@ -37,14 +37,21 @@ export function setUpPicking(receive) {
     veil.hidden = true;
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    // The items are readable only until this handler first waits.
-    const found = [...event.dataTransfer.items].map((item) => {
-      const entry = item.webkitGetAsEntry();
-      const file = item.getAsFile();
-      return entry?.isDirectory ? filesBelow(entry) : file ? [{ file, path: file.name }] : [];
-    });
-    receive((await Promise.all(found)).flat());
+    receive(await filesIn(event.dataTransfer));
   });
+}
+
+/**
+ * The files and folders of a drop or a paste.
+ * @param {DataTransfer} data Readable only until its event's handler first waits.
+ */
+export async function filesIn(data) {
+  const found = [...data.items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    return entry?.isDirectory ? filesBelow(entry) : file ? [{ file, path: file.name }] : [];
+  });
+  return (await Promise.all(found)).flat();
 }
 
 /**

@@ -40,8 +40,10 @@ class Processes:
             process.kill()
         for _thread in self._threads:
             self._tasks.put(None)
-        for ending in (*self._threads, *self._processes):
-            ending.join()
+        for thread in self._threads:
+            thread.join()
+        for process in self._processes:
+            process.join()
 
     def submit(self, job: Job, task: bytes, host: Host) -> Pending:
         if not self._threads:

@@ -12,7 +12,7 @@ from statistics import median
 from playwright.sync_api import Playwright
 
 import chatbinder
-from benchmark import native
+from benchmark import again, keeping, native, searching
 from benchmark.exports import MB, Generator, export_of
 from benchmark.page import Visit, visiting
 from chatbinder.memory import collect_rarely
@@ -127,19 +127,14 @@ def pdf(bench: Bench) -> Sample:
     }
 
 
-def search(bench: Bench) -> Sample:
-    prose = Generator().prose
+def kept(bench: Bench) -> Sample:
+    export = bench.export("conversations", keeping.CONVERSATIONS)
     with bench.visit() as visit:
-        visit.open(bench.export("conversations", 10_000))
-        keystrokes = visit.keystrokes([prose.rare_word(rank) for rank in (900, 4000, 7900)])
-        previews = visit.previews(8)
-        longest = visit.longest_task()
-    return {
-        "keystroke to list, median ms (at most 100)": 1000 * median(keystrokes),
-        "keystroke to list, slowest ms": 1000 * max(keystrokes),
-        "opening a conversation, median ms (at most 200)": 1000 * median(previews),
-        "longest main-thread task, ms (at most 100)": 1000 * longest,
-    }
+        return keeping.next_visit(visit, export, Generator().prose.rare_word(900))
+
+
+def second_run(bench: Bench) -> Sample:
+    return again.second_run(bench.export("conversations", again.CONVERSATIONS), bench.out)
 
 
 def giant(bench: Bench) -> Sample:
@@ -147,12 +142,13 @@ def giant(bench: Bench) -> Sample:
     command = native.chatbinder(export, "md", bench.out)
     with bench.visit() as visit:
         opened = visit.open(export)[1]
-        keystrokes = visit.keystrokes([Generator().prose.rare_word(7900)])
         exported = _exported(visit, "md", _documents(bench.out))
+        visit.page.evaluate("stopwatch.ask('index')")
+        keystrokes = visit.keystrokes([Generator().prose.rare_word(7900)])
         peak = visit.peak_bytes()
     return {
         "page opens it, s": opened,
-        "keystroke to list, median ms": 1000 * median(keystrokes),
+        "keystroke to list, median ms (at most 200)": 1000 * median(keystrokes),
         "page exports it, s": exported,
         "the tab's memory, MB (under 2,000)": peak / MB,
         "command, s": command.seconds,
@@ -186,7 +182,10 @@ CASES: dict[str, Callable[[Bench], Sample]] = {
     "markdown": markdown,
     "word": word,
     "pdf": pdf,
-    "search": search,
+    "search": searching.keystrokes,
+    "recall": searching.recalled,
+    "kept": kept,
+    "again": second_run,
     "giant": giant,
     "scaling": scaling,
 }

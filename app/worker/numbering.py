@@ -27,14 +27,14 @@ class Numbering:
         return placeholders(self._met.values(), spare)
 
     def transcribe(
-        self, conversation: Conversation, options: Options, choice: Choice, leaves: bool
+        self, conversation: Conversation, options: Options, choice: Choice, leaves: bool, named: bool = False
     ) -> tuple[Transcript, Redactor]:
         """For the screen or the clipboard, which have no side files."""
         numbers = self.numbers((), options.spare) if options.redact else None
         redactor = Redactor(options.redact_words, options.spare, numbers)
         resolve = session.library.files.resolve
         transcript = transcribe(
-            conversation, options, choice, redactor, resolve, side_files=False, leaves=leaves
+            conversation, options, choice, redactor, resolve, side_files=False, leaves=leaves, named=named
         )
         self.numbers(redactor.values, ())
         return transcript, redactor

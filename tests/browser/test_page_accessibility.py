@@ -9,6 +9,7 @@ from tests.support.page import (
     DESKTOP,
     PHONE,
     afresh,
+    choose,
     counted,
     example,
     export,
@@ -84,6 +85,12 @@ def showcase_preview(page):
     page.click("#reader-notes summary")
 
 
+def paragraphs(page):
+    read(example(page), "Finding overdue books with SQL")
+    choose(page, "#conversation-menu", "Leave out single paragraphs")
+    page.locator(".paragraph input").last.uncheck()
+
+
 def message_menu(page):
     read(example(page), "Why a hanging chain is not a parabola")
     page.click("details.tool summary")
@@ -133,6 +140,7 @@ STATES = [
     redacted_preview,
     review,
     showcase_preview,
+    paragraphs,
     message_menu,
     options,
     report,

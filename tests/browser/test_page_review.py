@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.chatgpt import assistant, chat, fork, message
 from tests.support.exports import activity
-from tests.support.page import afresh, copied, export, markdown, members, read, row, turn
+from tests.support.page import afresh, choose, copied, export, markdown, members, read, row, turn
 
 THOUGHT = message(
     "assistant", content={"content_type": "thoughts", "thoughts": [{"content": "Or bo@example.org"}]}
@@ -98,6 +98,9 @@ def test_the_words_of_a_name_are_offered_with_their_counts(desk):
     desk.click("#name-parts button")
     expect(desk.locator("#name-parts")).to_be_hidden()
     assert "Ines" not in markdown(desk)
+    desk.fill("#review-word", "Vagra")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("#unfound")).to_have_text("Listed, but not found on its own: Vagra")
 
 
 def test_selected_text_is_redacted_by_touch_and_by_keyboard(desk):
@@ -135,6 +138,19 @@ def test_an_unticked_first_prompt_is_in_no_heading_file_name_or_clipboard(shared
     rich = copied(page, "#conversation-menu", "Copy as rich text", "text/html")
     for text in (name, data.decode(), copied(page, "#conversation-menu", "Copy as Markdown"), rich):
         assert ("diagnosis" in text, "And the lakes" in text) == (False, True)
+
+
+def test_an_unticked_paragraph_is_in_no_file_or_clipboard(shared_page, site):
+    answer = "Great question!\n\nAsk al@example.org.\n\n- Anything\n- else?"
+    page = afresh(shared_page, site, {"chats.json": [chat("Who?", answer)]})
+    choose(page, "#conversation-menu", "Leave out single paragraphs")
+    page.get_by_role("checkbox", name="Great question").uncheck()
+    page.check("#redact")
+    expect(page.locator(".redacted")).to_be_visible()
+    expect(page.get_by_role("checkbox", name="Great question")).not_to_be_checked()
+    page.get_by_role("checkbox", name="Anything").uncheck()
+    assert copied(page, f"{turn(1)} [name=menu]", "Copy as Markdown") == "Ask ‹EMAIL-1›."
+    assert re.findall("Great|Ask|Anything", markdown(page)) == ["Ask"]
 
 
 def test_every_version_of_an_unticked_message_stays_out(shared_page, site):

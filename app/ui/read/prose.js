@@ -4,6 +4,7 @@ import { iconButton } from "../dom.js";
 import { loader } from "../engine/edition.js";
 import { notify, toast } from "../shell/notices.js";
 import { t } from "../words.js";
+import { addParagraphBoxes } from "./paragraphs.js";
 
 const MATH_FONT = "math.otf";
 // A line this long may not fit a phone.
@@ -27,6 +28,7 @@ export function fillProse(element, html, clipped) {
     if (!(clipped && block === element.lastElementChild))
       block.append(iconButton("copy", t("copy.code"), () => copy(text)));
   }
+  addParagraphBoxes(element);
   if (element.querySelector("math")) loadMathFont();
 }
 

@@ -13,6 +13,7 @@ import { t } from "../words.js";
 import { goToPassage, setUpHits } from "./hits.js";
 import { drawPrompts, setUpMoving } from "./moving.js";
 import { firstInView, setUpPages, showFrom, showInPlace } from "./pages.js";
+import { paragraphsItem, showsParagraphs } from "./paragraphs.js";
 import { fillProse } from "./prose.js";
 import { includedCount, isIncluded, omit, shown } from "./shown.js";
 import { drawTicks } from "./turn.js";
@@ -129,6 +130,18 @@ function clear() {
 const look = (view) =>
   JSON.stringify(settings.redact ? view : { ...view, choice: view.choice.leaf, format: "" });
 
+/**
+ * @param {string} key
+ * @param {Outline} outline
+ */
+function whereLeft(key, { ids }) {
+  const place = state.places.get(key) ?? "";
+  return Math.max(
+    0,
+    ids.findIndex((own) => own.includes(place)),
+  );
+}
+
 const refresh = latestOnly(async (isStale) => {
   const key = state.open;
   if (!key) return;
@@ -140,6 +153,7 @@ const refresh = latestOnly(async (isStale) => {
     format: formatSelect.value,
     options: options(),
     numbering: state.numbering,
+    named: showsParagraphs(key),
   };
   // After a restart the conversation may not have been read again yet.
   if (
@@ -166,13 +180,7 @@ const refresh = latestOnly(async (isStale) => {
     if (before?.key !== key) byId("turns").replaceChildren();
     drawOutline(outline);
     if (seek && outline.hits.length) await goToPassage();
-    else if (before?.key !== key)
-      await showFrom(
-        Math.max(
-          0,
-          outline.ids.findIndex((ids) => ids.includes(state.places.get(key) ?? "")),
-        ),
-      );
+    else if (before?.key !== key) await showFrom(whereLeft(key, outline));
     else await showInPlace(place);
   } catch (error) {
     // Showing it again after the restart could end the same way.
@@ -234,5 +242,5 @@ function menuGroups(key) {
     { label: t("read.to_end"), action: () => showFrom(last) },
   ];
   const more = moreGroups.conversation.map((group) => group(key));
-  return [...conversationActions(chosen(key)), ...more, { items: jumps }];
+  return [...conversationActions(chosen(key)), ...more, { items: [paragraphsItem(key, refresh), ...jumps] }];
 }

@@ -131,10 +131,10 @@ function drawRest({ index }, view, body) {
  * @param {DrawnTurn} turn
  * @param {View} view
  */
-function menuGroups({ id, index }, { key, choice: { leaf } }) {
+function menuGroups({ id, index }, { key }) {
   const last = (shown.outline?.ids.length ?? 0) - 1;
   const [copying, exporting] = messageActions(
-    { key, choice: { leaf, only: [id] } },
+    { key, choice: { ...chosen(key).choice, omitted: [], only: [id] } },
     shown.outline?.signed ?? false,
   );
   const trimming = [

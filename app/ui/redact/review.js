@@ -13,14 +13,15 @@ import { redactWords } from "./words.js";
 /** @import {Detail, Review} from "../protocol.js" */
 
 const ROWS_AT_ONCE = 200;
+/** @type {Review} */
+const NOTHING = { details: [], name_parts: [], unfound: [] };
 
 const panel = byId("review");
 const toggle = byId("toggle-review");
 const scope = byId("review-scope", HTMLSelectElement);
 const filter = byId("review-filter", HTMLInputElement);
 const list = byId("redactions");
-/** @type {Review} */
-let review = { details: [], name_parts: [] };
+let review = NOTHING;
 let most = ROWS_AT_ONCE;
 let survey = new AbortController();
 
@@ -69,7 +70,7 @@ async function refresh() {
   toggle.hidden = !settings.redact;
   if (!settings.redact || !state.listed.total) panel.hidden = true;
   toggle.ariaExpanded = String(!panel.hidden);
-  if (panel.hidden) return draw({ details: [], name_parts: [] });
+  if (panel.hidden) return draw(NOTHING);
   drawScope();
   survey = new AbortController();
   const { signal } = survey;
@@ -111,6 +112,8 @@ function draw(found) {
   });
   byId("name-parts").hidden = !offers.length;
   byId("name-part-list").replaceChildren(...offers);
+  const words = found.unfound.join(", ");
+  Object.assign(byId("unfound"), { hidden: !words, textContent: words && t("review.unfound", { words }) });
   filter.hidden = found.details.length < 10 && !filter.value;
   drawRows();
 }

@@ -18,6 +18,7 @@ from chatbinder.transcript.branches import Branches, shown_branch
 from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.redaction import PLACEHOLDER
 from chatbinder.transcript.turns import Fork, Transcript, Turn
+from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context
 from worker.calls import Call, handler
 from worker.diagrams import draw_for_preview
@@ -54,6 +55,8 @@ class View:
     options: Options
     # Changes when the numbers of placeholders do.
     numbering: int
+    # Whether paragraphs carry their names, which takes parsing the whole branch.
+    named: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,10 +117,14 @@ def _branch(view: View, options: Options) -> _Branch:
     if options.redact:
         # What is exported is numbered before what is only shown.
         exported, resolve = as_exported(view.options, view.format), session.library.files.resolve
-        values = survey(conversation, exported, view.choice, resolve)
+        values = survey(
+            conversation, exported, view.choice, resolve, side_files=FORMATS[view.format].side_files
+        )
         numbers = numbering.numbers(values, options.spare)
         replaced = sum(value.key in numbers for value in values)
-    transcript, redactor = numbering.transcribe(conversation, options, Choice(view.choice.leaf), leaves=False)
+    transcript, redactor = numbering.transcribe(
+        conversation, options, Choice(view.choice.leaf), leaves=False, named=view.named
+    )
     return _Branch(conversation, transcript, redactor.found, replaced)
 
 
@@ -126,7 +133,7 @@ def _view(view: View) -> tuple[_Branch, Context]:
     # Reading shows everything, folded; the other options decide only what is exported.
     chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW}
     options = Options(reasoning=True, tool_details=True, **chosen)
-    source = replace(view, text="") if options.redact else (view.key, view.choice.leaf, options)
+    source = replace(view, text="") if options.redact else (view.key, view.choice.leaf, view.named, options)
     branch = session.keep("branch", source, lambda: _branch(view, options))
     return branch, context
 
@@ -150,8 +157,9 @@ async def _sought(view: View) -> _Sought | None:
 
 def _title(view: View, branch: _Branch) -> str:
     """As the export will have it, which differs where it quotes a prompt that is left out."""
-    if (view.choice.omitted or view.options.answers_only) and quotes_a_prompt(branch.conversation):
-        return numbering.transcribe(branch.conversation, view.options, view.choice, leaves=False)[0].title
+    choice, options = view.choice, replace(view.options, content_only=False, title="")
+    if (choice.omitted or choice.paragraphs or options.answers_only) and quotes_a_prompt(branch.conversation):
+        return numbering.transcribe(branch.conversation, options, choice, leaves=False)[0].title
     return branch.transcript.title
 
 
@@ -241,7 +249,9 @@ def _draw(branch: _Branch, index: int, context: Context, sought: _Sought | None,
     if passage and parts != turn.parts and not _reaches(parts, passage):
         parts = turn.parts
     section = lay_out_turn(replace(turn, parts=parts), context)
-    html = render_blocks(section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True, tex=True)
+    html = render_blocks(
+        section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True, tex=True, names=section.names
+    )
     if branch.redacted:
         html = wrap(html, placeholders)
     if sought and (passage or sought.marker.is_in(_message(turn))):

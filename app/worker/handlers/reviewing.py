@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from chatbinder.model import Progress
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Value, combined, remaining
+from chatbinder.transcript.finding import Finder
 from chatbinder.transcript.values import Spared
 from chatbinder.transcript.words import name_parts
 from chatbinder.writers.registry import FORMATS
@@ -33,6 +34,8 @@ class Review:
     details: list[Detail]
     # Single words of listed names, which still leave.
     name_parts: list[Detail]
+    # Listed words that stand nowhere but, perhaps, within another value.
+    unfound: list[str]
 
 
 def as_exported(options: Options, format: str) -> Options:
@@ -59,7 +62,7 @@ async def review(
         sink = DownloadSink(io.BytesIO(), context.clock.local(context.now))
         export = Export(session.library, keys, format, context, sink, choices, browser_clock)
         found = await drive(call, export.survey(workers))
-        kept[:] = found, await _name_parts(call, keys, choices, surveyed)
+        kept[:] = found, await _name_parts(call, keys, choices, format, surveyed)
     values, parts = kept
     numbers = numbering.numbers(values, options.spare)
     spared = {spelling: Spared([spelling]) for spelling in options.spare}
@@ -70,17 +73,29 @@ async def review(
         return Detail(value.spelled, value.count, number, spared_by)
 
     in_order = sorted(values, key=lambda value: (value.kind != "WORD", value.kind, -value.count))
-    return Review(list(map(detail, in_order)), [Detail(part.spelled, part.count, "", []) for part in parts])
+    met = {value.identity for value in values if value.kind == "WORD"}
+    return Review(
+        details=list(map(detail, in_order)),
+        name_parts=[Detail(part.spelled, part.count, "", []) for part in parts],
+        unfound=[
+            word
+            for word in options.redact_words
+            if met.isdisjoint(found.identity for found in Finder([word]).findings(word))
+        ],
+    )
 
 
 async def _name_parts(
-    call: Call[Advancing], keys: list[str], choices: dict[str, Choice], options: Options
+    call: Call[Advancing], keys: list[str], choices: dict[str, Choice], format: str, options: Options
 ) -> list[Value]:
     parts = [part for word in options.redact_words for part in name_parts(word)]
     library, report, surveys = session.library, Reporter(call), []
+    resolve, side_files = library.files.resolve, FORMATS[format].side_files
     for done, key in enumerate(keys if parts else ()):
         try:
-            found = remaining(parts, library.load(key), options, choices.get(key), library.files.resolve)
+            found = remaining(
+                parts, library.load(key), options, choices.get(key), resolve, side_files=side_files
+            )
         except Exception:  # The export fails the same way, and reports it.
             found = []
         surveys.append(found)

@@ -103,7 +103,13 @@ class Options(metaclass=_WithPreset):
     context: bool = option(
         False, "purpose", "few, lean files for another assistant to read", formats=("md",), panel=False
     )
-    title: str = option("", "purpose", "of the document, in place of the chat's", remembered=False)
+    title: str = option(
+        "",
+        "purpose",
+        "of the document, in place of the chat's",
+        remembered=False,
+        label="options.document_title",
+    )
     author: str = option("", "purpose", "of the document", metavar="NAME", remembered=False)
     page_prefix: str = option(
         "",

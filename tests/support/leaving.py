@@ -48,5 +48,5 @@ def all_that_leaves(library, format_name, choices=None, **options):
     with drawing() as drawn:
         list(job.steps())
     if len(keys) == 1:
-        job.save_report()
+        list(job.save_report(always=True))
     return "".join([*(readable(name, data) for name, data in sink.items()), *drawn]).lower()

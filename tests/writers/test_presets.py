@@ -276,6 +276,11 @@ def test_the_persons_own_look():
     assert pdf.box("Explain")[3] - pdf.box("Explain")[1] > plain.box("Explain")[3] - plain.box("Explain")[1]
 
 
+def test_a_long_header_stays_on_the_paper():
+    pdf, _ = pdf_of([CHAT], paper="a5", margins="narrow", header="Topmost" + " words" * 40)
+    assert pdf.box("Topmost")[3] < design.PAPER["a5"][1] - 14
+
+
 def test_a_sheet_is_drawn_as_xml_too():
     context, transcript = context_for(contents=True), showcase()
     transcript.turns[0].parts.append(Text("a\nb"))

@@ -12,11 +12,13 @@ from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.typeset.pieces import Piece
 from chatbinder.writers.typeset.press import Press, body, chapters, divide, load_of
-from chatbinder.writers.typeset.strings import literal, unprinted
+from chatbinder.writers.typeset.strings import literal, unprinted, width_of
 from chatbinder.writers.writer import Context, Need
 
 # Typst takes about a gigabyte for this many, and in a browser tab it dies a few thousand pages later.
 VOLUME_PAGES = 1000
+# In points: a line of a header or a footer, and the edge that a printer cannot reach.
+_EDGE_LINE, _UNPRINTABLE = 12, 16
 _USUAL_LINE = design.PAPER["a4"][0] - 2 * design.MARGIN
 
 
@@ -65,13 +67,22 @@ class PdfWriter:
         self._volumes += 1
         yield from output
 
+    def _margin_for(self, words: str) -> float:
+        """Grows to hold a header or a footer. Typst leaves three tenths of it empty beside the text."""
+        page = self._page
+        lines = 1 + int(width_of(words) * _EDGE_LINE * page.scale / page.text_width)
+        needed = (lines * _EDGE_LINE * page.scale + _UNPRINTABLE) / 0.7
+        return max(page.margin, min(needed, page.height / 4))
+
     def _bind(self, about: About, suffix: str, pieces: list[Piece]) -> str:
         page, prefix = self._page, literal(about.page_prefix)
         numbering = f"(n,..)=>{prefix}+str(n)" if about.page_prefix else '"1"'
         author = unprinted(about.author) if about.author else "()"
+        top, bottom = self._margin_for(about.header), self._margin_for(about.footer)
+        margins = f"(x:{page.margin}pt,top:{top:g}pt,bottom:{bottom:g}pt)"
         lines = [
             f"set document(title:{unprinted(about.title)},author:{author})",
-            f"set page(width:{page.width}pt,height:{page.height}pt,margin:{page.margin}pt)",
+            f"set page(width:{page.width}pt,height:{page.height}pt,margin:{margins})",
             f"set page(numbering:{numbering})",
         ]
         for run in chapters(pieces):

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from chatbinder.markup.parse import clean
 from chatbinder.markup.prose import literal, with_fence_closed
-from chatbinder.model import Artifact, Part, Source, Text
+from chatbinder.model import Artifact, Attachment, Part, Source, Text
 from chatbinder.transcript.citations import with_citations
 from chatbinder.transcript.turns import Turn
 from chatbinder.writers.shared import wording
@@ -31,6 +31,8 @@ def as_document(turn: Turn, context: Context) -> Turn:
         structs.replace(one, text=clean(one.text)) if isinstance(one, Text | Artifact) else one
         for one in turn.parts
     ]
+    # A file that is not saved beside the document would be only a name. A missing one is still reported.
+    parts = [part for part in parts if not isinstance(part, Attachment) or part.file]
     return _with_footnotes(replace(turn, parts=_with_top_headings(parts)), context)
 
 
@@ -57,7 +59,7 @@ def _with_top_headings(parts: list[Part]) -> list[Part]:
         if isinstance(part, Text)
         for token in found
     ]
-    raised = []
+    raised: list[Part] = []
     for part, found in zip(parts, headings, strict=True):
         levels = sorted({len(token.markup) for token in (in_texts if isinstance(part, Text) else found)})
         if found and isinstance(part, Text | Artifact):

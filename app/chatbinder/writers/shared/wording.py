@@ -1,7 +1,7 @@
 """The few things that every format says in its own words: sizes, placeholders and the export line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from chatbinder.locales import Clock, Labels
@@ -96,8 +96,10 @@ def marks_of(turn: Turn, context: Context) -> list[str]:
     return [*versions, *(context.labels(f"mark_{mark}") for mark in turn.stamp.marks)] if turn.stamp else []
 
 
-def with_gaps(turns: list[Turn], context: Context) -> Iterator[Turn | str]:
+def with_gaps(turns: list[Turn], context: Context) -> Sequence[Turn | str]:
     """The turns and, in a record, words in place of those that are left out."""
+    if not (turns and turns[0].stamp):
+        return turns
 
     def gap(numbers: tuple[int, int] | None) -> Iterator[str]:
         if numbers:
@@ -105,10 +107,10 @@ def with_gaps(turns: list[Turn], context: Context) -> Iterator[Turn | str]:
             key = "mark_message" if first == last else "mark_messages"
             yield context.labels(key, number=first, first=first, last=last)
 
+    marked: list[Turn | str] = []
     for turn in turns:
-        yield from gap(turn.stamp.before) if turn.stamp else ()
-        yield turn
-        yield from gap(turn.stamp.after) if turn.stamp else ()
+        marked += [*gap(turn.stamp.before), turn, *gap(turn.stamp.after)] if turn.stamp else [turn]
+    return marked
 
 
 def export_line(context: Context) -> str:

@@ -10,9 +10,9 @@ from chatbinder.model import Artifact, Citation, Part, Source, Text
 
 _CITED = re.compile(
     r"""\$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d)  # math has brackets of its own
-      | \\[(\[] (?:[^\\]|\\[^()\[\]])*+ \\[)\]]
+      | \\[(\[] (?>[^\\]|\\[^()\[\]])*+ \\[)\]]
       | ^[ ]*\[\d+\]:  # a link's definition
-      | (?P<space>(?<=\S)[ ])? (?<![\\\]]) (?P<marks>(?:\[\d{1,4}(?:,[ ]?\d{1,4})*+\])++) (?!\()""",
+      | (?P<space>(?<=\S)[ ])? (?<![\\\]]) (?P<marks>(?>\[\d{1,4}(?>,[ ]?\d{1,4})*+\])++) (?!\()""",
     re.VERBOSE | re.MULTILINE,
 )
 # What takes the place of a run of citations, given their numbers.

@@ -108,8 +108,10 @@ class FileIndex:
         """Opening the result raises OSError if the file is no longer at hand."""
         if ref.data is not None:
             return File.of(ref.path, ref.data)
-        lent = filter(None, (lend(ref) for lend in self.lenders))
-        return self.dropped(ref) or next(lent, None) or File(ref.path, ref.size, _absent)
+        return self.dropped(ref) or self.lent(ref) or File(ref.path, ref.size, _absent)
+
+    def lent(self, ref: FileRef) -> File | None:
+        return next(filter(None, (lend(ref) for lend in self.lenders)), None)
 
     def dropped(self, ref: FileRef) -> File | None:
         namesakes = self._by_name.get(_key(ref.path.rpartition("/")[2]), [])

@@ -5,9 +5,7 @@ from pathlib import Path
 from benchmark.page import Visit
 
 CONVERSATIONS = 10_000
-# The page indexes while it is idle, and its file grows until that is done.
 _USAGE = "navigator.storage.estimate().then(({ usage }) => usage)"
-_QUIET_MS = 5000
 _RETURN = """async (word) => {
   const status = () => document.querySelector("#status").textContent;
   const until = async (test) => {
@@ -29,9 +27,9 @@ def next_visit(visit: Visit, export: Path, word: str) -> dict[str, float]:
     page.click("#keep")
     page.wait_for_selector("html[data-library=kept]", state="attached")
     keeping = page.evaluate("performance.now()") - began
-    size = 0
-    while size != (size := page.evaluate(_USAGE)):
-        page.wait_for_timeout(_QUIET_MS)
+    # As the page does while it is idle.
+    page.evaluate("stopwatch.ask('index')")
+    size = page.evaluate(_USAGE)
     page.reload()
     listed, searched = page.evaluate(_RETURN, word)
     return {

@@ -237,3 +237,12 @@ def test_any_damage_gets_a_message_or_a_result(path, tmp_path):
                     assert archive.export("md", tmp_path / "out").outcomes
             except (LibraryError, NothingToReadError) as error:
                 assert "librar" in str(error) or not source  # noqa: PT017
+
+
+def test_files_that_were_not_kept_are_said_to_be_so_until_their_export_is_opened(path):
+    change(path, "DELETE FROM uses")
+    library = library_of(path)
+    codes = {notice.code for one in export_all(library, "md")[1].outcomes for notice in one.notices}
+    assert codes == {"not_kept", "missing_file"}
+    add(library, "july.zip", example_zip())
+    assert png() in export_all(library, "md")[0].values()

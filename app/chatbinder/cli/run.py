@@ -33,6 +33,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         options = options_from(arguments)
         clock = regional_clock(options.region or options.language, options.time_zone)
+        if options.template:
+            from chatbinder.writers.docx.template import check_template
+
+            check_template(options.template, Labels(options.language))
     except ValueError as error:
         parser.error(str(error))
     labels = Labels(options.language)

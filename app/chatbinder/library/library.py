@@ -169,15 +169,19 @@ class Library:
         if shown.title != self.entries[key].summary.title:
             conversation.title, conversation.derived_title = shown.title, False
         conversation.project, conversation.starred = shown.project, shown.starred
+        for part in outside_files(conversation) if self.entries[key].file_bytes else ():
+            with suppress(LibraryError):
+                if part.file and not (self.files.dropped(part.file) or self.files.lent(part.file)):
+                    part.file = None
+                    conversation.notices = list(dict.fromkeys([*conversation.notices, Notice("not_kept")]))
         return conversation
 
     def model(self, key: str) -> bytes:
         """For a job in another process or worker, which cannot ask the database for a file."""
-        lent = self.entries[key].file_bytes and (self.kept or len(self.files.lenders) > 1)
-        if not (self.kept or lent or self._is_renamed(key)):
+        if not (self.kept or self.entries[key].file_bytes or self._is_renamed(key)):
             return bytes(self.stored(key))
         conversation = self.titled(key)
-        for part in outside_files(conversation) if lent else ():
+        for part in outside_files(conversation):
             with suppress(OSError):
                 if part.file and not self.files.dropped(part.file):
                     part.file = FileRef.of(part.file.path, self.file(key, part.file).read())

@@ -144,7 +144,8 @@ def _widths(runs: list[tuple[str, bool]], setter: Setter) -> list[float]:
 
 
 def _place(line: _Line, widths: dict[tuple[str, bool], float]) -> None:
-    starts, end, gap = {}, 0.0, False
+    starts: dict[Element, float] = {}
+    end, gap = 0.0, False
     for span, bold in line.runs:
         text, words = span.text or "", _words(span)
         # The shift applies to the first character, which must therefore be the leftmost.

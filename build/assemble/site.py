@@ -18,6 +18,7 @@ from assemble.declared import UI, generate
 from assemble.diagrams import diagram_renderer
 from assemble.fonts import fonts
 from assemble.installable import app_manifest, service_worker
+from assemble.math_font import math_font
 from assemble.notices import notices
 from assemble.one_file import one_file
 from assemble.page import site_page
@@ -56,7 +57,8 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     del ui["ui/protocol.d.ts"]
     ui |= {f"ui/locales/{code}.json": json.dumps(catalogue(code, "page")).encode() for code in LANGUAGES}
     runtime, engine = python.runtime(), python.engine()
-    typst, typefaces, mermaid = {"typst.whl": page_wheels()["typst"]}, fonts(), diagram_renderer()
+    typst, mermaid = {"typst.whl": page_wheels()["typst"]}, diagram_renderer()
+    typefaces = fonts() | math_font()
     python_assets = site.place(runtime, engine)
     core = site.place(ui, _pyscript()) | python_assets
     extras = site.place(typst, typefaces, mermaid)

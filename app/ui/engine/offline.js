@@ -3,7 +3,7 @@
 import { edition, loader } from "./edition.js";
 
 const EXTRAS = Object.keys(edition.assets).filter(
-  (name) => ["typst.whl", "mermaid.js"].includes(name) || name.startsWith("fonts/"),
+  (name) => ["typst.whl", "mermaid.js", "math.otf"].includes(name) || name.startsWith("fonts/"),
 );
 
 /** Null where no service worker can run: from a file, over plain HTTP, or with site data blocked. */

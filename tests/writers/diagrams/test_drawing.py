@@ -69,6 +69,7 @@ def test_a_label_in_several_fonts_has_each_run_in_its_font_and_place():
     label = '<text x="200" y="50" text-anchor="middle">first 🪁 שלום 風箏 office</text>'
     data, notices = drawn("pdf", "Draw", [Artifact("Sign", svg(label, 'viewBox="0 0 400 100"'), "svg")])
     pdf = Pdf(data)
+    assert "NotoSans-" in pdf.font("rst")
     assert "Hebrew" in pdf.font("ש")
     assert "NotoSansSC" in pdf.font("風箏")
     edges = [edge for run in ("rst", "ש", "風箏", "ce") for edge in pdf.box(run)[0:3:2]]

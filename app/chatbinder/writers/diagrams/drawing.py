@@ -14,7 +14,8 @@ from chatbinder.writers.shared.han import region_of
 from chatbinder.writers.writer import Context, Need
 
 # What sets a drawing's text in each format that draws. Word processors get a PNG, which Typst paints.
-_SET_BY = {"html": "reader", "epub": "reader", "pdf": "typst", "png": "typst", "docx": "png", "odt": "png"}
+# So does EPUB, where an SVG must be valid to the letter.
+_SET_BY = {"html": "reader", "epub": "png", "pdf": "typst", "png": "typst", "docx": "png", "odt": "png"}
 _READER_FONTS = 'system-ui,"Segoe UI","Noto Sans",sans-serif'
 _FENCE = re.compile(r"(?:```|~~~)[ \t{.]*(?i:mermaid|mmd)")
 _NAME_CHARACTERS = 60

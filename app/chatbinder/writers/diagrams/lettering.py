@@ -35,8 +35,8 @@ _ANY = "?"
 class _Line:
     x: str
     anchor: str
-    # Each run's tspan, and whether it is bold.
-    runs: list[tuple[Element, bool]] = field(default_factory=list)
+    # Each run's tspan, and Typst's arguments for its font.
+    runs: list[tuple[Element, str]] = field(default_factory=list)
 
 
 def letter(svg: Svg, family_for: Callable[[str], str], setter: Setter) -> None:
@@ -51,7 +51,7 @@ def letter(svg: Svg, family_for: Callable[[str], str], setter: Setter) -> None:
         lines.append(_Line("0", style.get("text-anchor", "")))
         _cut(text, style, rules, lines, family_for)
     lines = [line for line in lines if len(line.runs) > 1]
-    runs = list(dict.fromkeys((_words(span), bold) for line in lines for span, bold in line.runs))
+    runs = list(dict.fromkeys((_words(span), font) for line in lines for span, font in line.runs))
     widths = dict(zip(runs, _widths(runs, setter), strict=True))
     for line in lines:
         _place(line, widths)
@@ -92,7 +92,9 @@ def _cut(
             span = Element("tspan", {"style": f"font-family:'{family}'"} if family.strip(_ANY) else {})
             span.text = words
             if words.strip() or lines[-1].runs:
-                lines[-1].runs.append((span, bool(_BOLD.match(style.get("font-weight", "")))))
+                font = f"weight: {700 if _BOLD.match(style.get('font-weight', '')) else 400}"
+                font += f", font: {literal(family)}" if family.strip(_ANY) else ""
+                lines[-1].runs.append((span, font))
                 yield span
 
     if x := element.get("x", "").replace(",", " ").split():
@@ -135,24 +137,24 @@ def _words(span: Element) -> str:
     return (span.text or "").strip(" ")
 
 
-def _widths(runs: list[tuple[str, bool]], setter: Setter) -> list[float]:
+def _widths(runs: list[tuple[str, str]], setter: Setter) -> list[float]:
     """In ems. Each run gets a page of its own width."""
-    pages = (f"#page(text(weight: {700 if bold else 400}, {literal(words)}))" for words, bold in runs)
+    pages = (f"#page(text({font}, {literal(words)}))" for words, font in runs)
     source = f"#set text(size: {_MEASURED_AT}pt)\n" + "\n".join(pages)
     found = [_PAGE_WIDTH.search(page) for page in setter(source)] if runs else []
     return [float(width[1]) / _MEASURED_AT if width else 0 for width in found]
 
 
-def _place(line: _Line, widths: dict[tuple[str, bool], float]) -> None:
+def _place(line: _Line, widths: dict[tuple[str, str], float]) -> None:
     starts: dict[Element, float] = {}
     end, gap = 0.0, False
-    for span, bold in line.runs:
+    for span, font in line.runs:
         text, words = span.text or "", _words(span)
         # The shift applies to the first character, which must therefore be the leftmost.
         span.text = f"\u200e{words}" if words and _is_rtl(words) else words
         if words:
             starts[span] = end + (_SPACE_EM if starts and (gap or text[0] == " ") else 0)
-            end = starts[span] + widths[words, bold]
+            end = starts[span] + widths[words, font]
         gap = text[-1] == " "
     shift = end * _SHIFTS.get(line.anchor.partition(" ")[0], 0)
     for span, start in starts.items():

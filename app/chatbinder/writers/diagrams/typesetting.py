@@ -34,6 +34,8 @@ def typeset(svg: Svg, context: Context, region: str, paint: bool) -> Generator[N
     try:
         yield from fonts.start()
         missing = yield from fonts.gather(characters, [region], b"italic" in svg.encode())
+        # Left unnamed, the font would be the document's first, which may be the one for emoji.
+        svg.root.set("font-family", fonts.definitions("").split('"')[1])
         letter(svg, cache(partial(fonts.family_for, region=region)), partial(run, format="svg"))
         data = svg.encode()
         ppi = 72 * min(_SHARPNESS, (_MOST_PIXELS / (svg.width * svg.height)) ** 0.5)

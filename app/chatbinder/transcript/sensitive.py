@@ -3,12 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chatbinder.transcript.finders.accounts import cards, ibans
-from chatbinder.transcript.finders.addresses import emails, ip_addresses
 from chatbinder.transcript.finders.finding import Finding
-from chatbinder.transcript.finders.keys import keys
-from chatbinder.transcript.finders.phones import phones
-from chatbinder.transcript.finders.secrets import secrets
 
 __all__ = ["Finding", "built_in_findings"]
 
@@ -19,6 +14,13 @@ _THREE_DIGITS = re.compile(r"[0-9][0-9 .]{2}")
 
 def built_in_findings(text: str) -> Iterator[Finding]:
     """Where findings cover the same text, the earlier one names its kind."""
+    # Compiling their patterns takes a quarter of the command's start, and most runs redact nothing.
+    from chatbinder.transcript.finders.accounts import cards, ibans
+    from chatbinder.transcript.finders.addresses import emails, ip_addresses
+    from chatbinder.transcript.finders.keys import keys
+    from chatbinder.transcript.finders.phones import phones
+    from chatbinder.transcript.finders.secrets import secrets
+
     found = [*keys(text), *secrets(text)]
     yield from found
     if "@" in text:

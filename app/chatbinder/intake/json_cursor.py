@@ -7,14 +7,14 @@ damage from the liberties that real files take: NaN, lone surrogates and raw con
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
 import msgspec
 
 from chatbinder import limits
-from chatbinder.intake.json_replies import REPLIES_KEY, flatten_replies, names_parents
+from chatbinder.intake.json_replies import Replies
 
 _STRING = rb'"[^"\\]*+(?>\\.?[^"\\]*+)*+"?'
 _TO_BRACKET = re.compile(rb"(?>[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
@@ -42,8 +42,8 @@ class BrokenError(Exception):
 
 
 class Cursor:
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
+    def __init__(self, chunks: Iterator[bytes], replies: Sequence[Replies] = ()) -> None:
+        self._chunks, self._replies = chunks, replies
         self.buffer = b""
         self.at = 0
         # Whether the buffer still begins where the stream does.
@@ -85,9 +85,10 @@ class Cursor:
         length = self.measure()
         raw = self.buffer[self.at : self.at + length].rstrip()
         if self._deep_replies:
-            if not names_parents(raw):
+            nesting = next((each for each in self._replies if each.names_parents(raw)), None)
+            if nesting is None:
                 raise BrokenError("too_deep", length)
-            raw = flatten_replies(raw)
+            raw = nesting.flattened(raw)
         try:
             skips = undecoded and self._sound and raw.startswith(b"{")
             value, bad_bytes = ({}, False) if skips else decode_leniently(raw)
@@ -166,7 +167,7 @@ class Cursor:
                 # Only a colon leads to a value in an object. Anything else means that a brace was lost.
                 if closers and closers[-1] == ord("}") and not buffer[before:at].rstrip().endswith(b":"):
                     raise BrokenError("damaged", before - self.at)
-                if byte == ord("[") and REPLIES_KEY.search(buffer, max(before, at - _LONGEST_KEY), at):
+                if byte == ord("[") and self._opens_replies(max(before, at - _LONGEST_KEY), at):
                     replies.append(len(closers))
                 closers.append(byte + 2)
                 if len(closers) - 2 * len(replies) > limits.JSON_DEPTH:
@@ -181,6 +182,9 @@ class Cursor:
             before = at + 1
             at = _end_of(_TO_BRACKET, buffer, before)
         return None
+
+    def _opens_replies(self, start: int, bracket: int) -> bool:
+        return any(each.opening.search(self.buffer, start, bracket) for each in self._replies)
 
 
 def decode_leniently(raw: bytes) -> tuple[Any, bool]:

@@ -1,12 +1,13 @@
 """The objects of a JSON file: an array's items, those under a wrapper key, JSON Lines, or a lone object."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from chatbinder.files import File
 from chatbinder.intake.json_cursor import BrokenError, Cursor
+from chatbinder.intake.json_replies import Replies
 from chatbinder.intake.kinds import ARRAY_START, PRELUDE
 from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of
 
@@ -27,21 +28,31 @@ class _NoObjectsError(Exception):
     """So many lines or items in a row were not objects that the rest is not worth the time."""
 
 
-def json_values(file: File, status: Status, is_item: Test, wrappers: Mapping[str, Test]) -> Iterator[Value]:
+def json_values(
+    file: File, status: Status, is_item: Test, wrappers: Mapping[str, Test], replies: Sequence[Replies] = ()
+) -> Iterator[Value]:
     """`is_item` finds the way back into a damaged array. `wrappers` has the test for each key's items."""
-    return _Document(file, status, is_item, wrappers).values()
+    return _Document(file, status, is_item, wrappers, replies).values()
 
 
 class _Document:
-    def __init__(self, file: File, status: Status, is_item: Test, wrappers: Mapping[str, Test]) -> None:
+    def __init__(
+        self,
+        file: File,
+        status: Status,
+        is_item: Test,
+        wrappers: Mapping[str, Test],
+        replies: Sequence[Replies],
+    ) -> None:
         self._file, self._status, self._is_item, self._wrappers = file, status, is_item, wrappers
+        self._replies = replies
         self._cursor = self._open()
         # Whether the file ended inside an array, and has been reported for it.
         self._at_end = False
         self._misses = 0
 
     def _open(self) -> Cursor:
-        cursor = Cursor(as_utf8(chunks_of(self._file, self._status)))
+        cursor = Cursor(as_utf8(chunks_of(self._file, self._status)), self._replies)
         prefix = cursor.match(PRELUDE)
         cursor.at = self._start = prefix.end() if prefix else 0
         return cursor

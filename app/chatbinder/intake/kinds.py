@@ -1,4 +1,4 @@
-"""What a file is: by its first bytes, and, for what an export ships beside its chats, by its path."""
+"""What a file is: by its first bytes or by its name, whatever the platform."""
 
 import re
 from codecs import BOM_UTF8
@@ -44,33 +44,8 @@ _MEDIA = re.compile(
 )
 # These are ZIPs too, but never an export.
 _DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
-_CHAT_LIST = re.compile(r"conversations(?:-\d+)?\.json", re.I)
-_CHAT_PLACE = re.compile(
-    r"(?:^|/)(?:conversations(?:-\d+)?|codex|group_chats|chat_sessions/[^/]*)\.json$|\.jsonl$"
-)
-_UNREAD_PART = re.compile(r"(?:^|/)(?:design_chats|claude_code_cloud)\b[^/]*")
-_UPLOAD = re.compile(
-    r"""(?:^|/)(?:
-        file[-_](?:(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{20,}[^/]*|[^/]*\.dat)$  # ChatGPT
-      | dalle-generations/ | Files__[^/]*-files-\d+[^/]*/
-      | chat-[^/]*-files/                                                # Le Chat
-      | chat_sessions/[^/]*_files/                                       # DeepSeek
-      | prod-mc-asset-server/ | grok_chat_media/                         # Grok
-      | artifacts/[^/]+/(?:versions/|artifact\.json$|page\.md$)          # Claude
-      | (?=[^/]*(?:Gemini|Bard))[^/]*/[^/]*-[0-9a-f]{16}(?:\(\d+\))?(?:\.\w+)?$
-    )""",
-    re.X,
-)
-_SIDE = re.compile(
-    r"""(?:^|/)(?:
-        users? | user_settings | login_history | memories | projects | prod-mc-[\w-]+ | applet_access_history
-      | message_feedback | model_comparisons | (?:shared|sectioned)_conversations | conversation_summaries
-      | conversation_asset_file_names | export_manifest | library_files | ads | sora | shopping
-      | chat_session_index | (?:memories|reflections)/[0-9a-f-]{36}
-    )\.json$
-    | (?:^|/)(?:THIRD_PARTY_NOTICES\.txt | user-data-[^/]*\.xlsx)$""",
-    re.X | re.I,
-)
+CHAT_LIST = r"conversations(?:-\d+)?\.json"
+_CHAT_LIST = re.compile(CHAT_LIST, re.I)
 
 
 def kind_of(head: bytes, name: str) -> Kind:
@@ -120,24 +95,3 @@ def is_document(path: str) -> bool:
 def is_chat_list(name: str) -> bool:
     """The name that ChatGPT, Claude and DeepSeek give their list of conversations."""
     return bool(_CHAT_LIST.fullmatch(name))
-
-
-def is_meant_for_chats(path: str) -> bool:
-    """Where exports keep conversations, including kinds that no reader knows."""
-    return bool(_CHAT_PLACE.search(path))
-
-
-def unread_part(path: str) -> str:
-    """The path of the part of a Claude export that holds this file, if it is one of chats with no reader."""
-    part = _UNREAD_PART.search(path)
-    return path[: part.end()] if part else ""
-
-
-def is_upload(path: str) -> bool:
-    """Where a platform keeps the files that were attached to chats or made in them."""
-    return bool(_UPLOAD.search(path))
-
-
-def is_side_file(path: str) -> bool:
-    """An export's account data, indexes and tables."""
-    return not is_media(path) and bool(_SIDE.search(path))

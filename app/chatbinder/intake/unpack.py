@@ -9,6 +9,7 @@ from chatbinder import limits
 from chatbinder.files import File, FileIndex, NoRoomError
 from chatbinder.intake import kinds, zip_members
 from chatbinder.intake.inflate import DECOMPRESSORS, most_from
+from chatbinder.intake.layout import Layout
 from chatbinder.intake.spool import Spool
 from chatbinder.intake.streams import (
     Status,
@@ -45,6 +46,10 @@ class Drop:
     candidates: list[Candidate] = field(default_factory=list)
     # The paths of the files in it that are not candidates.
     others: list[str] = field(default_factory=list)
+    # All its files, and the paths of those that were opened as archives.
+    files: list[File] = field(default_factory=list)
+    archives: set[str] = field(default_factory=set)
+    junk: list[File] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     members: int = 0
     expanded: int = 0
@@ -72,42 +77,48 @@ def lies_under(path: str, folders: set[str]) -> bool:
     return False
 
 
-def unpack(files: Iterable[File], index: FileIndex, spool: Spool) -> Generator[int, None, list[Drop]]:
+def unpack(
+    files: Iterable[File], index: FileIndex, spool: Spool, layout: Layout
+) -> Generator[int, None, list[Drop]]:
     """Puts every file and member in the index. Yields the bytes spooled in each step."""
     chosen: dict[str | int, list[File]] = {}
     for position, file in enumerate(files):
         folder, slash, _ = file.path.partition("/")
         chosen.setdefault(folder if slash else position, []).append(file)
     drops = []
-    found: list[File] = []
     for key, inside in chosen.items():
         drop = Drop(key if isinstance(key, str) else inside[0].path, sum(file.size for file in inside))
-        unpacker = _Unpacker(drop, found, spool)
+        unpacker = _Unpacker(drop, spool, layout)
         if isinstance(key, str):
             yield from unpacker.take_all([_seekable(file) for file in inside], 0)
-        elif not kinds.is_junk(drop.name):
-            found.append(inside[0])
+        elif kinds.is_junk(drop.name):
+            drop.junk += inside
+        else:
+            drop.files.append(inside[0])
             yield from unpacker.take(_seekable(inside[0]), 0, picked=True)
         drops.append(drop)
-    index.add(found)
+    index.add(file for drop in drops for file in drop.files)
     return drops
 
 
 class _Unpacker:
-    def __init__(self, drop: Drop, found: list[File], spool: Spool) -> None:
-        self._drop, self._found, self._spool = drop, found, spool
+    def __init__(self, drop: Drop, spool: Spool, layout: Layout) -> None:
+        self._drop, self._spool, self._layout = drop, spool, layout
 
     def take_all(self, members: list[_Member], depth: int) -> Iterator[int]:
-        members = [member for member in members if not kinds.is_junk(member.file.path)]
+        layout = self._layout
         homes = {folder_of(member.file.path) for member in members if kinds.is_chat_list(member.file.name)}
         unknown = []
         for count, member in enumerate(members, 1):
             if count % (10 * _FILES_PER_STEP) == 0:
                 yield 0
             path = member.file.path
-            self._found.append(member.file)
-            beside_chats = member.file.name.startswith(("file-", "file_")) and lies_under(path, homes)
-            if beside_chats or kinds.is_upload(path) or kinds.is_side_file(path) or kinds.is_document(path):
+            if kinds.is_junk(path):
+                self._drop.junk.append(member.file)
+                continue
+            self._drop.files.append(member.file)
+            beside_chats = layout.upload_beside_chats(member.file.name) and lies_under(path, homes)
+            if beside_chats or layout.upload(path) or layout.is_side_file(path) or kinds.is_document(path):
                 self._drop.others.append(path)
             else:
                 unknown.append(member)
@@ -128,7 +139,8 @@ class _Unpacker:
                 # One that merely lies beside the chats may hold none.
                 self._drop.problems.append(Problem("unsupported_archive", file.path, incomplete=picked))
                 return
-            if kind == "binary" or (picked and _is_attachment(file, kind)):
+            is_packed = kind == "zip" and (kinds.is_document(file.path) or self._layout.upload(file.path))
+            if kind == "binary" or (picked and is_packed):
                 self._drop.others.append(file.path)
                 return
             self._charge(file.size if depth else 0)
@@ -143,6 +155,7 @@ class _Unpacker:
                 members = (
                     (yield from self._zip(archive)) if kind == "zip" else (yield from self._tar(archive))
                 )
+                self._drop.archives.add(file.path)
                 yield from self.take_all(members, depth + 1)
         except NoRoomError:
             raise
@@ -238,10 +251,6 @@ class _Unpacker:
                 if not self._drop.problems:
                     self._report("damaged_archive" if stream.read(1) else "cut_archive", archive.path)
         return members
-
-
-def _is_attachment(file: File, kind: kinds.Kind) -> bool:
-    return kind == "zip" and (kinds.is_document(file.path) or kinds.is_upload(file.path))
 
 
 def _head(file: File) -> bytes:

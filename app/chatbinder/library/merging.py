@@ -23,7 +23,11 @@ _GUESSED = Notice("guessed_grouping")
 def merged(held: Conversation, new: Conversation, is_log: bool) -> Conversation:
     """The newer copy gives the title and the branch shown. A log's copies are stretches of one line."""
     other, lead = sorted([held, new], key=_freshness)
-    if is_log and _is_line(held) and _is_line(new):
+    if lead.kind and lead.current in other.messages:
+        # Two states of a private part are not mixed: one that is read again may have found a name.
+        result = replace(new if _freshness(held)[:3] == _freshness(new)[:3] else lead)
+        result.messages, result.current = held.messages | new.messages | result.messages, lead.current
+    elif is_log and _is_line(held) and _is_line(new):
         result = _relined(lead, _in_one_line(lead, other, other is new))
     else:
         result = replace(lead, messages=_in_one_tree(lead, other, other is new))

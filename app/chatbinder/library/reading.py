@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from chatbinder.intake.json_cursor import decode_leniently
 from chatbinder.jobs import Host
-from chatbinder.library.merging import prompt_marks
+from chatbinder.library.merging import merged, prompt_marks
 from chatbinder.library.summary import Entry, entry_of, text_of
 from chatbinder.model import Conversation, Notice, Progress
 from chatbinder.readers.reader import Found, Json, Origin
@@ -29,6 +29,8 @@ class Read(Struct, array_like=True):
     bad_bytes: bool = False
     # The files that the reader looked for in vain, and that a later drop may bring.
     missed: list[tuple[str, str]] = []
+    # The private parts that were met inside any of the task's conversations.
+    private: "list[Read]" = []
 
 
 _decode_task = msgspec.msgpack.Decoder(list[tuple[str, str, bytes]]).decode
@@ -42,10 +44,17 @@ def pack_records(records: list[Found]) -> bytes:
 def read_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
     records = _decode_task(task)
     reads = []
+    # Thousands of conversations repeat the same few, so they are merged here first.
+    private: dict[tuple[str, str], Conversation] = {}
     for reader, path, raw in records:
-        reads.append(_read(reader, Origin(path, host.files), raw))
+        reads.append(_read(reader, origin := Origin(path, host.files), raw))
         reads[-1].missed = host.files.take_misses()
+        for part in origin.private:
+            held = private.get((path, part.id))
+            private[path, part.id] = merged(held, part, is_log=False) if held else part
         yield Progress(len(reads), len(records))
+    for (path, _), part in private.items():
+        reads[-1].private.append(Read(*entry_of(part, (path,))))
     return msgspec.msgpack.encode(reads)
 
 

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from urllib.parse import unquote
 
+from chatbinder.intake.layout import Places
 from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Source, Text, ToolCall
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
@@ -130,4 +131,10 @@ def _source(entry: Json) -> Source:
     return source_of(entry | {"url": unquote(wrapped[1])} if wrapped else entry)
 
 
-READER = Reader("aistudio", lambda value: "chunkedPrompt" in value, _read)
+READER = Reader(
+    "aistudio",
+    lambda value: "chunkedPrompt" in value,
+    _read,
+    places=Places(account=r"applet_access_history\.json$"),
+    keeps_uploads_beside=True,
+)

@@ -95,4 +95,10 @@ def _as_text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
-READER = Reader("claudius", _recognises, _read, as_one_conversation)
+def _is_signed(conversation: Conversation) -> bool:
+    originals = (message.original for message in conversation.messages.values() if message.original)
+    attachments = (entry for original in originals for entry in as_dicts(original.get("attachments")))
+    return any(entry.get("key") or entry.get("url") for entry in attachments)
+
+
+READER = Reader("claudius", _recognises, _read, as_one_conversation, takes_any_list=True, signed=_is_signed)

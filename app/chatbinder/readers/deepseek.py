@@ -3,6 +3,7 @@
 import re
 
 from chatbinder.files import FileIndex
+from chatbinder.intake.layout import Places
 from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Role, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
@@ -169,4 +170,9 @@ def _file(entry: Json, index: FileIndex) -> Part:
     return Image(name) if entry.get("is_image") and not file else file_part(name, file, size=size)
 
 
-READER = Reader("deepseek", _recognises, _read)
+_PLACES = Places(
+    uploads=r"chat_sessions/[^/]*_files/",
+    account=r"chat_session_index\.json$",
+    chats=r"chat_sessions/[^/]*\.json$",
+)
+READER = Reader("deepseek", _recognises, _read, places=_PLACES)

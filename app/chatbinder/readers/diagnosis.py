@@ -9,6 +9,7 @@ from chatbinder.intake.unpack import Drop
 from chatbinder.model import Problem
 from chatbinder.readers.copilot import lost_column
 from chatbinder.readers.records import Reading
+from chatbinder.readers.registry import LAYOUT
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig
 from chatbinder.readers.shared.files import base_name, file_json
 
@@ -57,7 +58,7 @@ def unread_chats(readings: list[Reading]) -> list[Problem]:
     """The files and parts of an export that are named for conversations, and that no reader knows."""
     files = [reading.candidate.file for reading in readings if reading.sketch and not reading.is_empty_list]
     paths = [file.path for file in files if file.size > _BYTES_OF_AN_EMPTY_SHELL]
-    places = (kinds.unread_part(path) or (path if kinds.is_meant_for_chats(path) else "") for path in paths)
+    places = (LAYOUT.unread_part(path) or LAYOUT.chats(path) for path in paths)
     return [Problem("unknown_chats", place) for place in dict.fromkeys(places) if place]
 
 
@@ -69,7 +70,7 @@ def unread_pages(readings: list[Reading]) -> list[Problem]:
 def may_be_document(reading: Reading) -> bool:
     """Whether a file with no reader is none of the known parts of an export either."""
     path = reading.candidate.file.path
-    is_known = kinds.is_side_file(path) or _GEMS.search(path) or f"/{path}".endswith(_TAKEOUT_INDEX)
+    is_known = _is_companion(path) or _GEMS.search(path) or f"/{path}".endswith(_TAKEOUT_INDEX)
     return reading.candidate.kind != "empty" and not (is_known or _wrong_file(reading))
 
 
@@ -91,7 +92,7 @@ def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
     paths = [reading.candidate.file.path for reading in readings] + drop.others
     if part := _claude_part(drop.name, paths):
         return "claude_part", part
-    if any(reading.reader or (reading.is_empty_list and _is_main(reading)) for reading in readings):
+    if any(map(is_main, readings)):
         return "no_conversations", ""
     for reading in readings:
         if cause := _wrong_file(reading):
@@ -108,7 +109,7 @@ def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
         if refusal := reading.refusal:
             is_plain = reading.candidate.picked or refusal.code not in _NOT_MEANT
             return (refusal.code, refusal.detail) if is_plain else ("not_transcripts", "")
-    rest = [path for path in paths if not kinds.is_side_file(path)]
+    rest = [path for path in paths if not _is_companion(path)]
     if not rest:
         return "side_file", ""
     is_archive = paths != [drop.name]
@@ -117,13 +118,19 @@ def _cause(drop: Drop, readings: list[Reading]) -> tuple[str, str]:
     return "not_export", ""
 
 
+def _is_companion(path: str) -> bool:
+    return LAYOUT.is_side_file(path) or bool(LAYOUT.private(path))
+
+
 def _is_media(path: str, in_archive: bool) -> bool:
-    return kinds.is_media(path) or kinds.is_upload(path) or (in_archive and kinds.is_document(path))
+    return kinds.is_media(path) or bool(LAYOUT.upload(path)) or (in_archive and kinds.is_document(path))
 
 
-def _is_main(reading: Reading) -> bool:
-    """Whether an empty list would have held the chats."""
-    return not kinds.is_side_file(reading.candidate.file.path)
+def is_main(reading: Reading) -> bool:
+    """Whether it is a file of chats, or an empty list that would have held them."""
+    if reading.reader:
+        return not reading.reader.private
+    return reading.is_empty_list and not _is_companion(reading.candidate.file.path)
 
 
 def _claude_part(name: str, paths: list[str]) -> str:

@@ -131,6 +131,6 @@ def _scraped(text: str) -> list[Part]:
 
 
 READERS = (
-    Reader("generic", lambda value: any(map(_is_message, _items(value))), _read),
-    Reader("generic-messages", _is_message, _read, as_one_conversation),
+    Reader("generic", lambda value: any(map(_is_message, _items(value))), _read, takes_any_list=True),
+    Reader("generic-messages", _is_message, _read, as_one_conversation, takes_any_list=True),
 )

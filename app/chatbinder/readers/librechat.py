@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from chatbinder.intake.json_replies import Replies
 from chatbinder.model import Conversation, Image, Message, Notice, Part, Source
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
@@ -169,7 +170,7 @@ def _group_rows(rows: Iterator[Json], origin: Origin) -> Iterator[Json]:
 
 
 READERS = (
-    Reader("librechat", _recognises, _read),
+    Reader("librechat", _recognises, _read, replies=Replies(b"children", b"parentMessageId")),
     Reader(
         "librechat-csv",
         lambda row: {"iscreatedbyuser", "text"} <= row.keys(),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from chatbinder.files import File
+from chatbinder.intake.layout import Places
 from chatbinder.model import Artifact, Citation, Conversation, Gap, Image, Message, Notice, Part, Source, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.addresses import without_signed
@@ -174,4 +175,4 @@ def _canvas(canvas: Json) -> Artifact:
     return Artifact(title, as_str(canvas.get("content")), language, as_str(canvas.get("id")))
 
 
-READER = Reader("mistral", _recognises, _read, _group)
+READER = Reader("mistral", _recognises, _read, _group, places=Places(uploads=r"chat-[^/]*-files/"))

@@ -1,5 +1,6 @@
 """Perplexity: the account export, and both shapes that the Thread Exporter extension has written."""
 
+from chatbinder.intake.layout import Places
 from chatbinder.model import Conversation, Message, Notice
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
@@ -95,4 +96,10 @@ def _markdown(block: Json) -> str:
     return as_str(markdown.get("answer")) or "".join(map(as_str, as_list(markdown.get("chunks"))))
 
 
-READER = Reader("perplexity", _recognises, _read, wrapper="conversations")
+READER = Reader(
+    "perplexity",
+    _recognises,
+    _read,
+    wrapper="conversations",
+    places=Places(account=r"user-data-[^/]*\.xlsx$"),
+)

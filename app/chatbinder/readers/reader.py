@@ -6,10 +6,12 @@ The read job gets a record as JSON, and calls `read` on it once.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from chatbinder.files import FileIndex
+from chatbinder.files import File, FileIndex
+from chatbinder.intake.json_replies import Replies
+from chatbinder.intake.layout import Places
 from chatbinder.model import Conversation
 
 Json = dict[str, Any]
@@ -21,6 +23,8 @@ class Origin:
 
     path: str
     index: FileIndex
+    # A reader adds the private parts that it meets inside a conversation, such as custom instructions.
+    private: list[Conversation] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,21 @@ class Reader:
     # The key of a top-level object under which the values may sit, as in {"conversations": [...]}.
     wrapper: str | None = None
     syntax: Literal["json", "csv", "html", "document"] = "json"
+    places: Places = field(default_factory=Places)
+    # It takes any list of messages, which is also what people upload to a chat.
+    takes_any_list: bool = False
+    # The platform keeps uploads, under their own names, beside the chats.
+    keeps_uploads_beside: bool = False
+    # The kind of page that only repeats its JSON, where both lie in one folder.
+    repeated_as: Literal["html", "viewer", ""] = ""
+    # Where each reply lies inside the message before it.
+    replies: Replies | None = None
+    # Whether writing a conversation back as a raw array would repeat a storage key or a signed address.
+    signed: Callable[[Conversation], bool] | None = None
+    # It reads projects, memories and the like, and no chats.
+    private: bool = False
+    # The one record of a file in its `places.private`, whose syntax is not known. None if it is empty.
+    record_in: Callable[[File], Json | None] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,14 +10,15 @@ from chatbinder.files import FileIndex
 from chatbinder.intake.csv_rows import csv_rows, header_of
 from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.json_values import Test, json_values
+from chatbinder.intake.layout import Layout
 from chatbinder.intake.streams import Status, Value, fault_of, limit_behind
 from chatbinder.intake.unpack import Candidate
 from chatbinder.intake.viewer import embedded_list
 from chatbinder.model import Problem
 from chatbinder.readers import documents
 from chatbinder.readers.reader import Found, Json, Origin, Reader
-from chatbinder.readers.registry import READERS
-from chatbinder.readers.shared.refusal import NoChatError
+from chatbinder.readers.registry import LAYOUT, READERS
+from chatbinder.readers.shared.refusal import InternalLogError, NoChatError
 
 # A log may open with much bookkeeping. A file with no known value this far in is something else.
 _VALUES_TO_DECIDE = 5000
@@ -25,6 +26,8 @@ _BYTES_TO_DECIDE = 64 * limits.MIB
 _SYNTAXES = {"json": "json", "viewer": "json", "html": "html", "text": "csv"}
 # These cost no conversation.
 _HARMLESS = ("bad_encoding", "guessed_encoding", "ambiguous_dates")
+_REPLIES = [reader.replies for reader in READERS if reader.replies]
+_KNOWN_BY_PLACE = [(Layout([reader.places]).private, reader) for reader in READERS if reader.record_in]
 
 
 def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
@@ -40,7 +43,7 @@ def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
 def reader_of(record: Json, files_reader: str) -> Reader:
     """People join several platforms' exports into one array."""
     usual = next(reader for reader in READERS if reader.name == files_reader)
-    if usual.group or usual is documents.READER:
+    if usual.group or usual.record_in or usual is documents.READER:
         return usual
     other = _first_to_recognise([usual, *(each for each in READERS if each.syntax == usual.syntax)], record)
     return other if other and not other.group else usual
@@ -65,11 +68,16 @@ class Reading:
         self.is_empty_list = False
         # Why a page or a text gave no conversation.
         self.refusal: Problem | None = None
+        self.is_internal = False
         self._readers = [reader for reader in READERS if reader.syntax == _SYNTAXES.get(candidate.kind)]
         self._values: Iterator[Value] = iter(())
 
     def identify(self) -> Reader | None:
         self.status = Status()
+        for is_its, reader in _KNOWN_BY_PLACE:
+            if is_its(self.candidate.file.path):
+                self.reader, self._values = reader, self._whole(reader)
+                return reader
         values = self._open()
         seen: list[Value] = []
         for item in values:
@@ -124,6 +132,8 @@ class Reading:
                     continue
                 self.count += 1
                 yield Found(reader, path, raw)
+        except InternalLogError:
+            self.is_internal = True
         except Exception as error:  # A reader's fault costs the rest of this file, and no other.
             self.status.faults["reader_failed"] += 1
             self.status.quotes["reader_failed"] = type(error).__name__
@@ -149,10 +159,22 @@ class Reading:
         return str(self.count) if code == "truncated" else self.status.quotes.get(code, limit_behind(code))
 
     def _loses(self, code: str) -> bool:
+        if self.reader.private if self.reader else LAYOUT.private(self.candidate.file.path):
+            return False
         if code == "skipped_lines":
             # A bad line of a log leaves its conversation standing. Elsewhere a line is a conversation.
             return self.count > 1 or not (self.reader and self.reader.group)
         return code not in _HARMLESS
+
+    def _whole(self, reader: Reader) -> Iterator[Value]:
+        try:
+            record = reader.record_in(self.candidate.file) if reader.record_in else None
+        except OSError as error:
+            self.status.faults[fault_of(error)] += 1
+            return
+        self.is_empty_list = not record
+        if record:
+            yield record, None
 
     def _open(self) -> Iterator[Value]:
         file, readers = self.candidate.file, self._readers
@@ -160,7 +182,7 @@ class Reading:
             file = embedded_list(file) if self.candidate.kind == "viewer" else file
             keys = {reader.wrapper for reader in readers if reader.wrapper}
             wrappers = {key: _test([reader for reader in readers if reader.wrapper == key]) for key in keys}
-            return json_values(file, self.status, self._is_item, wrappers)
+            return json_values(file, self.status, self._is_item, wrappers, _REPLIES)
         if self.candidate.kind == "html":
             return html_cards(file, self.status)
         self.is_empty_list = bool(readers and header_of(file, _test(readers)))

@@ -1,5 +1,6 @@
 """Every reader, in the order in which they are asked whether a value is theirs."""
 
+from chatbinder.intake.layout import Layout
 from chatbinder.readers import (
     aistudio,
     chatgpt,
@@ -29,6 +30,8 @@ READERS: tuple[Reader, ...] = (
     deepseek.READER,
     chatgpt.READER,
     claude.READER,
+    chatgpt.PRIVATE,
+    claude.PRIVATE,
     *grok.READERS,
     perplexity.READER,
     mistral.READER,
@@ -43,3 +46,7 @@ READERS: tuple[Reader, ...] = (
     claudius.READER,
     *generic.READERS,
 )
+
+LAYOUT = Layout([reader.places for reader in READERS])
+# By platform.
+SIGNED = {reader.name: reader.signed for reader in READERS if reader.signed}

@@ -12,15 +12,12 @@ from chatbinder.intake.spool import Spool
 from chatbinder.intake.streams import Status
 from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
 from chatbinder.model import Problem, Progress
-from chatbinder.readers.diagnosis import diagnose, may_be_document, unread_chats, unread_pages
+from chatbinder.readers.diagnosis import diagnose, is_main, may_be_document, unread_chats, unread_pages
+from chatbinder.readers.members import Member, members_of
 from chatbinder.readers.reader import Found
 from chatbinder.readers.records import Reading
+from chatbinder.readers.registry import LAYOUT
 
-# These readers take any list of messages, which is also what people upload to a chat.
-_TAKE_ANY_LIST = ("generic", "claudius")
-# These platforms keep uploads, under their own names, beside the chats.
-_KEEP_UPLOADS_BESIDE = ("aistudio", "gemini")
-_REPEATED_AS = {"gemini": "html", "chatgpt": "viewer"}
 _NAMED_AS_DATA = re.compile(r"\.(?:jsonl?|ndjson|csv)$", re.I)
 _RECORDS_PER_STEP = 50
 
@@ -36,6 +33,8 @@ class Scanner:
         # By reader: the files that it has read, and what it has looked for in vain beside them.
         self._sources: _Sources = defaultdict(dict)
         self.missed: _Missed = defaultdict(set)
+        # By path.
+        self.members: dict[str, Member] = {}
 
     def scan(self, files: Iterable[File]) -> Iterator[Found | Problem | Progress]:
         """Every conversation and problem in the files. Progress counts the bytes that were dropped.
@@ -45,7 +44,7 @@ class Scanner:
         files = list(files)
         total = max(1, sum(file.size for file in files))
         done = 0
-        steps = unpack(files, self._index, self._spool)
+        steps = unpack(files, self._index, self._spool, LAYOUT)
         while True:
             try:
                 # How much must be copied is not known beforehand, so copying gets up to half of the bar.
@@ -57,7 +56,7 @@ class Scanner:
         again = [candidate for reader in self._helped() for candidate in self._sources[reader].values()]
         candidates = [*again, *(candidate for drop in drops for candidate in drop.candidates)]
         to_read = max(1, sum(candidate.file.size for candidate in candidates))
-        for event in _Scan(self._index, self._sources, self.missed).run(drops, again):
+        for event in _Scan(self._index, self._sources, self.missed, self.members).run(drops, again):
             if isinstance(event, int):
                 yield Progress(done + (total - done) * min(event, to_read) // to_read, total)
             else:
@@ -73,13 +72,18 @@ class Scanner:
 
 
 class _Scan:
-    def __init__(self, index: FileIndex, sources: _Sources, missed: _Missed) -> None:
+    def __init__(
+        self, index: FileIndex, sources: _Sources, missed: _Missed, members: dict[str, Member]
+    ) -> None:
         self._index, self._sources, self._missed = index, sources, missed
+        self._members = members
         # Those that found conversations in this scan.
         self._readers: set[str] = set()
         self._bytes_done = 0
         # Folders that hold an account export, where a stray list of messages is an upload.
         self._homes: set[str] = set()
+        # Those of them in which any other file is one too.
+        self._upload_folders: set[str] = set()
         # By kind and folder, the pages that only repeat JSON which was read whole.
         self._repeated: set[tuple[str, str]] = set()
 
@@ -91,7 +95,7 @@ class _Scan:
         for reading in sorted(chain.from_iterable(readings), key=_turn):
             reading.repeats = self._is_redundant(reading.candidate)
             reader = None if reading.repeats else reading.identify()
-            if reader and reader.name.startswith(_TAKE_ANY_LIST) and not reading.candidate.picked:
+            if reader and reader.takes_any_list and not reading.candidate.picked:
                 # Whether it is an upload depends on what the rest of its folder turns out to be.
                 lists.append(reading)
                 reading.close()
@@ -110,6 +114,8 @@ class _Scan:
             if reading.candidate.picked or not lies_under(reading.candidate.file.path, self._homes):
                 yield from self._read_document(reading)
         for drop, its_readings in zip(drops, readings, strict=True):
+            for member in members_of(drop, its_readings, self._upload_folders):
+                self._members[member.file.path] = member
             yield from self._problems(drop, its_readings)
         if not drops:
             yield Problem("nothing_dropped", "-")
@@ -119,7 +125,7 @@ class _Scan:
             # A saved chat may lie beside Takeout's JSON too.
             return candidate.kind == "viewer" or bool(next(html_cards(candidate.file, Status()), None))
         # Someone who selects all of an unzipped export picks its uploads too.
-        return kinds.is_upload(candidate.file.path) and bool(self._sources)
+        return bool(LAYOUT.upload(candidate.file.path) and self._sources)
 
     def _read_document(self, reading: Reading) -> Iterator[Found | int]:
         reading.identify_document()
@@ -130,22 +136,26 @@ class _Scan:
     def _read(self, reading: Reading) -> Iterator[Found | int]:
         file, told = reading.candidate.file, 0
         for found in reading.records():
-            self._readers.add(found.reader.name)
             yield found
             if reading.status.position > told or reading.count % _RECORDS_PER_STEP == 0:
                 told = reading.status.position
                 yield self._bytes_done + min(told, file.size)
         self._bytes_done += file.size
         yield self._bytes_done
-        name = reading.reader.name if reading.reader and reading.count else None
-        if name:
-            self._sources[name][file] = reading.candidate
-        if name is None or name.startswith(_TAKE_ANY_LIST):
+        if not (reading.count and (reader := reading.reader)):
             return
-        if kinds.is_chat_list(file.name) or name.startswith(_KEEP_UPLOADS_BESIDE):
-            self._homes.add(folder_of(file.path))
-        if name in _REPEATED_AS and reading.candidate.kind == "json" and not +reading.status.faults:
-            self._repeated.add((_REPEATED_AS[name], folder_of(file.path)))
+        self._sources[reader.name][file] = reading.candidate
+        if not reader.private:
+            self._readers.add(reader.name)
+        if reader.takes_any_list:
+            return
+        folder = folder_of(file.path)
+        if reader.keeps_uploads_beside:
+            self._upload_folders.add(folder)
+        if kinds.is_chat_list(file.name) or reader.keeps_uploads_beside:
+            self._homes.add(folder)
+        if reader.repeated_as and reading.candidate.kind == "json" and not +reading.status.faults:
+            self._repeated.add((reader.repeated_as, folder))
 
     def _problems(self, drop: Drop, readings: list[Reading]) -> list[Problem]:
         problems = list(drop.problems)
@@ -157,11 +167,15 @@ class _Scan:
                 or _NAMED_AS_DATA.search(reading.candidate.file.name)
             ):
                 problems += reading.problems()
+        if internal := sum(reading.is_internal for reading in readings):
+            problems.append(Problem("internal_logs", drop.name, str(internal)))
+        chats = sum(reading.count for reading in readings if is_main(reading))
         if any(problem.code == "cut_archive" for problem in problems):
-            count = str(sum(reading.count for reading in readings))
             problems = [problem for problem in problems if problem.code not in ("cut_archive", "truncated")]
-            problems.append(Problem("cut_archive", drop.name, count, incomplete=True))
-        if not any(reading.count for reading in readings) and not any(each.incomplete for each in problems):
+            problems.append(Problem("cut_archive", drop.name, str(chats), incomplete=True))
+        # A part that has only projects or memories opens as it is.
+        is_private = any(reading.count for reading in readings) and not any(map(is_main, readings))
+        if not (chats or internal or is_private or any(each.incomplete for each in problems)):
             return drop.problems or diagnose(drop, readings, self._readers)
         return problems + unread_chats(readings) + unread_pages(readings)
 
@@ -169,4 +183,4 @@ class _Scan:
 def _turn(reading: Reading) -> tuple[bool, bool]:
     """JSON goes before the HTML that may repeat it, and an export's own files before what may be uploads."""
     candidate = reading.candidate
-    return kinds.is_upload(candidate.file.path), candidate.kind in ("html", "viewer")
+    return bool(LAYOUT.upload(candidate.file.path)), candidate.kind in ("html", "viewer")

@@ -1,8 +1,23 @@
 """ChatGPT's account export, from 2023 to the slim shape of 2026."""
 
+from chatbinder.intake.layout import Places
+from chatbinder.readers.chatgpt import private
 from chatbinder.readers.chatgpt.conversation import read
 from chatbinder.readers.reader import Json, Reader
 from chatbinder.readers.shared.fields import as_dict, dig
+
+_PLACES = Places(
+    uploads=r"""
+        file[-_](?:(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{20,}[^/]*|[^/]*\.dat)$
+      | dalle-generations/ | Files__[^/]*-files-\d+[^/]*/""",
+    uploads_beside_chats=r"file[-_][^/]*$",
+    tables=r"(?:conversation_asset_file_names | export_manifest | library_files)\.json$",
+    account=r"""
+        (?: user | user_settings | message_feedback | model_comparisons | ads | sora | shopping
+          | (?:shared|sectioned)_conversations )\.json$
+      | THIRD_PARTY_NOTICES\.txt$""",
+    chats=r"(?:codex|group_chats)\.json$",
+)
 
 
 def _recognises(value: Json) -> bool:
@@ -14,4 +29,12 @@ def _recognises(value: Json) -> bool:
     return any(dig(node, "message", "author") for node in as_dict(value["mapping"]).values())
 
 
-READER = Reader("chatgpt", _recognises, read, wrapper="conversations")
+READER = Reader("chatgpt", _recognises, read, wrapper="conversations", places=_PLACES, repeated_as="viewer")
+PRIVATE = Reader(
+    "chatgpt-private",
+    lambda value: "textdoc_type" in value,
+    private.read,
+    places=Places(private=r"conversation_summaries\.json$ | textdocs/[^/]+$"),
+    private=True,
+    record_in=private.record_in,
+)

@@ -9,6 +9,7 @@ from chatbinder.readers.chatgpt.content import Contents
 from chatbinder.readers.chatgpt.files import Files
 from chatbinder.readers.chatgpt.library import with_library_files
 from chatbinder.readers.chatgpt.markers import without_markers
+from chatbinder.readers.chatgpt.private import met_in
 from chatbinder.readers.chatgpt.research import STATE_IN_TEXT, report_in
 from chatbinder.readers.chatgpt.tools import Tools, shows_pictures
 from chatbinder.readers.reader import Json, Origin
@@ -32,7 +33,7 @@ def read(record: Json, origin: Origin) -> Conversation:
         walk.visit(node)
     walk.tools.finish()
     tree = with_library_files(grow(ordered, as_str(record.get("current_node"))), files)
-    return assemble(
+    conversation = assemble(
         "chatgpt",
         id_,
         as_str(record.get("title")).strip(),
@@ -45,6 +46,8 @@ def read(record: Json, origin: Origin) -> Conversation:
         instructions=walk.instructions,
         notices=[Notice("broken_tree"), *walk.notices] if had_cycle else walk.notices,
     )
+    origin.private.extend(met_in(conversation, walk.memories))
+    return conversation
 
 
 def _bare_nodes(mapping: Json) -> list[Message]:
@@ -77,7 +80,7 @@ class _Walk:
 
     def __init__(self, mapping: Json, files: Files, default_model: str) -> None:
         self.notices: list[Notice] = []
-        self.instructions = ""
+        self.instructions = self.memories = ""
         self.tools = Tools()
         self._mapping = mapping
         self._default_model = default_model
@@ -108,6 +111,8 @@ class _Walk:
             node.parts = self._call(node, as_str(message["recipient"]), content, metadata)
         elif kind == "result":
             node.parts = self._result(as_str(dig(message, "author", "name")), content, metadata)
+        elif "model_set_context" in content:
+            self.memories = as_str(content["model_set_context"]).strip() or self.memories
         elif not self.instructions:
             self.instructions = _instructions(content, metadata)
         if "canvas" in metadata or "user_created_textdocs" in metadata:

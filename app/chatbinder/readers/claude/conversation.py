@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from chatbinder.files import FileIndex
 from chatbinder.model import Conversation, Message, Notice
 from chatbinder.readers.claude.blocks import INJECTED, Blocks
+from chatbinder.readers.claude.private import projects
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
-from chatbinder.readers.shared.files import file_json
+from chatbinder.readers.shared.fields import as_dicts, as_str, dig
 from chatbinder.readers.shared.left_out import left_out_notices
 from chatbinder.readers.shared.ordering import linked_or_timed
 from chatbinder.readers.shared.times import parse_time
@@ -24,7 +23,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     notices += left_out_notices(Counter({INJECTED: blocks.injected}))
     # Only the web app's JSON links a conversation to its project.
     project_id = as_str(record.get("project_uuid") or dig(record, "project", "uuid") or record.get("project"))
-    project = origin.index.derived(_projects).get(project_id, {}) if project_id else {}
+    project = origin.index.derived(projects).get(project_id, {}) if project_id else {}
     return assemble(
         "claude",
         id_,
@@ -51,11 +50,3 @@ def ordered_messages(record: Json) -> tuple[list[tuple[Message, Json]], list[Not
             node.role, node.model = "assistant", as_str(message.get("model")) or model
         pairs.append((node, message))
     return linked_or_timed(pairs)
-
-
-def _projects(index: FileIndex) -> dict[str, Json]:
-    """One array until May 2026, and a file for each project since."""
-    projects = [project for file in index.named("projects.json") for project in as_dicts(file_json(file))]
-    projects += [as_dict(file_json(file)) for file in index.under("projects") if file.name.endswith(".json")]
-    kept = ("name", "prompt_template")
-    return {as_str(project.get("uuid")): {key: project.get(key) for key in kept} for project in projects}

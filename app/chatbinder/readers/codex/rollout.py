@@ -14,6 +14,7 @@ from chatbinder.readers.shared.files import base_name, picture_at
 from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.left_out import left_out_notices
 from chatbinder.readers.shared.parts import error_part, thinking_parts
+from chatbinder.readers.shared.refusal import InternalLogError
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import Tree, chain
@@ -36,7 +37,15 @@ def recognises(value: Json) -> bool:
 
 
 def group(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
-    yield {"lines": [line for line in map(_enveloped, values) if _matters(line)]}
+    lines = [line for line in map(_enveloped, values) if _matters(line)]
+    if _is_internal(_about(lines)):
+        raise InternalLogError
+    yield {"lines": lines}
+
+
+def _about(lines: list[Json]) -> Json:
+    # In a fork, any later one is the replayed parent's.
+    return next((as_dict(line.get("payload")) for line in lines if line.get("type") == "session_meta"), {})
 
 
 def _enveloped(value: Json) -> Json:
@@ -58,12 +67,7 @@ def _completed_kind(event: Json) -> str:
 
 def read(record: Json, origin: Origin) -> Conversation:
     lines = as_dicts(record.get("lines"))
-    # In a fork, any later one is the replayed parent's.
-    about = next((as_dict(line.get("payload")) for line in lines if line.get("type") == "session_meta"), {})
-    if kind := _internal_kind(about):
-        # It is counted among the conversations that have no messages, where this title says what it was.
-        id_ = as_str(about.get("id"))
-        return assemble("codex", id_, f"{kind} {id_}", chain([]))
+    about = _about(lines)
     log = _Log()
     for line in lines:
         log.add(line)
@@ -80,10 +84,10 @@ def read(record: Json, origin: Origin) -> Conversation:
     )
 
 
-def _internal_kind(about: Json) -> str:
+def _is_internal(about: Json) -> bool:
     subagent = dig(about, "source", "subagent")
     kinds = (subagent, dig(subagent, "other"), dig(about, "source", "internal"), about.get("thread_source"))
-    return next((kind for kind in kinds if kind in _INTERNAL), "")
+    return any(kind in _INTERNAL for kind in kinds)
 
 
 class _Log:

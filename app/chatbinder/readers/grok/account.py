@@ -1,6 +1,7 @@
 """The account export of grok.com, in which every message is a "response"."""
 
 from chatbinder.files import File, FileIndex
+from chatbinder.intake.layout import Places
 from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Part, Source, Text
 from chatbinder.readers.grok.answers import answer_parts
 from chatbinder.readers.grok.steps import steps_of, without_cards
@@ -123,5 +124,9 @@ class _Answer:
 
 
 ACCOUNT = Reader(
-    "grok", lambda value: "conversation" in value and "responses" in value, _read, wrapper="conversations"
+    "grok",
+    lambda value: "conversation" in value and "responses" in value,
+    _read,
+    wrapper="conversations",
+    places=Places(uploads="prod-mc-asset-server/", account=r"prod-mc-[\w-]+\.json$"),
 )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from chatbinder.files import FileIndex
+from chatbinder.intake.layout import Places
 from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Role, Text
 from chatbinder.readers.grok.account import post_sources
 from chatbinder.readers.grok.answers import answer_parts
@@ -64,4 +65,10 @@ def _media(index: FileIndex, entry: Json) -> Image | Attachment:
     return file_part(name, file, as_str(entry.get("mimeType")))
 
 
-X_ARCHIVE = Reader("grok-x", lambda value: "grokChatItem" in value, _read, group=_group)
+X_ARCHIVE = Reader(
+    "grok-x",
+    lambda value: "grokChatItem" in value,
+    _read,
+    group=_group,
+    places=Places(uploads="grok_chat_media/"),
+)

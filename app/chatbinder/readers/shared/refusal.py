@@ -1,4 +1,4 @@
-"""How a reader of pages, texts or pastes says that its input gives no conversation."""
+"""How a reader says that its input gives no conversation."""
 
 
 class NoChatError(Exception):
@@ -7,3 +7,7 @@ class NoChatError(Exception):
     def __init__(self, code: str, detail: object = "") -> None:
         super().__init__(code, detail)
         self.code, self.detail = code, str(detail)
+
+
+class InternalLogError(Exception):
+    """The file is the log of a session that a tool held with itself."""

@@ -224,9 +224,9 @@ def test_nudges_and_imported_commands_are_no_prompts(text):
 @pytest.mark.parametrize(
     "about", [{"source": {"subagent": {"other": "guardian"}}}, {"thread_source": "guardian_review"}]
 )
-def test_a_session_that_codex_held_with_itself_has_no_messages(about):
-    chat = read_one(json_lines([line("session_meta", id="g", **about), *ITEMS]))
-    assert (chat.messages, chat.title[:8]) == ({}, "guardian")
+def test_a_session_that_codex_held_with_itself_is_told_as_such(about):
+    reading = read(json_lines([line("session_meta", id="g", **about), *ITEMS]))
+    assert (reading.conversations, reading.codes) == ([], ["internal_logs"])
 
 
 @pytest.mark.parametrize(

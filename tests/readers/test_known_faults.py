@@ -43,5 +43,6 @@ def test_an_undone_turn_is_another_branch():
 
 def test_an_approval_review_is_skipped_and_counted():
     library = library_of(FAULTS / "codex-guardian.jsonl", FAULTS / "codex-my-request.jsonl")
-    assert [skipped.title for skipped in library.unlisted.values()] == ["guardian codex-guardian"]
+    assert [(one.code, one.detail) for one in library.problems] == [("internal_logs", "1")]
+    assert not library.skipped
     assert not any(b"risk_level" in data for data in export_all(library, "md")[0].values())

@@ -54,7 +54,7 @@ WRONG = [
     ("manifest-1.json", MANIFEST, "claude_manifest", ""),
     ("projects-000.zip", zipped({f"projects/{UUID}.json": {"uuid": "p"}}), "claude_part", "projects"),
     ("garden.json", {"uuid": "p", "prompt_template": "", "docs": []}, "claude_part", "projects"),
-    ("mine.json", {"conversations_memory": "Likes tea."}, "claude_part", "memories"),
+    ("mine.json", {"conversations_memory": ""}, "claude_part", "memories"),
     ("renamed.zip", zipped({"users.json": [], "login_history.json": []}), "claude_part", "light_metadata"),
     ("takeout.zip", zipped({"Takeout/Gemini/gemini_gems_data.html": "<div></div>"}), "takeout_gems", ""),
     ("takeout.zip", zipped({"Takeout/archive_browser.html": "<html></html>"}), "takeout_index", ""),

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from chatbinder.bundle.accounting import account_of, is_everything
 from chatbinder.bundle.checksums import SUMS, digest_of, source_files, sums_text
 from chatbinder.bundle.folder_store import FolderStore
 from chatbinder.bundle.index import index_note, index_page
@@ -169,9 +170,12 @@ class Export:
                 text = index_note(rows, context, store.is_unique) if notes else index_page(rows, context)
                 yield from store.put(Draft(subject, INDEX, index, [text.encode()]))
         if not is_alone:
-            problems = filter(self._concerns_chosen, self._library.problems)
-            text = replace(self.report, problems=list(map(self._redacted, problems))).text(context.labels)
+            text = self._report_text()
             yield from store.put(Draft(self._subjects.whole(REPORT, text), REPORT, ".txt", [text.encode()]))
+
+    def _report_text(self) -> str:
+        problems = filter(self._concerns_chosen, self._library.problems)
+        return replace(self.report, problems=list(map(self._redacted, problems))).text(self._context.labels)
 
     def _runner(self, job: Job, workers: Workers | None) -> Runner[str]:
         return Runner(job, self._pack, self._host, workers)
@@ -269,7 +273,7 @@ class Export:
         yield from self._store.put(Draft(subject, stem, extension, files, outcomes, assets))
 
     def _is_everything(self) -> bool:
-        return len(self._reported) == len(self._library)
+        return is_everything(self._library, self._reported)
 
     def _concerns_chosen(self, problem: Problem) -> bool:
         """A report that travels with some conversations names no file but theirs."""
@@ -279,7 +283,10 @@ class Export:
 
     def _account_for_input(self) -> None:
         self.report.problems = list(map(self._redacted, self._library.problems))
-        for skipped in self._library.skipped if self._is_everything() else ():
+        if not self._is_everything():
+            return
+        self.report.members = list(account_of(self._library, self._reported, self._said))
+        for skipped in self._library.skipped:
             notice = replace(skipped.notice, detail=self._said(skipped.notice.detail))
             title = "" if self._order.options.content_only else self._said(skipped.title)
             self.report.outcomes.append(Outcome(title, [notice]))

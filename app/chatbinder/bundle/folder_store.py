@@ -129,7 +129,7 @@ class FolderStore(Store):
         return notices
 
     def _is_listed(self, record: Record) -> bool:
-        return record.redacted or not self._options.redact
+        return record.kind != "file" and (record.redacted or not self._options.redact)
 
     def _is_redacted(self, subject: Subject) -> bool:
         return self._options.redact and subject.kind != "summary"

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from chatbinder.bundle.accounting import Members
 from chatbinder.locales import Labels
 from chatbinder.model import Notice, Problem
 
@@ -38,6 +39,10 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     # About the folder as a whole.
     notices: list[Notice] = field(default_factory=list)
+    # Of an export of everything: what became of each input file.
+    members: list[Members] = field(default_factory=list)
+    # Of an export of files: how many.
+    saved: int | None = None
 
     @property
     def converted(self) -> int:
@@ -69,6 +74,8 @@ class Report:
         return " ".join([*sentences, *(f"{labels.notice(notice)}." for notice in self.notices)])
 
     def _counts(self, labels: Labels) -> str:
+        if self.saved is not None:
+            return labels("report_saved", saved=self.saved, failed=self.failed)
         return labels("report_totals", converted=self.converted, empty=self.empty, failed=self.failed)
 
     def text(self, labels: Labels) -> str:
@@ -83,9 +90,11 @@ class Report:
                 entries.append((heading, [labels.notice(notice) for notice in outcome.notices]))
         entries.append((labels.notice(Notice("empty")), empty))
         entries.append((labels("report_folder"), [labels.notice(notice) for notice in self.notices]))
+        is_clean = not any(lines for _, lines in entries) and all(one.were_read for one in self.members)
+        entries.append((labels("report_members"), [one.line(labels) for one in self.members]))
         blocks = ["\n  - ".join(map(printable, [heading, *lines])) for heading, lines in entries if lines]
         head = [labels("report_title"), self._counts(labels)]
-        return "\n\n".join([*head, *(blocks or [labels("report_clean")])]) + "\n"
+        return "\n\n".join([*head, *[labels("report_clean")] * is_clean, *blocks]) + "\n"
 
 
 def printable(text: str) -> str:

@@ -92,6 +92,10 @@ def is_document(path: str) -> bool:
     return bool(_DOCUMENT.search(path[-9:]))
 
 
+def is_named_as_binary(name: str) -> bool:
+    return is_media(name) or is_document(name) or name.lower().endswith((".doc", ".xls", ".ppt", ".rtf"))
+
+
 def is_chat_list(name: str) -> bool:
     """The name that ChatGPT, Claude and DeepSeek give their list of conversations."""
     return bool(_CHAT_LIST.fullmatch(name))

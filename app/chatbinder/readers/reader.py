@@ -49,6 +49,8 @@ class Reader:
     replies: Replies | None = None
     # Whether writing a conversation back as a raw array would repeat a storage key or a signed address.
     signed: Callable[[Conversation], bool] | None = None
+    # The name that the export's tables give one of its files, or nothing.
+    name_of: Callable[[File, FileIndex], str] | None = None
     # It reads projects, memories and the like, and no chats.
     private: bool = False
     # The one record of a file in its `places.private`, whose syntax is not known. None if it is empty.

@@ -1,5 +1,6 @@
 """Every reader, in the order in which they are asked whether a value is theirs."""
 
+from chatbinder.files import File, FileIndex
 from chatbinder.intake.layout import Layout
 from chatbinder.readers import (
     aistudio,
@@ -50,3 +51,9 @@ READERS: tuple[Reader, ...] = (
 LAYOUT = Layout([reader.places for reader in READERS])
 # By platform.
 SIGNED = {reader.name: reader.signed for reader in READERS if reader.signed}
+
+
+def name_of(file: File, index: FileIndex) -> str:
+    """What a file that no message names was called."""
+    names = (reader.name_of(file, index) for reader in READERS if reader.name_of)
+    return next(filter(None, names), file.name)

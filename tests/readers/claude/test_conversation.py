@@ -48,7 +48,7 @@ def test_the_web_apps_object_has_its_words_in_content_and_names_model_and_projec
     record = chat(said("Hi", text=""), "Hello", model="claude-x", is_starred=True, project_uuid="p1")
     project = {"uuid": "p1", "name": "Garden", "prompt_template": "Be brief.", "docs": []}
     for members in ({"projects.json": [project]}, {"projects/p1.json": project}):
-        (conversation,) = read_zip({"chat.json": record, **members}).conversations
+        conversation, _ = read_zip({"chat.json": record, **members}).conversations
         assert (conversation.project, conversation.instructions) == ("Garden", "Be brief.")
     assert (conversation.starred, conversation.branch()[1].model) == (True, "claude-x")
 

@@ -3,6 +3,7 @@
 from chatbinder.intake.layout import Places
 from chatbinder.readers.chatgpt import private
 from chatbinder.readers.chatgpt.conversation import read
+from chatbinder.readers.chatgpt.files import listed_name
 from chatbinder.readers.reader import Json, Reader
 from chatbinder.readers.shared.fields import as_dict, dig
 
@@ -29,7 +30,7 @@ def _recognises(value: Json) -> bool:
     return any(dig(node, "message", "author") for node in as_dict(value["mapping"]).values())
 
 
-READER = Reader("chatgpt", _recognises, read, wrapper="conversations", places=_PLACES, repeated_as="viewer")
+READER = Reader("chatgpt", _recognises, read, wrapper="conversations", places=_PLACES, repeated_as="viewer", name_of=listed_name)
 PRIVATE = Reader(
     "chatgpt-private",
     lambda value: "textdoc_type" in value,

@@ -8,7 +8,7 @@ from chatbinder.files import File, FileIndex
 from chatbinder.model import Attachment, Image
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str, dig
-from chatbinder.readers.shared.files import file_json, file_part, file_text, file_with_id
+from chatbinder.readers.shared.files import base_name, file_json, file_part, file_text, file_with_id
 
 # What stands in a file's name when nobody named it.
 _MACHINE_NAME = re.compile(r"(?:sanitized|file[-_][0-9A-Za-z]{20,}.*?|[0-9a-f-]{36})?(\.\w{1,5})?")
@@ -39,6 +39,11 @@ def _catalogue(index: FileIndex) -> Catalogue:
         elif message := as_str(entry.get("origination_message_id")):
             catalogue.by_message[message].append(entry)
     return catalogue
+
+
+def listed_name(file: File, index: FileIndex) -> str:
+    catalogue, id_ = index.derived(_catalogue), file.name.removesuffix(".dat")
+    return base_name(catalogue.names.get(id_) or as_str(dig(catalogue.by_id, id_, "file_name")))
 
 
 def pointer_id(pointer: object) -> str:

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
+from chatbinder.intake.kinds import is_named_as_binary
 from chatbinder.model import Artifact, Conversation, Message, Part, Text
 from chatbinder.readers.shared.files import base_name
 from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.patches import language_of
-
-# A project keeps the text that it extracted from these, under the file's own name.
-_EXTRACTED = ("pdf", "doc", "docx", "odt", "rtf", "epub", "pptx", "xlsx")
 
 
 def private_part(
@@ -31,6 +29,6 @@ def private_part(
 
 
 def document(name: str, text: str) -> Artifact:
-    """A file's text, in the language that its name gives."""
+    """A file's text, in the language that its name gives. Of a PDF and the like, it is what was extracted."""
     language = language_of(base_name(name)) if "." in base_name(name) else None
-    return Artifact(name, text, "" if language in _EXTRACTED else language)
+    return Artifact(name, text, "" if is_named_as_binary(name) else language)

@@ -1,0 +1,77 @@
+/** One file of the gallery. Its thumbnail is made when it comes into view, and only the thumbnail is kept. */
+
+import { make } from "../dom.js";
+import { ask } from "../python.js";
+import { locale } from "../settings.js";
+import { reportFailure } from "../shell/notices.js";
+import { t } from "../words.js";
+
+/** @import {Tile} from "../protocol.js" */
+
+const THUMBNAIL_PIXELS = 320;
+const ADDRESS_MILLISECONDS = 60_000;
+
+/** @type {WeakMap<Element, number>} */
+const indexes = new WeakMap();
+/** One at a time, so that only one picture is ever held at its full size. */
+let queue = Promise.resolve();
+
+export const faces = new IntersectionObserver((entries) => {
+  for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
+    faces.unobserve(target);
+    // A file that cannot be drawn keeps its extension for a face, and saving it tells of any damage.
+    queue = queue.then(() => drawFace(target)).catch(() => {});
+  }
+});
+
+/**
+ * @param {Tile} tile
+ * @param {number} index
+ * @param {(key: string) => void} open
+ */
+export function drawTile({ kind, name, size, key, title }, index, open) {
+  const shown = name || t(`files.${kind}`);
+  const face = make("span", { className: "face", ariaHidden: "true" }, /\.(\w{1,8})$/.exec(name)?.[1]);
+  if (kind !== "upload") {
+    indexes.set(face, index);
+    faces.observe(face);
+  }
+  const label = t("files.save_one", { name: shown });
+  const onclick = () => save(index).catch(reportFailure);
+  const button = make("button", { type: "button", title: label, ariaLabel: label, onclick }, face);
+  button.append(make("bdi", {}, shown));
+  const origin = key
+    ? make("button", { type: "button", className: "link", onclick: () => open(key) }, title || t("files.chat"))
+    : make("span", {}, t("files.unnamed"));
+  return make("li", {}, button, make("small", {}, origin, make("span", {}, spellSize(size))));
+}
+
+/** @param {Element} face */
+async function drawFace(face) {
+  const index = indexes.get(face);
+  if (!face.isConnected || index === undefined) return;
+  const { picture, text } = await ask("glimpse", { index });
+  if (text) face.replaceChildren(make("code", {}, text));
+  if (!picture) return;
+  const bitmap = await createImageBitmap(picture);
+  const scale = Math.min(1, THUMBNAIL_PIXELS / Math.max(bitmap.width, bitmap.height));
+  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.ceil(side * scale));
+  const canvas = make("canvas", { width, height });
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0, width, height);
+  bitmap.close();
+  face.replaceChildren(canvas);
+}
+
+/** @param {number} index */
+async function save(index) {
+  const { name, file } = await ask("one_file", { index });
+  const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), ADDRESS_MILLISECONDS);
+}
+
+/** @param {number} bytes */
+function spellSize(bytes) {
+  const [size, unit] = bytes < 1e6 ? [Math.ceil(bytes / 1e3), "kilobyte"] : [bytes / 1e6, "megabyte"];
+  return size.toLocaleString(locale().region, { style: "unit", unit, maximumFractionDigits: 1 });
+}

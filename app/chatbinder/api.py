@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from chatbinder.bundle import Export, Report
+from chatbinder.bundle import Report
+from chatbinder.bundle.files import export_for
 from chatbinder.bundle.folder import FolderSink
 from chatbinder.bundle.store import OutputError
 from chatbinder.files import File, open_path
@@ -117,6 +118,7 @@ class Archive:
     ) -> Report:
         """Writes some conversations, by default all, in the format `to` under the folder `out`.
 
+        With "files" for a format, it writes their pictures, uploads and artifacts.
         Raises ValueError for an unknown format or option, and OSError when the folder cannot be written.
         """
         options = options or Options()
@@ -124,10 +126,11 @@ class Archive:
         context = Context(options, Labels(options.language), clock, time.time(), tuple(map(Path, fonts)))
         keys = [summary.key for summary in (self.find() if conversations is None else conversations)]
         choices = {key: mark.choice for key, mark in self._library.marks.items() if mark.choice != Choice()}
-        job = Export(self._library, keys, to, context, FolderSink(Path(out), overwrite), choices)
+        job = export_for(to)(self._library, keys, to, context, FolderSink(Path(out), overwrite), choices)
         try:
             length = sum(self._library.summary(key).length for key in keys)
-            pays = length > _TEXT_WORTH_PROCESSES or (FORMATS[to].slow and len(keys) >= _SLOW_WORTH_PROCESSES)
+            is_slow = to in FORMATS and FORMATS[to].slow
+            pays = length > _TEXT_WORTH_PROCESSES or (is_slow and len(keys) >= _SLOW_WORTH_PROCESSES)
             with _workers(jobs, pays) as workers, closing(job.steps(workers)) as steps:
                 _run(steps, progress)
         except OutputError as error:
@@ -138,6 +141,8 @@ class Archive:
 def convert(*inputs: PathLike, to: str, out: PathLike, options: Options | None = None) -> Report:
     """Writes every conversation of the inputs in the format `to` under the folder `out`."""
     with Archive(*inputs) as archive:
+        if not archive.find():
+            raise NothingToReadError(archive.problems)
         return archive.export(to, out, options=options)
 
 

@@ -67,7 +67,9 @@ def test_names_and_text_files_are_redacted_named_or_not():
 
 def test_a_projects_documents_are_files_too():
     library = library_of(claude_zip())
-    files = files_of(library, [summary.key for summary in library.find(Query(private=True, project="Allotment"))])
+    files = files_of(
+        library, [summary.key for summary in library.find(Query(private=True, project="Allotment"))]
+    )
     assert sorted(files) == ["Allotment/Instructions.md", "Allotment/beds.md", "Allotment/lease.pdf.txt"]
 
 
@@ -90,8 +92,15 @@ def test_the_report_on_everything_accounts_for_every_member_in_a_few_lines():
     library = library_of(chatgpt_zip(more))
     files, report = export_all(library, "md")
     assert {members.fate: members.count for members in report.members} == {
-        **{"read": 1, "table": 1, "private": 2, "media": 302, "repeat": 1},
-        **{"account": 1, "system": 1, "unknown": 1, "unchosen": 4},
+        "read": 1,
+        "table": 1,
+        "private": 2,
+        "media": 302,
+        "repeat": 1,
+        "account": 1,
+        "system": 1,
+        "unknown": 1,
+        "unchosen": 4,
     }
     text = files[REPORT].decode()
     assert ("odd.bin" in text, "user.json" in text, "Nothing was" in text) == (True, True, False)
@@ -101,7 +110,12 @@ def test_the_report_on_everything_accounts_for_every_member_in_a_few_lines():
 def test_private_parts_neither_make_nor_unmake_everything():
     library = library_of(claude_zip())
     chats, private = ([one.key for one in library.find(Query(private=flag))] for flag in (False, True))
-    for keys, is_whole in ((chats, True), (chats + private, True), (private, False), (chats[:1] + private, False)):
+    for keys, is_whole in (
+        (chats, True),
+        (chats + private, True),
+        (private, False),
+        (chats[:1] + private, False),
+    ):
         text = exported(library, keys, "md")[0][REPORT].decode()
         assert ("users.json" in text, "only when chosen" in text) == (is_whole, keys == chats)
 

@@ -45,7 +45,13 @@ def primed(memory, **keys):
     """A ChatGPT conversation that begins with custom instructions and saved memories."""
     context = {"content_type": "user_editable_context", "user_profile": "I play the cello."}
     saved = {"content_type": "model_editable_context", "model_set_context": memory}
-    return chat(message("user", content=context), message("assistant", content=saved), "Hi", assistant("Hello"), **keys)
+    return chat(
+        message("user", content=context),
+        message("assistant", content=saved),
+        "Hi",
+        assistant("Hello"),
+        **keys,
+    )
 
 
 def chatgpt_zip(more=None):

@@ -2,6 +2,7 @@
 
 from chatbinder.api import _run, _workers
 from chatbinder.bundle import Export
+from chatbinder.bundle.files import export_for
 from chatbinder.files import File
 from chatbinder.library import Library
 from tests.support.reading import as_bytes, in_memory
@@ -31,6 +32,13 @@ def export_all(library, format_name, jobs=1, context=None, **options):
     job = Export(library, keys, format_name, context or context_for(**options), sink)
     with _workers(jobs, pays=True) as workers:
         _run(job.steps(workers), None)
+    return sink, job.report
+
+
+def exported(library, keys, format_name, choices=None, **options):
+    sink = MemorySink()
+    job = export_for(format_name)(library, keys, format_name, context_for(**options), sink, choices)
+    _run(job.steps(), None)
     return sink, job.report
 
 

@@ -2,25 +2,26 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from chatbinder.bundle.export import Export
 from chatbinder.bundle.gathering import Gathered, Gatherer, Haul, saved_name
 from chatbinder.bundle.names import REPORT, fingerprint, name_key, stem_for
 from chatbinder.bundle.report import Outcome
-from chatbinder.bundle.sinks import Folder, Sink, Steps
+from chatbinder.bundle.sinks import Steps
 from chatbinder.bundle.store import Draft
 from chatbinder.bundle.subjects import Subject
 from chatbinder.files import File
-from chatbinder.jobs import Clocks, Workers
+from chatbinder.jobs import Workers
 from chatbinder.library import Library
 from chatbinder.limits import MIB
-from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Progress
-from chatbinder.options import Choice
 from chatbinder.writers.writer import Context
 
+# Given in place of a format.
+FILES = "files"
 # A larger file is copied as a stream, and is known by its name and size alone.
 _HELD_BYTES = 32 * MIB
 
@@ -28,17 +29,10 @@ _HELD_BYTES = 32 * MIB
 class FilesExport(Export):
     """The work is copying, which other workers would not speed up. They only survey for redaction."""
 
-    def __init__(
-        self,
-        library: Library,
-        keys: Sequence[str],
-        context: Context,
-        sink: Sink | Folder,
-        choices: Mapping[str, Choice] | None = None,
-        clocks: Clocks = regional_clock,
-    ) -> None:
+    def __init__(self, library: Library, keys: Sequence[str], _: str, context: Context, *rest: Any) -> None:
         options = replace(context.options, notes=False, record=False, context=False, combine=False)
-        super().__init__(library, keys, "md", replace(context, options=options), sink, choices, clocks)
+        # Markdown is a format that takes every file along.
+        super().__init__(library, keys, "md", replace(context, options=options), *rest)
         self._unnamed = Outcome(context.labels("files_unnamed"), [])
         self._uses: Counter[str] = Counter()
         self._saved: set[tuple[str, str, str]] = set()
@@ -101,7 +95,13 @@ class FilesExport(Export):
         self.report.saved = saved
         if saved > 1 and len(self.report.outcomes) > 1:
             text = self._report_text()
-            yield from self._store.put(Draft(self._subjects.whole(REPORT, text), REPORT, ".txt", [text.encode()]))
+            yield from self._store.put(
+                Draft(self._subjects.whole(REPORT, text), REPORT, ".txt", [text.encode()])
+            )
+
+
+def export_for(format_name: str) -> type[Export]:
+    return FilesExport if format_name == FILES else Export
 
 
 def _contents(file: File) -> tuple[str, bytes | None]:

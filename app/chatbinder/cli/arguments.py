@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from chatbinder.bundle.files import FILES
 from chatbinder.bundle.names import check_pattern
 from chatbinder.library.query import ORDERS
 from chatbinder.locales import LANGUAGES, regional_clock
@@ -48,7 +49,8 @@ def build_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("inputs", nargs="*", metavar="INPUT", help="an archive, a folder or a file; - is standard input")
     add("--library", type=Path, metavar="FILE", help="add the inputs to this library, and use all of it")
-    add("--to", type=str.lower, choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
+    formats = [*FORMATS, FILES]
+    add("--to", type=str.lower, choices=formats, metavar="FORMAT", help=", ".join(formats))
     add("--out", type=Path, metavar="DIR", help="the folder to write into")
     add("--list", action="store_true", help="list the conversations instead of converting them")
     add("--verify", type=Path, metavar="DIR", help="check a record against its SHA256SUMS")
@@ -63,6 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--model", metavar="NAME", help="with an answer from this model")
     add("--project", metavar="NAME", help="in this project")
     add("--tag", metavar="NAME", help="with this tag of a library")
+    add("--private", action="store_true", help="projects, memories and the like, in place of conversations")
     add("--id", action="append", default=[], help="with this id, as in the chat's address (repeatable)")
     add("--sort", type=str.lower, choices=ORDERS, help="default: newest, or the best match with --find")
 

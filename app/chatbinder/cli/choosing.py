@@ -15,7 +15,7 @@ def choose(
     archive: Archive, arguments: argparse.Namespace, clock: Clock
 ) -> tuple[list[Summary], list[Summary]]:
     """Those that match, and those that nearly do."""
-    query = _query(arguments, archive.find(), clock)
+    query = _query(arguments, archive.find(Query(private=arguments.private)), clock)
     if arguments.find is None:
         full, near = archive.find(query), []
     else:
@@ -41,6 +41,7 @@ def _query(arguments: argparse.Namespace, summaries: list[Summary], clock: Clock
         model=_as_spelled(arguments.model, (model for one in summaries for model in one.models)),
         project=_as_spelled(arguments.project, (one.project for one in summaries)),
         tag=arguments.tag,
+        private=arguments.private,
     )
 
 

@@ -87,7 +87,8 @@ def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock:
             return status
         chosen, near = choose(archive, arguments, clock)
         if not (chosen or (near and arguments.list)):
-            _say(labels("only_near" if near else "nothing_matches"))
+            is_private = not (arguments.private or archive.find())
+            _say(labels("only_near" if near else "only_private" if is_private else "nothing_matches"))
             return UNUSABLE
         if arguments.list:
             _list(chosen, options, clock)

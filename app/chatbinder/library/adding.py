@@ -25,14 +25,14 @@ class Addition:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._before = {key: entry.digest for key, entry in library.entries.items()}
+        self._before = {key: entry.digest for key, entry in library.entries.items() if not entry.summary.kind}
         self._repeats: Counter[tuple[str, str]] = Counter()
         self._met: set[str] = set()
         self.problems: list[Problem] = []
 
     @property
     def new(self) -> list[str]:
-        return [key for key in self._library.entries if key not in self._before]
+        return [key for key, one in self._library.summaries.items() if not (one.kind or key in self._before)]
 
     @property
     def changed(self) -> list[str]:
@@ -111,6 +111,8 @@ class Addition:
     def _take(self, found: Found, read: Read) -> None:
         library = self._library
         library.scanner.missed[found.reader.name].update(read.missed)
+        for part in read.private:
+            self._take(found, part)
         if read.bad_bytes:
             self._complain(Problem("bad_encoding", found.path))
         if read.entry is None:

@@ -60,6 +60,8 @@ class Library:
         self.resources = ExitStack()
         # Goes up with every change to what is listed or searched.
         self.revision = 0
+        # Whether the person has removed a conversation in this sitting.
+        self.is_pruned = False
         self._removed: set[str] = set()
         self._loose_files: set[bytes] = set()
         self.use(db or temporary_database(), kept)
@@ -228,6 +230,7 @@ class Library:
     def erase(self, key: str) -> None:
         """With all that the person added. Its words are gone once `searcher.index()` has run to its end."""
         project = self.entries[key].summary.project
+        self.is_pruned |= not self.entries[key].summary.kind
         self.remove(key)
         self.set_mark(key, UNMARKED)
         if project in self.projects and all(one.summary.project != project for one in self.entries.values()):
@@ -274,10 +277,8 @@ class Library:
 
     def unexported(self) -> list[str]:
         """What is new, or has grown, since it was last exported."""
-        marks = self.marks
-        return [
-            key for key, one in self.summaries.items() if marks.get(key, UNMARKED).exported != extent(one)
-        ]
+        chats = (one for one in self.summaries.values() if not one.kind)
+        return [one.key for one in chats if self.marks.get(one.key, UNMARKED).exported != extent(one)]
 
     def _list(self, entry: Entry, key: str) -> None:
         summary = entry.summary

@@ -42,6 +42,8 @@ class Summary:
     # When it last changed.
     updated: float | None = None
     tags: tuple[str, ...] = ()
+    # Of a private part of an account, such as "project". Empty for a chat.
+    kind: str = ""
 
 
 class Entry(Struct, array_like=True, gc=False):
@@ -123,6 +125,7 @@ def entry_of(conversation: Conversation, sources: tuple[str, ...]) -> tuple[Entr
         has_pictures=has_pictures,
         has_code=has_code,
         updated=updated,
+        kind=conversation.kind,
     )
     model = encode_model(conversation)
     digest = hashlib.sha1(_without_paths(model) if file_bytes else model, usedforsecurity=False).digest()

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import IO, cast
 
-from chatbinder.model import Conversation
 from chatbinder.options import Choice, Options
-from chatbinder.readers.shared.fields import as_dicts
+from chatbinder.readers.registry import SIGNED
 from chatbinder.writers.registry import FORMATS
 from worker.blobs import Blob, BlobStorageError, BlobStream
 from worker.calls import Call, Downloading, handler
@@ -29,18 +28,11 @@ class PatternError(ValueError):
     """The file name pattern names a field that does not exist."""
 
 
-def holds_signed_addresses(conversation: Conversation) -> bool:
-    """Whether writing it back as a raw array would repeat an attachment's storage key or signed address."""
-    originals = (message.original for message in conversation.messages.values() if message.original)
-    attachments = (entry for original in originals for entry in as_dicts(original.get("attachments")))
-    return any(entry.get("key") or entry.get("url") for entry in attachments)
-
-
 @handler
 async def signed(call: Call[None], keys: list[str]) -> bool:
     library = session.library
     for key in keys:
-        if library.summary(key).platform == "claudius" and holds_signed_addresses(library.load(key)):
+        if (is_signed := SIGNED.get(library.summary(key).platform)) and is_signed(library.load(key)):
             return True
         await call.checkpoint()
     return False
@@ -54,7 +46,8 @@ async def export(
     format: str,
     options: Options,
 ) -> Exported:
-    from chatbinder.bundle import DownloadSink, Export
+    from chatbinder.bundle import DownloadSink
+    from chatbinder.bundle.files import FILES, export_for
     from chatbinder.bundle.names import check_pattern
     from chatbinder.bundle.store import OutputError
 
@@ -65,7 +58,7 @@ async def export(
         raise PatternError(error) from None
     stream = BlobStream()
     sink = DownloadSink(cast(IO[bytes], stream), context.clock.local(context.now))
-    job = Export(session.library, keys, format, context, sink, choices, browser_clock)
+    job = export_for(format)(session.library, keys, format, context, sink, choices, browser_clock)
     try:
         await drive(call, job.steps(workers))
     except OutputError as error:
@@ -73,7 +66,8 @@ async def export(
             raise error.__cause__ from None
         raise
     name = sink.close()
-    media_type = "application/zip" if name and name.endswith(".zip") else FORMATS[format].media_type
+    own_type = "application/octet-stream" if format == FILES else FORMATS[format].media_type
+    media_type = "application/zip" if name and name.endswith(".zip") else own_type
     labels = context.labels
     outcomes = sorted(job.report.outcomes, key=lambda outcome: not outcome.has("failed"))
     told = Report.of(
@@ -81,6 +75,6 @@ async def export(
         for outcome in outcomes
     )
     file = stream.finish(media_type) if name else None
-    if file and not job.report.failed:
+    if file and not job.report.failed and format != FILES:
         session.library.note_exported(key for key in keys if choices.get(key, Choice()).only is None)
     return Exported(file, name or "", job.report.converted, job.report.failed, told)

@@ -30,7 +30,15 @@ def _recognises(value: Json) -> bool:
     return any(dig(node, "message", "author") for node in as_dict(value["mapping"]).values())
 
 
-READER = Reader("chatgpt", _recognises, read, wrapper="conversations", places=_PLACES, repeated_as="viewer", name_of=listed_name)
+READER = Reader(
+    "chatgpt",
+    _recognises,
+    read,
+    wrapper="conversations",
+    places=_PLACES,
+    repeated_as="viewer",
+    name_of=listed_name,
+)
 PRIVATE = Reader(
     "chatgpt-private",
     lambda value: "textdoc_type" in value,

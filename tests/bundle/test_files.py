@@ -88,7 +88,7 @@ def test_a_folder_is_kept_in_step_and_an_edited_file_is_not_overwritten(tmp_path
 
 def test_the_report_on_everything_accounts_for_every_member_in_a_few_lines():
     more = {f"file-p{number}.dat": png() for number in range(300)}
-    more |= {"chat.html": "<title>ChatGPT Data Export</title>", "__MACOSX/._a": b"\0", "odd.bin": b"\0\1\2"}
+    more |= {"chat.html": b"<title>ChatGPT Data Export</title>", "__MACOSX/._a": b"\0", "odd.bin": b"\0\1\2"}
     library = library_of(chatgpt_zip(more))
     files, report = export_all(library, "md")
     assert {members.fate: members.count for members in report.members} == {

@@ -21,6 +21,7 @@ export const UNFILTERED = {
   starred: false,
   has_pictures: false,
   has_code: false,
+  private: false,
 };
 
 const initial = () => ({
@@ -32,7 +33,7 @@ const initial = () => ({
   /** @type {Search} */
   query: { ...UNFILTERED, sort: "newest", best: true },
   /** What the list shows; `matched` counts near matches only if ticked; `complete` if it was made after reading ended. */
-  listed: { total: 0, matched: 0, filtered: false, complete: false },
+  listed: { total: 0, private: 0, matched: 0, filtered: false, complete: false },
   /** @type {ReadonlySet<string>} */
   ticked: new Set(),
   /** @type {string | null} The conversation in the preview. */

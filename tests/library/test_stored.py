@@ -102,10 +102,14 @@ def test_whatever_is_read_passes_the_checks_on_a_stored_model(sample):
 
 
 def test_pictures_reach_another_process_from_a_kept_and_from_a_dropped_library(path):
-    expected, _ = export_all(library_of(example_zip()), "md")
+    def written(library, jobs):
+        # The report accounts for the files that were opened.
+        return export_all(library, "md", jobs)[0] | {"chatbinder-report.txt": b""}
+
+    expected = written(library_of(example_zip()), 1)
     with opened(path) as library:
-        assert export_all(library, "md", jobs=2)[0] == expected
-    assert export_all(library_of(path), "md", jobs=2)[0] == expected
+        assert written(library, 2) == expected
+    assert written(library_of(path), 2) == expected
 
 
 def test_marks_outlast_a_newer_export_and_its_files_are_stored_once(path):

@@ -44,6 +44,8 @@ class Query:
     id: str | None = None
     # The dates then ask whether it was under way, from its start to its last change, rather than begun.
     active: bool = False
+    # Projects, memories and the like, in place of conversations.
+    private: bool = False
 
     @property
     def terms(self) -> tuple[bytes, ...]:
@@ -55,7 +57,8 @@ class Query:
         """Whether all but the text matches."""
         last = summary.date and max(summary.date, summary.updated or 0) if self.active else summary.date
         return (
-            (self.platform is None or summary.platform == self.platform)
+            bool(summary.kind) == self.private
+            and (self.platform is None or summary.platform == self.platform)
             and (self.model is None or self.model in summary.models)
             and (self.project is None or summary.project == self.project)
             and (self.since is None or (last is not None and last >= self.since))

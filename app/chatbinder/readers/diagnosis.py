@@ -56,10 +56,18 @@ def diagnose(drop: Drop, readings: list[Reading], readers: set[str]) -> list[Pro
 
 def unread_chats(readings: list[Reading]) -> list[Problem]:
     """The files and parts of an export that are named for conversations, and that no reader knows."""
-    files = [reading.candidate.file for reading in readings if reading.sketch and not reading.is_empty_list]
-    paths = [file.path for file in files if file.size > _BYTES_OF_AN_EMPTY_SHELL]
+    unread = (each for each in readings if each.sketch and not (each.is_empty_list or is_empty_shell(each)))
+    paths = [reading.candidate.file.path for reading in unread]
     places = (LAYOUT.unread_part(path) or LAYOUT.chats(path) for path in paths)
     return [Problem("unknown_chats", place) for place in dict.fromkeys(places) if place]
+
+
+def is_empty_shell(reading: Reading) -> bool:
+    """Such as {"chats": []}, where an export keeps conversations."""
+    file = reading.candidate.file
+    return file.size <= _BYTES_OF_AN_EMPTY_SHELL and bool(
+        LAYOUT.chats(file.path) or LAYOUT.unread_part(file.path)
+    )
 
 
 def unread_pages(readings: list[Reading]) -> list[Problem]:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from chatbinder.files import File
 from chatbinder.intake import kinds
 from chatbinder.intake.unpack import Drop, lies_under
+from chatbinder.readers.diagnosis import is_empty_shell
 from chatbinder.readers.records import Reading
 from chatbinder.readers.registry import LAYOUT
 
@@ -49,6 +50,6 @@ def _by_place(path: str, reading: Reading | None, upload_folders: set[str]) -> F
     is_picture_or_sound = kinds.is_media(path) and not path.lower().endswith(".pdf")
     if is_picture_or_sound or LAYOUT.upload(path) or LAYOUT.upload_beside_chats(path):
         return "media"
-    if reading and (reading.is_empty_list or reading.candidate.kind == "empty"):
+    if reading and (reading.is_empty_list or reading.candidate.kind == "empty" or is_empty_shell(reading)):
         return "empty"
     return "media" if lies_under(path, upload_folders) and not (reading and reading.reader) else "unknown"

@@ -2,6 +2,7 @@
 
 from chatbinder.files import File, FileIndex
 from chatbinder.intake.layout import Layout
+from chatbinder.model import Conversation
 from chatbinder.readers import (
     aistudio,
     chatgpt,
@@ -51,6 +52,10 @@ READERS: tuple[Reader, ...] = (
 LAYOUT = Layout([reader.places for reader in READERS])
 # By platform.
 SIGNED = {reader.name: reader.signed for reader in READERS if reader.signed}
+
+
+def holds_signed_addresses(conversation: Conversation) -> bool:
+    return conversation.platform in SIGNED and SIGNED[conversation.platform](conversation)
 
 
 def name_of(file: File, index: FileIndex) -> str:

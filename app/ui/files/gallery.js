@@ -37,7 +37,11 @@ const button = (label, onclick) => make("button", { type: "button", onclick }, t
 async function show(wanted) {
   const choices = Object.fromEntries(state.choices);
   const count = make("p", { id: "gallery-count", role: "status" }, t("files.looking"));
-  const filter = make("input", { type: "search", placeholder: t("files.filter"), ariaLabel: t("files.filter") });
+  const filter = make("input", {
+    type: "search",
+    placeholder: t("files.filter"),
+    ariaLabel: t("files.filter"),
+  });
   const kind = make("select", { ariaLabel: t("files.kind") }, new Option(t("files.all"), ""));
   kind.append(...KINDS.map((name) => new Option(t(`files.${name}s`), name)));
   const list = make("ul", {});
@@ -53,7 +57,15 @@ async function show(wanted) {
     { id: "gallery", ariaLabel: t("files.title") },
     make("header", {}, make("h2", {}, t("files.title")), filter, kind),
     list,
-    make("footer", {}, count, earlier, later, button("files.close", () => dialog.close()), saveAll),
+    make(
+      "footer",
+      {},
+      count,
+      earlier,
+      later,
+      button("files.close", () => dialog.close()),
+      saveAll,
+    ),
   );
   const listing = new AbortController();
   dialog.onclose = () => {
@@ -80,7 +92,8 @@ async function show(wanted) {
     const words = filter.value.trim().toLowerCase();
     const found = [...tiles.entries()].filter(
       ([, tile]) =>
-        (!kind.value || tile.kind === kind.value) && `${tile.name}\n${tile.title}`.toLowerCase().includes(words),
+        (!kind.value || tile.kind === kind.value) &&
+        `${tile.name}\n${tile.title}`.toLowerCase().includes(words),
     );
     start = from < found.length ? Math.max(0, from) : start * Number(from > 0);
     const shown = found.slice(start, start + TILES_AT_ONCE);

@@ -41,7 +41,11 @@ export function drawTile({ kind, name, size, key, title }, index, open) {
   const button = make("button", { type: "button", title: label, ariaLabel: label, onclick }, face);
   button.append(make("bdi", {}, shown));
   const origin = key
-    ? make("button", { type: "button", className: "link", onclick: () => open(key) }, title || t("files.chat"))
+    ? make(
+        "button",
+        { type: "button", className: "link", onclick: () => open(key) },
+        title || t("files.chat"),
+      )
     : make("span", {}, t("files.unnamed"));
   return make("li", {}, button, make("small", {}, origin, make("span", {}, spellSize(size))));
 }

@@ -42,7 +42,7 @@ export function setUpList() {
     ["listed"],
     () =>
       state.listed.total ||
-      draw({ total: 0, matched: 0, full: 0, near: 0, complete: true, start: 0, rows: [] }),
+      draw({ total: 0, private: 0, matched: 0, full: 0, near: 0, complete: true, start: 0, rows: [] }),
   );
   watch(["ticked"], () => size.near && refresh());
   watch(["ticked", "open"], drawStates);
@@ -94,9 +94,15 @@ const refresh = latestOnly(async () => {
     if (query !== state.query) return;
     view.ariaBusy = "false";
     const complete = !reading && !state.reading && revision === state.revision;
-    const listed = { total: listing.total, matched: listing.matched, filtered: isFiltered(query), complete };
+    const listed = {
+      total: listing.total,
+      private: listing.private,
+      matched: listing.matched,
+      filtered: isFiltered(query),
+      complete,
+    };
     draw(listing);
-    const isLone = complete && !state.listed.complete && listing.total === 1;
+    const isLone = complete && !state.listed.complete && listing.total - listing.private === 1;
     if (JSON.stringify(listed) !== JSON.stringify(state.listed)) update({ listed });
     // An overview of one conversation would say nothing.
     if (isLone && listing.rows.length) update({ open: listing.rows[0].key });

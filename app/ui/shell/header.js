@@ -38,10 +38,10 @@ function closeAll() {
 /** Scripts read this line, so its numbers are plain digits; docs/page.md gives the contract. */
 function drawStatus() {
   const { total, matched, filtered, complete } = state.listed;
-  const values = { count: String(total), matched: String(matched) };
+  const values = { count: String(total - state.listed.private), matched: String(matched) };
   const counted = complete && !state.reading;
   const text = counted
-    ? t(filtered ? "status.some" : "status.all", values)
+    ? t(state.query.private ? "status.private" : filtered ? "status.some" : "status.all", values)
     : state.reading
       ? t("status.reading")
       : "";

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import IO, cast
 
 from chatbinder.options import Choice, Options
-from chatbinder.readers.registry import SIGNED
+from chatbinder.readers.registry import SIGNED, holds_signed_addresses
 from chatbinder.writers.registry import FORMATS
 from worker.blobs import Blob, BlobStorageError, BlobStream
 from worker.calls import Call, Downloading, handler
 from worker.clock import browser_clock
 from worker.driving import drive
+from worker.numbering import numbering
 from worker.pool import workers
 from worker.reports import Advancing, Report
 from worker.session import session
@@ -32,7 +33,7 @@ class PatternError(ValueError):
 async def signed(call: Call[None], keys: list[str]) -> bool:
     library = session.library
     for key in keys:
-        if (is_signed := SIGNED.get(library.summary(key).platform)) and is_signed(library.load(key)):
+        if library.summary(key).platform in SIGNED and holds_signed_addresses(library.load(key)):
             return True
         await call.checkpoint()
     return False
@@ -58,7 +59,9 @@ async def export(
         raise PatternError(error) from None
     stream = BlobStream()
     sink = DownloadSink(cast(IO[bytes], stream), context.clock.local(context.now))
-    job = export_for(format)(session.library, keys, format, context, sink, choices, browser_clock)
+    job = export_for(format)(
+        session.library, keys, format, context, sink, choices, browser_clock, numbering.numbers
+    )
     try:
         await drive(call, job.steps(workers))
     except OutputError as error:

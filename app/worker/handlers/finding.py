@@ -42,6 +42,7 @@ class Search:
     starred: bool
     has_pictures: bool
     has_code: bool
+    private: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,8 @@ class Listing:
     complete: bool
     start: int
     rows: list[Row]
+    # How many of the `total` are projects, memories and the like.
+    private: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +108,11 @@ def _query(search: Search, locale: Locale) -> Query:
     return Query(**fields)
 
 
+def _private() -> list[Summary]:
+    library = session.library
+    return session.keep("private", library.revision, lambda: library.find(Query(private=True)))
+
+
 def _listed(search: Search, locale: Locale) -> Results:
     return results_of("listed", _query(search, locale), search.best)
 
@@ -121,7 +129,8 @@ async def find(
         first = max(0, min(start, len(found) - count))
         rows = [_row(summary, results.hits.get(summary.key)) for summary in found[first : first + count]]
         matched = full + sum(summary.key in ticked for summary in found[full:])
-        return Listing(len(session.library), matched, full, len(found) - full, results.complete, first, rows)
+        total, near = len(session.library), len(found) - full
+        return Listing(total, matched, full, near, results.complete, first, rows, len(_private()))
 
     await results.full_matches()
     if results.full < start + count:
@@ -147,7 +156,7 @@ async def in_order(call: Call[None], keys: frozenset[str], query: Search, locale
     if query.best and query.text.strip():
         await (results := _listed(query, locale)).finish()
         ranked = results.summaries
-    every = (summary.key for summary in [*ranked, *filtered(Query(sort=query.sort))])
+    every = (summary.key for summary in [*ranked, *filtered(Query(sort=query.sort)), *_private()])
     return list(dict.fromkeys(filter(keys.__contains__, every)))
 
 
@@ -171,7 +180,7 @@ async def overview(call: Call[None], query: Search, locale: Locale) -> Overview:
     def tallies(counts: dict[str, int], names: dict[str, str]) -> list[Tally]:
         return [Tally(value, names.get(value, value), count) for value, count in counts.items()]
 
-    found = await results_of("counted", Query(text=query.text)).full_matches()
+    found = await results_of("counted", Query(text=query.text, private=query.private)).full_matches()
     totals = overview_of(found, locale.clock, _query(query, locale))
     others = (tallies(counts, {}) for counts in (totals.models, totals.projects, totals.tags))
     return Overview(totals.months, tallies(totals.platforms, PLATFORM_NAMES), *others)

@@ -12,6 +12,7 @@ from msgspec import structs
 from chatbinder.library.summary import words_of
 from chatbinder.model import Artifact, Conversation, Message, Part, Role, Text, Thinking, ToolCall
 from chatbinder.options import Choice, Options
+from chatbinder.readers.registry import holds_signed_addresses
 from chatbinder.titles import short_title
 from chatbinder.transcript import survey
 from chatbinder.transcript.branches import Branches, shown_branch
@@ -22,7 +23,6 @@ from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context
 from worker.calls import Call, handler
 from worker.diagrams import draw_for_preview
-from worker.handlers.exporting import holds_signed_addresses
 from worker.handlers.reviewing import as_exported
 from worker.html_events import Tag
 from worker.marking import Stretch, wrap

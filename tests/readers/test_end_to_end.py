@@ -51,7 +51,7 @@ MEMORIES = {"conversations_memory": "Keeps bees."}
 def test_claudes_projects_and_memories_are_accepted_in_both_shapes(side_files):
     chat = {"uuid": "c", "project_uuid": UUID, "chat_messages": [{"sender": "human", "text": "Beds?"}]}
     reading = read_zip(side_files | {"conversations.json": [chat]})
-    (conversation,) = reading.conversations
+    (conversation,) = (each for each in reading.conversations if not each.kind)
     assert (conversation.project, conversation.instructions, reading.problems) == (
         "Garden",
         "Use metres.",

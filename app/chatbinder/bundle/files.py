@@ -89,11 +89,11 @@ class FilesExport(Export):
         if self._unnamed.files or self._unnamed.notices:
             self.report.outcomes.append(self._unnamed)
 
-    def _save_report(self) -> Steps[None]:
+    def save_report(self, always: bool = False) -> Steps[None]:
         """There is no index: the folders are one."""
         saved = sum(len(outcome.files) for outcome in self.report.outcomes)
         self.report.saved = saved
-        if saved > 1 and len(self.report.outcomes) > 1:
+        if always or (saved > 1 and len(self.report.outcomes) > 1):
             text = self._report_text()
             yield from self._store.put(
                 Draft(self._subjects.whole(REPORT, text), REPORT, ".txt", [text.encode()])

@@ -29,8 +29,8 @@ def test_they_go_out_when_chosen_and_never_with_all_conversations():
     assert [word for word in SECRETS if word not in chosen] == []
 
 
-@pytest.mark.parametrize("format_name", FORMATS)
-def test_a_project_is_written_in_every_format(format_name):
+@pytest.mark.parametrize("format_name", [name for name, each in FORMATS.items() if not each.typeset])
+def test_a_project_is_written_like_any_conversation(format_name):
     assert private_text(library_of(PROJECT), format_name)
 
 

@@ -20,7 +20,7 @@ from worker.session import session
 from worker.storage import open_database
 
 # With its index, a library takes about this many bytes for each one of its models.
-_ROOM_PER_BYTE = 2
+_ROOM_PER_BYTE = 3
 
 
 @dataclass(frozen=True, slots=True)

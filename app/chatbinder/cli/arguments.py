@@ -138,9 +138,12 @@ def _count(text: str) -> int:
 
 def _contents(path: str) -> bytes:
     try:
-        return Path(path).read_bytes()
+        data = Path(path).read_bytes()
     except OSError as error:
         raise argparse.ArgumentTypeError(f"{path}: {error.strerror}") from None
+    if not data:
+        raise argparse.ArgumentTypeError(f"{path}: the file is empty")
+    return data
 
 
 def _period(text: str) -> tuple[str, str]:

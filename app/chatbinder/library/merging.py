@@ -22,12 +22,10 @@ _GUESSED = Notice("guessed_grouping")
 
 def merged(held: Conversation, new: Conversation, is_log: bool) -> Conversation:
     """The newer copy gives the title and the branch shown. A log's copies are stretches of one line."""
+    if held.kind and new.current in held.messages:
+        return newer_state(held, new)
     other, lead = sorted([held, new], key=_freshness)
-    if lead.kind and lead.current in other.messages:
-        # Two states of a private part are not mixed: one that is read again may have found a name.
-        result = replace(new if _freshness(held)[:3] == _freshness(new)[:3] else lead)
-        result.messages, result.current = held.messages | new.messages | result.messages, lead.current
-    elif is_log and _is_line(held) and _is_line(new):
+    if is_log and _is_line(held) and _is_line(new):
         result = _relined(lead, _in_one_line(lead, other, other is new))
     else:
         result = replace(lead, messages=_in_one_tree(lead, other, other is new))
@@ -40,6 +38,13 @@ def merged(held: Conversation, new: Conversation, is_log: bool) -> Conversation:
     result.url, result.project = lead.url or other.url, lead.project or other.project
     result.instructions = lead.instructions or other.instructions
     return result
+
+
+def newer_state(held: Conversation, new: Conversation) -> Conversation:
+    """Of a private part, whose states are not mixed. On a tie the new one may have found a project's name."""
+    other, lead = (new, held) if (held.updated or 0) > (new.updated or 0) else (held, new)
+    created = min(filter(None, [held.created, new.created]), default=None)
+    return replace(lead, messages=other.messages | lead.messages, created=created)
 
 
 def prompt_marks(conversation: Conversation) -> dict[str, bytes]:

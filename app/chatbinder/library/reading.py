@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from chatbinder.intake.json_cursor import decode_leniently
 from chatbinder.jobs import Host
-from chatbinder.library.merging import merged, prompt_marks
+from chatbinder.library.merging import newer_state, prompt_marks
 from chatbinder.library.summary import Entry, entry_of, text_of
 from chatbinder.model import Conversation, Notice, Progress
 from chatbinder.readers.reader import Found, Json, Origin
@@ -50,8 +50,7 @@ def read_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
         reads.append(_read(reader, origin := Origin(path, host.files), raw))
         reads[-1].missed = host.files.take_misses()
         for part in origin.private:
-            held = private.get((path, part.id))
-            private[path, part.id] = merged(held, part, is_log=False) if held else part
+            private[path, part.id] = newer_state(private.get((path, part.id), part), part)
         yield Progress(len(reads), len(records))
     for (path, _), part in private.items():
         reads[-1].private.append(Read(*entry_of(part, (path,))))

@@ -1,6 +1,7 @@
 """Memories, custom instructions, and the canvases in textdocs/. No real file of the two formats was seen."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from chatbinder.files import File
 from chatbinder.model import Artifact, Conversation, Text
@@ -16,15 +17,19 @@ _BOOKKEEPING = ("id", "_at", "time", "timestamp", "type", "status")
 
 def met_in(chat: Conversation, memories: str) -> Iterator[Conversation]:
     """What the app handed to the model at the start of a chat, as it stood then."""
-    when = chat.created
     if text := chat.instructions:
-        id_, parts = id_from(None, text).removeprefix("0-"), [Text(text)]
-        yield private_part("chatgpt", "instructions", id_, "Custom instructions", parts, created=when)
+        yield _as_of(chat, "instructions", _id_of(text), "Custom instructions", text)
     if memories:
-        parts = [Text(memories)]
-        yield private_part(
-            "chatgpt", "memory", "saved", "Saved memories", parts, created=when, keeps_versions=False
-        )
+        yield _as_of(chat, "memory", "saved", "Saved memories", memories)
+
+
+def _as_of(chat: Conversation, kind: str, id_: str, title: str, text: str) -> Conversation:
+    return private_part("chatgpt", kind, id_, title, [Text(text)], created=chat.created, keeps_versions=False)
+
+
+@lru_cache(maxsize=16)
+def _id_of(text: str) -> str:
+    return id_from(None, text).removeprefix("0-")
 
 
 def record_in(file: File) -> Json | None:
@@ -52,7 +57,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     return private_part(
         "chatgpt",
         "canvas",
-        as_str(record.get("textdoc_id") or record.get("id")) or id_from(None, canvas.text),
+        as_str(record.get("textdoc_id") or record.get("id")) or _id_of(canvas.text),
         title,
         [canvas],
         created=parse_time(record.get("created_at") or record.get("create_time")),

@@ -21,8 +21,8 @@ def private_part(
     keeps_versions: bool = True,
 ) -> Conversation:
     """Where it `keeps_versions`, each differing copy is a branch. Otherwise the newest replaces the rest."""
-    words = "".join(part.text for part in parts if isinstance(part, Text | Artifact))
-    message = Message(id_from(None, words) if keeps_versions else kind, "assistant", list(parts))
+    texts = (part.text for part in parts if isinstance(part, Text | Artifact))
+    message = Message(id_from(None, "".join(texts)) if keeps_versions else kind, "assistant", list(parts))
     key = f"{kind}-{id_}" if id_ else kind
     messages = {message.id: message}
     return Conversation(platform, key, title, messages, message.id, created, updated or created, kind=kind)

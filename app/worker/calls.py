@@ -39,6 +39,14 @@ class Downloading:
     total: int
 
 
+@dataclasses.dataclass(slots=True)
+class Directory:
+    """A FileSystemDirectoryHandle, which the page's type checker knows by its `kind`."""
+
+    kind: Literal["directory"]
+    handle: Any = dataclasses.field(init=False)
+
+
 class Call(Generic[Event]):
     """One request from the page, as its handler sees it. A `Call[None]` emits no events."""
 
@@ -145,6 +153,10 @@ class Dispatcher:
             if "$blob" not in entry:
                 return entry
             handle = blobs[entry["$blob"]]
+            if getattr(handle, "kind", "") == "directory":
+                directory = Directory("directory")
+                directory.handle = handle
+                return directory
             return Buffer(handle.to_bytes()) if isinstance(handle, JsBuffer) else Blob(handle).as_file()
 
         body = json.loads(text, object_hook=revive if len(blobs) else None)

@@ -19,6 +19,9 @@ class WaitingFolder(dict):
         yield (pending := Pending())
         assert pending.done()
 
+    def allowed(self, path):
+        return path
+
     def lock(self):
         yield from self._wait()
 

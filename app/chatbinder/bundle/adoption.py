@@ -29,6 +29,9 @@ def judge(old: bytes, new: bytes, *, stamped: bool, is_about_it: bool, turns_ahe
     """`is_about_it` if its name or the index ties it to the conversation; the index also counts its turns."""
     if _timeless(old) == _timeless(new):
         return "same"
+    # A browser makes a file before it fills it, so a tab that was closed may have left an empty one.
+    if not old:
+        return "replace"
     # Two formats share the extension of JSON.
     if {old[:1], new[:1]} == {b"{", b"["}:
         return "foreign"

@@ -63,9 +63,6 @@ class Binding(Filing):
         for group in sorted(self._parts):
             part = self._parts.pop(group)
             yield from self._close(group, part, is_alone=part.number == 1)
-
-    def retire(self) -> Steps[None]:
-        """Removes the earlier run's files that this one has no use for."""
         if self._written:
             yield from self.store.retire(self._series.parts_but(self._written))
 

@@ -12,8 +12,21 @@ from chatbinder.bundle.store import Draft, Store, at_once
 from chatbinder.bundle.subjects import Subject, Subjects
 from chatbinder.library import Library
 from chatbinder.model import Progress
+from chatbinder.options import Options
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context
+
+# Below this, a context file's headings leave no room for its text.
+_FEWEST_WORDS = 50
+
+
+class WordLimitError(ValueError):
+    pass
+
+
+def check_word_limit(options: Options) -> None:
+    if options.context and options.max_words < _FEWEST_WORDS:
+        raise WordLimitError(f"--max-words takes a number from {_FEWEST_WORDS} up")
 
 
 @dataclass

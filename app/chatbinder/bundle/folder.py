@@ -52,6 +52,9 @@ class FolderSink:
         self._made: set[str] = set()
         self._lock: int | None = None
 
+    def allowed(self, path: str) -> str:
+        return path
+
     def lock(self) -> Steps[None]:
         """The system lets go when the process ends, so a lock is never stale."""
         self._make("")

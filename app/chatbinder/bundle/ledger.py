@@ -102,7 +102,7 @@ class Ledger:
         if len(present) < len(record.files) and record.kind != "note":
             record.state = ""
         record.files = present
-        if present or record.kind == "note":
+        if present or record.kind in ("note", "series"):
             self.add(record)
 
     def _from_index(self) -> Steps[list[Record]]:

@@ -68,6 +68,9 @@ class Record(Struct, omit_defaults=True, gc=False):
     sums: dict[str, str] = {}
     # Of a note: hashes of the properties as they were written, by name.
     properties: dict[str, str] = {}
+    # Of a series: hashes of its conversations, and the time up to which any others were passed over.
+    members: list[str] = []
+    horizon: float = 0
 
     @property
     def paths(self) -> list[str]:

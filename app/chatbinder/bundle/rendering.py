@@ -15,7 +15,7 @@ from chatbinder.library.reading import failure_notice
 from chatbinder.locales import Labels
 from chatbinder.model import Conversation, FileRef, Notice, Progress, decode_model
 from chatbinder.options import Choice, Options
-from chatbinder.transcript import Redactor, Value, survey, transcribe
+from chatbinder.transcript import Redactor, Value, combined, survey, transcribe
 from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.turns import SourceFile, Transcript
 from chatbinder.writers.diagrams.drawing import draw_diagrams
@@ -31,6 +31,8 @@ class Item(Struct, array_like=True):
     model: bytes
     choice: Choice | None = None
     source_files: list[SourceFile] = []
+    # The library's own, for a note.
+    tags: tuple[str, ...] = ()
 
 
 class Order(Struct, array_like=True):
@@ -42,6 +44,16 @@ class Order(Struct, array_like=True):
     numbers: dict[str, str] = {}
     # Side files whose usual name is taken in the folder.
     renamed: dict[str, str] = {}
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether conversations are rendered one by one, and then bound into a few files."""
+        return self.options.context or (self.options.combine and self.format == "jsonl")
+
+    @property
+    def combines(self) -> bool:
+        """Whether a task's conversations make one document."""
+        return self.options.combine and not self.is_bound
 
 
 class Document(Struct, array_like=True):
@@ -80,13 +92,19 @@ def survey_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
     for item in order.items:
         try:
             conversation = decode_model(item.model)
-            surveys.append(
-                survey(conversation, order.options, item.choice, host.files.resolve, side_files=side_files)
-            )
+            values = survey(conversation, order.options, item.choice, host.files.resolve, side_files=side_files)
+            surveys.append(combined([values, _values_in(item.tags, order.options)]) if item.tags else values)
         except Exception:  # Rendering fails the same way, and reports it.
             surveys.append([])
         yield Progress(len(surveys), len(order.items))
     return msgspec.msgpack.encode(surveys)
+
+
+def _values_in(tags: tuple[str, ...], options: Options) -> list[Value]:
+    redactor = Redactor(options.redact_words, options.spare)
+    for tag in tags:
+        redactor.text(tag)
+    return redactor.values
 
 
 def render_job(task: bytes, host: Host) -> Generator[Need | Progress, None, bytes]:
@@ -104,6 +122,8 @@ class _Rendering:
         self._order, self._format = order, FORMATS[order.format]
         if options.notes:
             self._format = replace(self._format, writer="notes:NoteWriter")
+        elif options.context:
+            self._format = replace(self._format, writer="context:ContextWriter")
         self._redactor = Redactor(options.redact_words, options.spare, order.numbers)
         self._context = Context(
             options,
@@ -120,7 +140,7 @@ class _Rendering:
         self.result = Rendered(renamed=order.renamed)
 
     def steps(self) -> Iterator[Need | Progress]:
-        items, combine = self._order.items, self._order.options.combine
+        items, combine = self._order.items, self._order.combines
         writer: Writer | None = None
         for number, item in enumerate(items):
             if transcript := self._transcribe(item):
@@ -169,6 +189,8 @@ class _Rendering:
         if not context.options.combine:
             untitled = context.labels("untitled")
             self.result.stems[-1] = stem_for(transcript, item.key, context.options, context.clock, untitled)
+        if item.tags:
+            transcript.tags = list(map(self._said, item.tags))
         if context.options.notes and transcript.id != conversation.id:
             # A note is found by its id, and a placeholder may be another's next time.
             transcript.id = fingerprint(item.key)
@@ -194,7 +216,7 @@ class _Rendering:
                 outcomes[number].notices.append(Notice("failed", self._said(failure_notice(error).detail)))
             return False
         for data in files:
-            begun = self._waiting if self._order.options.combine else numbers
+            begun = self._waiting if self._order.combines else numbers
             self.result.documents.append(Document(data, list(begun)))
             self._waiting.clear()
         if notices:

@@ -35,6 +35,9 @@ class Folder(Protocol):
     # Whether to replace files that Chatbinder did not write.
     overwrite: bool
 
+    def allowed(self, path: str) -> str:
+        """A path that we made, or the nearest one that this folder can have."""
+
     def lock(self) -> Steps[None]:
         """Waits until no other export is writing here."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from chatbinder.bundle.manifest import Listed, Row, Saved
+from chatbinder.bundle.manifest import Listed, Record, Row, Saved
 from chatbinder.bundle.names import name_key
 from chatbinder.bundle.report import Outcome
 from chatbinder.bundle.sinks import Sink, Steps, T
@@ -44,6 +44,7 @@ class Store:
     is_folder = False
     # Whether an earlier export left anything here.
     has_earlier = False
+    overwrite = False
 
     def __init__(self, context: Context) -> None:
         self._options, self._labels, self._clock = context.options, context.labels, context.clock
@@ -71,6 +72,20 @@ class Store:
 
     def holds(self, name: str) -> bool:
         return False
+
+    def allowed(self, path: str) -> str:
+        return path
+
+    def records(self, prefix: str) -> list[Record]:
+        """Those whose `what` begins so."""
+        return []
+
+    def note(self, record: Record) -> None:
+        """Keeps a record that has no files."""
+
+    def retire(self, records: list[Record]) -> Steps[None]:
+        """Removes these documents, unless they were edited."""
+        return at_once(None)
 
     def is_unique(self, path: str) -> bool:
         """Whether its name alone is known to find it, in whichever subfolder."""

@@ -2,7 +2,7 @@
  * The page's end of the message protocol; app/worker/calls.py is the worker's.
  *
  * A message is [kind, number, JSON text, Blobs], and {"$blob": n} in the text stands for the nth Blob.
- * An ArrayBuffer may take a Blob's place.
+ * An ArrayBuffer or a folder's handle may take a Blob's place.
  * To the worker: "call", "cancel", and "loaded" (an asset). From it: "ready", "event", "result", "error",
  * "load" (asks for an asset), and the bare strings "died" and "crowded" (Blob storage is full).
  */
@@ -124,10 +124,10 @@ class Connection {
    * @param {unknown} body
    */
   send(kind, number, body) {
-    /** @type {(Blob | ArrayBuffer)[]} */
+    /** @type {(Blob | ArrayBuffer | FileSystemHandle)[]} */
     const blobs = [];
     const text = JSON.stringify(body, (_, value) =>
-      value instanceof Blob || value instanceof ArrayBuffer ? { $blob: blobs.push(value) - 1 } : value,
+      isCarried(value) ? { $blob: blobs.push(value) - 1 } : value,
     );
     const transfer = blobs.filter((blob) => blob instanceof ArrayBuffer);
     this.port.postMessage([kind, number, text, blobs], transfer);
@@ -172,6 +172,14 @@ class Connection {
       this.send("loaded", ticket, { error: `${name} could not be downloaded (${error})` });
     }
   }
+}
+
+/**
+ * Not every browser has handles.
+ * @param {unknown} value
+ */
+function isCarried(value) {
+  return [Blob, ArrayBuffer, globalThis.FileSystemHandle].some((kind) => kind && value instanceof kind);
 }
 
 /** Frees the room of earlier downloads, as `_collect_blobs` in app/worker/blobs.py does in the worker. */

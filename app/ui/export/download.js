@@ -9,7 +9,7 @@ import { state, update, watch } from "../state.js";
 import { t } from "../words.js";
 
 /**
- * @import {Choice, Exported, Options} from "../protocol.js"
+ * @import {Choice, Exported, Methods, Options, Report} from "../protocol.js"
  * @typedef {{format: string, choices: Record<string, Choice>, options: Options}} Order
  */
 
@@ -32,44 +32,46 @@ export async function download(keys, format, choices, overrides) {
 }
 
 /**
- * @param {string[] | Promise<string[]>} wanted
- * @param {Order} order
- * @param {{number: number, later: string[]}} [batch] Its number, and the conversations that come after it.
- * @returns {Promise<boolean>} Whether the job ran to its end.
+ * @param {FileSystemDirectoryHandle} folder
+ * @param {Promise<string[]>} keys
+ * @param {string} format
+ * @param {Record<string, Choice>} choices
  */
-async function run(wanted, order, batch) {
+export async function saveInto(folder, keys, format, choices) {
+  dismiss("batches");
+  await asJob(async (watching) => {
+    const order = { folder, format, choices, options: options(), keys: await keys };
+    const { converted, failed, changes, report } = await ask("save_into", order, watching);
+    const done = converted ? `${t("folder.done", { count: converted, name: folder.name })} ${changes}` : "";
+    tell(done, failed, report);
+  }, explain);
+}
+
+/**
+ * @template T
+ * @param {(watching: {signal: AbortSignal, onEvent: (event: Methods["export"][2]) => void}) => Promise<T>} work
+ * @param {(error: unknown, reached: number) => T} fail
+ */
+async function asJob(work, fail) {
   const job = new Job(t("export.preparing"));
   const focused = document.activeElement;
   dismiss("export");
   URL.revokeObjectURL(address);
   update({ exporting: true });
   whenDownloading((done, total) => job.show(t("export.fetching"), { done, total }));
-  let [keys, reached] = [/** @type {string[]} */ ([]), 0];
+  let reached = 0;
   try {
-    keys = await wanted;
-    const exported = await ask(
-      "export",
-      { keys, ...order },
-      {
-        signal: job.signal,
-        onEvent(event) {
-          if (event.type === "download") return job.show(t("export.fetching"), event);
-          reached = event.done;
-          job.show(t("export.progress", event), event.total > 1 ? event : undefined);
-        },
+    return await work({
+      signal: job.signal,
+      onEvent(event) {
+        if (event.type === "download") return job.show(t("export.fetching"), event);
+        reached = event.done;
+        job.show(t("export.progress", event), event.total > 1 ? event : undefined);
       },
-    );
-    deliver(exported, batch?.number);
-    return true;
+    });
   } catch (error) {
     if (job.signal.aborted) await restartIfHeldUp();
-    const tooLarge = isDeath(error) || nameOf(error) === "BlobStorageError";
-    if (tooLarge && keys.length > 1) {
-      const size = Math.max(1, Math.floor((reached || keys.length) / 2));
-      offerBatch([...keys, ...(batch?.later ?? [])], order, size, batch?.number ?? 1, t("batch.needed"));
-    } else if (tooLarge) notify("export", { text: t("export.too_large"), trouble: true });
-    else explain(error);
-    return tooLarge && keys.length === 1;
+    return fail(error, reached);
   } finally {
     job.end();
     update({ exporting: false });
@@ -79,16 +81,46 @@ async function run(wanted, order, batch) {
   }
 }
 
+/**
+ * @param {string[] | Promise<string[]>} wanted
+ * @param {Order} order
+ * @param {{number: number, later: string[]}} [batch] Its number, and the conversations that come after it.
+ * @returns {Promise<boolean>} Whether the job ran to its end.
+ */
+function run(wanted, order, batch) {
+  /** @type {string[]} */
+  let keys = [];
+  return asJob(
+    async (watching) => {
+      keys = await wanted;
+      deliver(await ask("export", { keys, ...order }, watching), batch?.number);
+      return true;
+    },
+    (error, reached) => {
+      const tooLarge = isDeath(error) || nameOf(error) === "BlobStorageError";
+      if (tooLarge && keys.length > 1) {
+        const size = Math.max(1, Math.floor((reached || keys.length) / 2));
+        offerBatch([...keys, ...(batch?.later ?? [])], order, size, batch?.number ?? 1, t("batch.needed"));
+      } else if (tooLarge) notify("export", { text: t("export.too_large"), trouble: true });
+      else explain(error);
+      return tooLarge && keys.length === 1;
+    },
+  );
+}
+
 /** @param {unknown} error */
 function explain(error) {
   const name = nameOf(error);
   const key = {
     DownloadError: "export.offline",
     PatternError: "export.pattern",
+    PermissionError: "folder.refused",
+    OutputError: "folder.failed",
+    WordLimitError: "context.too_few",
     UnavailableError: "export.absent",
   }[name];
   if (name === "AbortError") toast(t("export.cancelled"));
-  else if (key) notify("export", { text: t(key), trouble: true });
+  else if (key) notify("export", { text: t(key, { detail: Object(error).message }), trouble: true });
   else reportFailure(error);
 }
 
@@ -102,11 +134,20 @@ function deliver({ file, name, converted, failed, report }, batch) {
     address = URL.createObjectURL(file);
     make("a", { href: address, download: saved }).click();
   }
-  const sentences = [file ? t("export.done", { count: converted, name: saved }) : t("export.nothing")];
+  tell(file ? t("export.done", { count: converted, name: saved }) : "", failed, report);
+}
+
+/**
+ * @param {string} done Empty if nothing was exported.
+ * @param {number} failed
+ * @param {Report} report
+ */
+function tell(done, failed, report) {
+  const sentences = [done || t("export.nothing")];
   if (failed) sentences.push(t("export.failed", { count: failed }));
   const details = foldedReport(t("report.title"), report);
-  if (details && !file) details.open = true;
-  notify("export", { text: sentences.join(" "), trouble: !file || failed > 0, extras: [details] });
+  if (details && !done) details.open = true;
+  notify("export", { text: sentences.join(" "), trouble: !done || failed > 0, extras: [details] });
 }
 
 /**

@@ -18,7 +18,7 @@ _SCALAR = re.compile(
 )
 _MARKS_VALUE = re.compile(r"(\w+)-(\d{1,12})")
 # These follow the conversation for as long as the person leaves them as they were written.
-_KEPT_TRUE = ("updated", "models", "project")
+_KEPT_TRUE = ("updated", "models", "project", "tags")
 _WORD = re.compile(r"[^\W_]+")
 
 

@@ -23,6 +23,13 @@ from chatbinder.writers.writer import Context
 _TAG = "ai-chat"
 # JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render the block.
 _NOT_IN_YAML = re.compile("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_NOT_IN_TAGS = re.compile(r"(?:\s|[^\w/\x80-\U0010ffff])+")
+
+
+def _as_tag(text: str) -> str:
+    """Obsidian's tags have no spaces or punctuation, and are more than digits."""
+    tag = _NOT_IN_TAGS.sub("-", text).strip("-/")
+    return f"_{tag}" if tag.isdecimal() else tag
 
 
 class NoteWriter:
@@ -61,11 +68,12 @@ class NoteWriter:
     def _properties(self, transcript: Transcript, title: str) -> dict[str, str]:
         timed = self._context.options.times
         platform_tag = re.sub(r"\W+", "-", transcript.platform).strip("-")
+        tags = [f"{_TAG}/{platform_tag}" if platform_tag else _TAG, *map(_as_tag, transcript.tags)]
         values = {
             "id": transcript.id,
             "title": inert_unescaped(title),
             "aliases": [inert_unescaped(title)],
-            "tags": [f"{_TAG}/{platform_tag}" if platform_tag else _TAG],
+            "tags": list(dict.fromkeys(filter(None, tags))),
             "platform": inert_unescaped(transcript.platform),
             "project": inert_unescaped(one_line(transcript.project)),
             "models": list(map(inert_unescaped, transcript.models)),

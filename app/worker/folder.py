@@ -24,7 +24,7 @@ _SHORTCUT = re.compile(r"\.(?=(?:lnk|scf|url)$)", re.IGNORECASE)
 
 
 class PickedFolder:
-    """A `Folder`. The browser cannot set a file's time, so nothing is stamped and the manifest's hashes decide."""
+    """A `Folder`. The browser cannot set a file's time, so the manifest's hashes alone decide."""
 
     overwrite = False
 
@@ -133,7 +133,7 @@ class PickedFolder:
         return data
 
     async def _write(self, path: str, file: File) -> None:
-        """The browser writes to a file of its own, which takes the place of ours when the stream is closed."""
+        """The browser writes to a file of its own, which replaces ours when the stream is closed."""
         below, _, name = path.rpartition("/")
         folder = await self._folder(below, create=True)
         handle, stream = await folder.getFileHandle(name, create=True), None

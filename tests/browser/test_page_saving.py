@@ -50,8 +50,8 @@ def page(shared_page, site, request):
 
 def remember(page, **settings):
     script = """async settings => {
-        const loaded = performance.getEntriesByType("resource").find(({name}) => name.endsWith("/settings.js"));
-        (await import(loaded.name)).remember(settings);
+        const loaded = performance.getEntriesByType("resource").map(({name}) => name);
+        (await import(loaded.find(name => name.endsWith("/settings.js")))).remember(settings);
     }"""
     page.evaluate(script, settings)
 
@@ -71,7 +71,9 @@ def on_disk(out):
     return {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize(("to", "options"), [("docx", {}), ("md", {"notes": True, "name_pattern": "a/{title}"})])
+@pytest.mark.parametrize(
+    ("to", "options"), [("docx", {}), ("md", {"notes": True, "name_pattern": "a/{title}"})]
+)
 def test_the_page_and_the_command_take_turns_without_copies(page, tmp_path, to, options):
     page.evaluate("name => { window.picked = name; }", to)
     remember(page, **options)

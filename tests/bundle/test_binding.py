@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -23,7 +24,24 @@ COUNTS = [
     lambda text: len(re.sub(CJK, " x ", text).split()),
     lambda text: len(re.findall(r"\w+", re.sub(CJK, " x ", text))),
 ]
-BITS = ["kite", " ", " ", "\n", "\n\n", "風", "の", "。", "-", "_", "a/b", "it's", "\n```py\n", "\n```\n", "| ", ". "]
+BITS = [
+    "kite",
+    " ",
+    " ",
+    "\n",
+    "\n\n",
+    "風",
+    "の",
+    "。",
+    "-",
+    "_",
+    "a/b",
+    "it's",
+    "\n```py\n",
+    "\n```\n",
+    "| ",
+    ". ",
+]
 
 
 def chats(count=6, words=40):
@@ -54,7 +72,7 @@ def asked(out):
 @given(st.lists(st.lists(st.sampled_from(BITS), max_size=40), min_size=1, max_size=4), st.integers(50, 120))
 def test_no_file_passes_the_limit_by_any_count_and_nothing_is_lost(messages, most):
     said = ["".join(f"{''.join(bits)}Q{n}x{k}Q" for k in range(9)) for n, bits in enumerate(messages)]
-    files = context_files([chat(*said, title="A long title " * 9), *chats(2, 5)], max_words=most)
+    files = context_files([chat(*said, title="A long title " * 9, id="x"), *chats(2, 5)], max_words=most)
     assert all(count(text) <= most for text in files.values() for count in [*COUNTS, count_words])
     whole = "".join(files.values())
     for kept in ("kite", "風", "。"):
@@ -73,7 +91,9 @@ def test_conversations_that_fit_stay_whole_and_each_file_lists_its_own():
 
 def test_code_that_is_cut_stays_code():
     code = "\n".join(f'<img src="{n}.png">' for n in range(60))
-    files = context_files([chat("Show", f"```html\n{code}\n```\n\n`{code.replace(chr(10), ' ')}`")], max_words=80)
+    files = context_files(
+        [chat("Show", f"```html\n{code}\n```\n\n`{code.replace(chr(10), ' ')}`")], max_words=80
+    )
     pages = [MarkdownIt().render(text) for text in files.values()]
     assert not any("<img" in page for page in pages)
     assert sum(page.count("&lt;img") for page in pages) == 120
@@ -84,7 +104,7 @@ def test_groups_are_apart_and_redacted_in_their_names():
     assert list(context_files(chats(3), group_by="month")) == [f"Conversations 2025-0{n}.md" for n in (6, 7)]
     library = library_of(chats(4))
     for summary, project in zip(library.find(), ["Odile's tax", "a/b", "A:b"], strict=False):
-        library.summaries[summary.key] = library.summaries[summary.key].__replace__(project=project)
+        library.summaries[summary.key] = replace(summary, project=project)
     options = {"preset": "context", "group_by": "project", "redact": True, "redact_words": ("Odile",)}
     files, _ = export_all(library, "md", **options)
     assert len(documents(files)) == 4
@@ -153,4 +173,4 @@ def test_a_librarys_tags_reach_the_note_redacted():
     with library.transaction():
         library.mark(library.find()[0].key, tags=("Tax return", "2025", "for Odile"))
     files, _ = export_all(library, "md", preset="notes", redact=True, redact_words=("Odile",))
-    assert b'tags: ["ai-chat/chatgpt", "Tax-return", "_2025", "for-REDACTED-1"]' in files["Topic0.md"]
+    assert b'tags: ["ai-chat/chatgpt", "Tax-return", "_2025", "for-WORD-1"]' in files["Topic0.md"]

@@ -79,4 +79,5 @@ READERS = {
     "csv": _csv,
     "json": lambda data: _messages(json.loads(data)["messages"]),
     "messages": lambda data: _messages(json.loads(data)),
+    "jsonl": lambda data: "\n".join(_messages(json.loads(line)["messages"]) for line in data.splitlines()),
 }

@@ -8,14 +8,14 @@ from typing import Any
 import msgspec
 
 from chatbinder.bundle.accounting import account_of, is_everything
-from chatbinder.bundle.checksums import SUMS, digest_of, source_files, sums_text
+from chatbinder.bundle.checksums import SUMS, source_files, sums_text
+from chatbinder.bundle.filing import Filing, Volumes, check_word_limit
 from chatbinder.bundle.folder_store import FolderStore
 from chatbinder.bundle.index import index_note, index_page
-from chatbinder.bundle.names import INDEX, REPORT, check_pattern, safe_stem
+from chatbinder.bundle.names import INDEX, REPORT, check_pattern
 from chatbinder.bundle.rendering import (
     Item,
     Order,
-    Rendered,
     decode_rendered,
     decode_surveys,
     render_job,
@@ -25,12 +25,12 @@ from chatbinder.bundle.rendering import (
 from chatbinder.bundle.report import Outcome, Report
 from chatbinder.bundle.sinks import Folder, Sink, Steps
 from chatbinder.bundle.store import Draft, SinkStore, Store
-from chatbinder.bundle.subjects import Subject, Subjects
+from chatbinder.bundle.subjects import Subjects
 from chatbinder.jobs import Clocks, Done, Host, Job, Runner, Workers, batched
 from chatbinder.library import Library
 from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Problem, Progress, decode_model
-from chatbinder.options import Choice
+from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, combined, placeholders
 from chatbinder.transcript.turns import SourceFile
 from chatbinder.writers.registry import FORMATS
@@ -53,6 +53,22 @@ def _store_for(sink: Sink | Folder, context: Context) -> Store:
 
         return VaultStore(sink, context)
     return FolderStore(sink, context)
+
+
+def _as_applied(options: Options, format_name: str, count: int) -> Options:
+    """Without what this format, or this number of conversations, rules out."""
+    format_ = FORMATS[format_name]
+    notes = options.notes and format_name == "md"
+    context = options.context and format_name == "md" and not notes
+    combine = (options.combine or format_name == "jsonl") and format_.combines and count > 1 and not notes
+    return replace(
+        options,
+        reasoning=format_.reasoning if options.reasoning is None else options.reasoning,
+        combine=combine or context,
+        notes=notes,
+        context=context,
+        record=options.record and not context,
+    )
 
 
 class Export:
@@ -82,25 +98,18 @@ class Export:
             check_template(context.options.template, context.labels)
         self._library, self._keys, self._choices = library, list(dict.fromkeys(keys)), choices or {}
         self._format, self._context = FORMATS[format_name], context
-        notes = context.options.notes and format_name == "md"
-        options = replace(
-            context.options,
-            reasoning=self._format.reasoning
-            if context.options.reasoning is None
-            else context.options.reasoning,
-            combine=context.options.combine and self._format.combines and len(keys) > 1 and not notes,
-            notes=notes,
-        )
-        if options.is_record:
-            self._keys.sort(key=lambda key: library.summary(key).date or 0)
-        # For a record: the files that each conversation was read from, and the side files' checksums.
-        self._source_files: dict[str, list[SourceFile]] = {}
-        self._digests: dict[str, str] = {}
+        options = _as_applied(context.options, format_name, len(keys))
+        check_word_limit(options)
         self._order = Order(format_name, options, context.now)
+        if self._order.is_bound:
+            self._keys.sort()
+        if options.is_record or self._order.is_bound:
+            self._keys.sort(key=lambda key: library.summary(key).date or 0)
+        # For a record: the files that each conversation was read from.
+        self._source_files: dict[str, list[SourceFile]] = {}
         self._host = Host(library.files, context.font_folders, context.system_fonts, clocks)
         self._store = _store_for(sink, replace(context, options=options))
         self._number = number
-        self._volumes = 0
         # The outcomes by conversation, and how many conversations have been dealt with.
         self._reported: dict[str, Outcome] = {}
         self._done = 0
@@ -146,7 +155,7 @@ class Export:
             if number % _KEPT_PER_STEP == 0:
                 yield Progress(self._done, total)
         keys = [key for key in self._keys if key not in self._reported]
-        for step in self._runner(render_job, workers).run(self._batches(keys, combine)):
+        for step in self._runner(render_job, workers).run(self._batches(keys, self._order.combines)):
             if isinstance(step, Done):
                 yield from self._save(step, workers)
                 yield from self._store.save(if_due=True)
@@ -154,6 +163,7 @@ class Export:
                 yield Progress(self._done, total)
             else:
                 yield Progress(self._done + step.done, total) if isinstance(step, Progress) else step
+        yield from self.filing.finish()
         if not keys:
             yield Progress(total, total)
 
@@ -161,9 +171,12 @@ class Export:
         """Puts the index and the report beside several conversations. An index that is there is kept true."""
         store, context, notes = self._store, self._context, self._order.options.notes
         is_alone = len(self._reported) < 2 and not (store.is_folder and len(self.report.outcomes) > 1)
+        is_bound = self._order.is_bound
+        if is_bound and not store.is_folder:
+            is_alone = len({path for outcome in self.report.outcomes for path in outcome.files}) < 2
         is_alone = is_alone and not always
         index = ".md" if notes else ".html"
-        if not is_alone or store.holds(INDEX + index) or (notes and store.is_folder):
+        if not (is_alone or is_bound) or store.holds(INDEX + index) or (notes and store.is_folder):
             rows = store.rows(self.report.outcomes)
             subject = self._subjects.whole(INDEX + index, rows)
             if not (yield from store.kept(subject)):
@@ -181,11 +194,13 @@ class Export:
         return Runner(job, self._pack, self._host, workers)
 
     def _pack(self, keys: list[str]) -> bytes:
-        items = [
-            Item(key, self._library.model(key), self._choices.get(key), self._source_files.get(key, []))
-            for key in keys
-        ]
-        return msgspec.msgpack.encode(msgspec.structs.replace(self._order, items=items))
+        return msgspec.msgpack.encode(msgspec.structs.replace(self._order, items=list(map(self._item, keys))))
+
+    def _item(self, key: str) -> Item:
+        tags = self._library.summary(key).tags if self._order.options.notes else ()
+        return Item(
+            key, self._library.model(key), self._choices.get(key), self._source_files.get(key, []), tags
+        )
 
     def _batches(self, keys: list[str], combine: bool) -> Iterator[list[str]]:
         entries = self._library.entries
@@ -206,18 +221,13 @@ class Export:
         rendered = decode_rendered(done.result)
         if rendered.unavailable:
             raise UnavailableError(self._order.format)
-        if (yield from self._save_side_files(rendered)):
+        if (yield from self.filing.save_side_files(rendered, Progress(self._done, len(self._keys)))):
             for step in self._runner(render_job, workers).run([done.items]):
                 if isinstance(step, Done) and step.items == done.items and step.result:
                     rendered = decode_rendered(step.result)
                 elif not isinstance(step, Done | Progress):
                     yield step
-        if self._order.options.combine:
-            yield from self._save_volumes(
-                done.items, rendered, more=self._done + len(done.items) < len(self._keys)
-            )
-        else:
-            yield from self._save_documents(done.items, rendered)
+        yield from self.filing.save(done.items, rendered)
         for key, outcome in zip(done.items, rendered.outcomes, strict=True):
             self._record(key, outcome)
 
@@ -231,46 +241,6 @@ class Export:
         if not (outcome.has("empty") and choice and (choice.omitted or choice.only is not None)):
             self._reported[key] = outcome
             self.report.outcomes.append(outcome)
-
-    def _save_side_files(self, rendered: Rendered) -> Steps[bool]:
-        """Whether one had to take another name, so that the documents' links must be written again."""
-        moved = {}
-        for name, ref in rendered.side_files.items():
-            saved = yield from self._store.put_once(name, file := self._library.files.resolve(ref))
-            if self._order.options.is_record and saved not in self._digests:
-                self._digests[saved] = yield from digest_of(file, Progress(self._done, len(self._keys)))
-            if saved != rendered.renamed.get(name, name):
-                moved[name] = saved
-        self._order.renamed = self._order.renamed | moved
-        return bool(moved)
-
-    def _save_documents(self, keys: list[str], rendered: Rendered) -> Steps[None]:
-        volumes: dict[int, list[bytes]] = {}
-        for document in rendered.documents:
-            volumes.setdefault(document.items[0], []).append(document.data)
-        for at, files in volumes.items():
-            yield from self._put(self._subjects.one(keys[at]), rendered.stems[at], files, rendered, [at])
-
-    def _save_volumes(self, keys: list[str], rendered: Rendered, more: bool) -> Steps[None]:
-        context, options = self._context, self._order.options
-        label = context.labels("artifact" if options.content_only else "combined_title")
-        name = safe_stem(self._said(options.title)) or f"{context.clock.local(context.now):%Y-%m-%d} {label}"
-        for document in rendered.documents:
-            self._volumes += 1
-            stem = name
-            if more or len(rendered.documents) > 1 or self._volumes > 1:
-                stem += f" {context.labels('volume', number=self._volumes)}"
-            subject = self._subjects.combined(stem, keys)
-            yield from self._put(subject, stem, [document.data], rendered, document.items)
-
-    def _put(
-        self, subject: Subject, stem: str, files: list[bytes], rendered: Rendered, items: list[int]
-    ) -> Steps[None]:
-        outcomes = [rendered.outcomes[at] for at in items]
-        linked = {self._order.renamed.get(name, name) for at in items for name in rendered.linked[at]}
-        extension = f".{self._format.extension}"
-        assets = {name: self._digests.get(name, "") for name in sorted(linked)}
-        yield from self._store.put(Draft(subject, stem, extension, files, outcomes, assets))
 
     def _is_everything(self) -> bool:
         return is_everything(self._library, self._reported)
@@ -296,6 +266,16 @@ class Export:
 
     def _said(self, text: str) -> str:
         return self._redactor.text(text) if self._order.options.redact else text
+
+    @cached_property
+    def filing(self) -> Filing:
+        order = self._order
+        kind = Volumes if order.combines else Filing
+        if order.is_bound:
+            from chatbinder.bundle.binding import Binding, ContextFiles
+
+            kind = ContextFiles if order.options.context else Binding
+        return kind(self._library, self._keys, order, self._context, self._store, self._subjects, self._said)
 
     @cached_property
     def _subjects(self) -> Subjects:

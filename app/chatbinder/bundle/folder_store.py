@@ -31,7 +31,7 @@ class FolderStore(Store):
         self._folder = folder
         self._listing = Listing(folder)
         self._ledger = Ledger(self._listing)
-        self._overwrite = folder.overwrite
+        self.overwrite = folder.overwrite
         # Files that no record owns, by the id and extension that end their names.
         self._tagged: dict[str, list[Found]] = {}
         self._tags: set[str] = set()
@@ -58,11 +58,26 @@ class FolderStore(Store):
     def holds(self, name: str) -> bool:
         return name in self._listing.inside
 
+    def allowed(self, path: str) -> str:
+        return self._folder.allowed(path)
+
+    def records(self, prefix: str) -> list[Record]:
+        return [record for record in self._ledger if record.what.startswith(prefix)]
+
+    def note(self, record: Record) -> None:
+        if self._ledger.get(record.what, record.redacted) != record:
+            self._ledger.add(record)
+
+    def retire(self, records: list[Record]) -> Steps[None]:
+        for record in records:
+            yield from self._retire(record)
+            self._ledger.drop(record)
+
     def kept(self, subject: Subject) -> Steps[Outcome | None]:
         if self._options.redact:
             self._tags.add(subject.tag)
         record = self._own(subject)
-        if not record or self._overwrite or not record.files:
+        if not record or self.overwrite or not record.files:
             return None
         return (
             None if self._may_be_fuller(subject, record) else (yield from self._as_it_stands(subject, record))
@@ -82,7 +97,7 @@ class FolderStore(Store):
         is_fuller = own and _warnings(draft.outcomes) < _warnings(own.rows) and subject.age >= own.age
         if (
             own
-            and not (self._overwrite or is_fuller)
+            and not (self.overwrite or is_fuller)
             and (kept := (yield from self._as_it_stands(subject, own)))
         ):
             self._renamed += kept.notices[-1:] * (kept.change == "left_alone")
@@ -205,7 +220,7 @@ class FolderStore(Store):
         names = self._names(stem, draft.extension)
         # A document that had to take a number keeps it.
         numbered = [path for path in own.paths if path.startswith(f"{stem} (")] if own else []
-        name = numbered[0] if numbered and not self._overwrite else next(names)
+        name = numbered[0] if numbered and not self.overwrite else next(names)
         while (verdict := (yield from self._judge(draft, name, data))) == "foreign":
             owner = self._ledger.owner(name)
             is_blocked |= not self._is_recorded(name) or owner is own
@@ -244,8 +259,8 @@ class FolderStore(Store):
         subject, owner = draft.subject, self._ledger.owner(path)
         if found.kind == "folder" or (owner and owner.kind != "stray" and owner.what != subject.what):
             return "foreign"
-        if self._overwrite or found.kind == "other":
-            return "replace" if self._overwrite else "foreign"
+        if self.overwrite or found.kind == "other":
+            return "replace" if self.overwrite else "foreign"
         old = yield from self._listing.read(found.path)
         saved = next((one for one in owner.files if one.path == found.path), None) if owner else None
         is_known = saved is not None and bool(saved.sha256)
@@ -292,12 +307,12 @@ class FolderStore(Store):
         """Its name has a checksum in it, so a file of that name and size is the same."""
         for name in self._names(stem, extension):
             found = yield from self._listing.at(name)
-            if not found or (self._overwrite and found.kind != "folder"):
+            if not found or (self.overwrite and found.kind != "folder"):
                 yield from self._listing.write(name, file)
             elif (found.kind, found.size) != ("file", file.size):
                 continue
             break
-        name = found.path if found and not self._overwrite else name
+        name = found.path if found and not self.overwrite else name
         if name_key(name) != name_key(stem + extension):
             self._renamed.append(Notice("renamed", name))
         return name

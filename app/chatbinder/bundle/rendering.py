@@ -92,7 +92,9 @@ def survey_job(task: bytes, host: Host) -> Generator[Progress, None, bytes]:
     for item in order.items:
         try:
             conversation = decode_model(item.model)
-            values = survey(conversation, order.options, item.choice, host.files.resolve, side_files=side_files)
+            values = survey(
+                conversation, order.options, item.choice, host.files.resolve, side_files=side_files
+            )
             surveys.append(combined([values, _values_in(item.tags, order.options)]) if item.tags else values)
         except Exception:  # Rendering fails the same way, and reports it.
             surveys.append([])

@@ -67,11 +67,21 @@ class Report:
         return not self.failed and not any(problem.incomplete for problem in self.problems)
 
     def totals(self, labels: Labels) -> str:
-        sentences = [self._counts(labels)]
+        return " ".join([self._counts(labels), *self.about_folder(labels)])
+
+    def about_folder(self, labels: Labels) -> list[str]:
+        sentences = []
         if changes := self.changes:
             counts = {change: changes[change] for change in get_args(Change)}
             sentences.append(labels("report_changes", **counts))
-        return " ".join([*sentences, *(f"{labels.notice(notice)}." for notice in self.notices)])
+        return [*sentences, *(f"{labels.notice(notice)}." for notice in self.notices)]
+
+    def entries(self, labels: Labels) -> list[tuple[str, list[str]]]:
+        """Each conversation's title and warnings, the failed ones first."""
+        return [
+            (outcome.title or labels("untitled"), list(map(labels.notice, outcome.notices)))
+            for outcome in sorted(self.outcomes, key=lambda outcome: not outcome.has("failed"))
+        ]
 
     def _counts(self, labels: Labels) -> str:
         if self.saved is not None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping
 
-from chatbinder.bundle.accounting import is_everything
 from chatbinder.bundle.manifest import Record
 from chatbinder.bundle.names import fingerprint, name_key
 from chatbinder.bundle.store import Store
@@ -22,7 +21,9 @@ class Series:
         def is_continued(record: Record) -> bool:
             """All of its conversations are here, and it did not pass over any of the others."""
             had = set(record.members)
-            return had <= changed.keys() and all(changed[one] > record.horizon for one in changed.keys() - had)
+            return had <= changed.keys() and all(
+                changed[one] > record.horizon for one in changed.keys() - had
+            )
 
         others = [one for one in store.records(form) if one.kind == "series" and self._parts(one.what)]
         earlier = max(filter(is_continued, others), key=lambda record: len(record.members), default=None)
@@ -37,7 +38,7 @@ class Series:
         is_older = earlier is not None and self.age < earlier.age and not store.overwrite
         self.newer = self._parts(what)[0] if is_older else None
         newest = max(summary.updated or 0 for summary in library.summaries.values())
-        horizon = -1 if is_everything(library, members) else newest
+        horizon = -1 if len(members) == len(library) else newest
         self._record = Record("series", what, self.tag, self.age, members=sorted(changed), horizon=horizon)
 
     def begin(self) -> None:

@@ -15,7 +15,7 @@ from chatbinder.version import __version__
 from chatbinder.writers.writer import Context
 
 # "stray" is a document that no export will claim as its own, and "summary" an index or a report.
-Kind = Literal["document", "combined", "note", "summary", "stray", "file"]
+Kind = Literal["document", "combined", "series", "note", "summary", "stray", "file"]
 # When a conversation last changed, and its turns: the later state is the greater.
 Age = tuple[float, int]
 
@@ -76,6 +76,10 @@ class Subjects:
         age = (max(one.updated or 0 for one in summaries), sum(one.turns for one in summaries))
         what = fingerprint(self._form, stem, [(key, self._picked(key)) for key in sorted(keys)])
         return Subject("combined", what, fingerprint(*map(self._state, keys)), age)
+
+    def member(self, key: str) -> str:
+        """Names a conversation, with what was picked in it, in a series."""
+        return fingerprint(key, self._picked(key))[:12]
 
     def whole(self, name: str, content: object) -> Subject:
         return Subject("summary", name, fingerprint(self._look, msgspec.json.encode(content)))

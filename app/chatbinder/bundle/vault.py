@@ -42,7 +42,7 @@ class VaultStore(FolderStore):
     def __init__(self, folder: Folder, context: Context) -> None:
         super().__init__(folder, context)
         # Nothing that the person wrote in a vault is replaced, whatever they ask.
-        self._overwrite = False
+        self.overwrite = False
         self._by_id: dict[str, list[_Seen]] = {}
         # Files that have no id, but a speaker's heading.
         self._transcripts: set[str] = set()

@@ -111,6 +111,8 @@ class Transcript:
     instructions: str = ""
     notices: list[Notice] = field(default_factory=list)
     project: str = ""
+    # The library's own, in a note.
+    tags: list[str] = field(default_factory=list)
     unspoken: list[Unspoken] = field(default_factory=list)
     given: Given = Given()
     # Of a record. The title that is cited is the conversation's own, where the person gave another.

@@ -45,4 +45,5 @@ FORMATS = {
         "json", "application/json", "json:JsonWriter", combines=False, side_files=True, reasoning=True
     ),
     "messages": Format("json", "application/json", "messages:MessagesWriter", combines=False),
+    "jsonl": Format("jsonl", "application/jsonl", "jsonl:JsonLinesWriter"),
 }

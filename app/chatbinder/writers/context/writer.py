@@ -1,4 +1,4 @@
-"""A conversation as a chapter of a context file. It has no time of export, so its bytes are always the same."""
+"""A conversation as a chapter of a context file. It has no time of export, so its bytes never vary."""
 
 from collections.abc import Iterable, Iterator
 
@@ -47,7 +47,9 @@ def front_of(name: str, part: str, entries: Iterable[str], context: Context) -> 
 
 def front_words(context: Context) -> int:
     """The most that a file's front has, without its entries."""
-    return count_words(front_of("", context.labels("volume", number=1), (), context)) + _heading_words(context)
+    return count_words(front_of("", context.labels("volume", number=1), (), context)) + _heading_words(
+        context
+    )
 
 
 def _heading_words(context: Context) -> int:
@@ -111,13 +113,11 @@ class ContextWriter:
         """A message is cut only if no file could hold it, and each piece has its speaker's heading."""
         files: list[list[str]] = [[]]
         room = most
-        for heading, text in messages:
-            pieces, head = [text], count_words(heading)
-            if head > most // 2:
-                heading, head, text = "", 0, f"{heading}\n\n{text}"
-                pieces = [text]
-            if head + count_words(text) > most:
-                pieces = list(cut(text, most - head))
+        for message in messages:
+            # A heading that would fill each file is not repeated.
+            heading, text = message if count_words(message[0]) <= most // 2 else ("", "\n\n".join(message))
+            head = count_words(heading)
+            pieces = [text] if head + count_words(text) <= most else cut(text, most - head)
             for number, piece in enumerate(pieces):
                 words = count_words(piece)
                 if is_full := words + (0 if number else head) > room:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from unicodedata import category
 
 import msgspec
 
@@ -23,12 +24,12 @@ from chatbinder.writers.writer import Context
 _TAG = "ai-chat"
 # JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render the block.
 _NOT_IN_YAML = re.compile("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]")
-_NOT_IN_TAGS = re.compile(r"(?:\s|[^\w/\x80-\U0010ffff])+")
 
 
 def _as_tag(text: str) -> str:
     """Obsidian's tags have no spaces or punctuation, and are more than digits."""
-    tag = _NOT_IN_TAGS.sub("-", text).strip("-/")
+    kept = (one if one in "/_" or category(one).startswith(("L", "M", "N", "So")) else " " for one in text)
+    tag = "-".join("".join(kept).split()).strip("/")
     return f"_{tag}" if tag.isdecimal() else tag
 
 

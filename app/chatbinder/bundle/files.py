@@ -69,7 +69,10 @@ class FilesExport(Export):
         if (key, gathered.name, state) in self._saved:
             return
         self._saved.add((key, gathered.name, state))
-        stem = f"{folder}/{stem}"
+        path = self._store.allowed(f"{folder}/{stem}{extension}")
+        stem, extension = (
+            (path.removesuffix(extension), extension) if path.endswith(extension) else (path, "")
+        )
         self._uses[name := name_key(stem + extension)] += 1
         stem += f" ({self._uses[name]})" if self._uses[name] > 1 else ""
         if data is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 
+from chatbinder.bundle.accounting import is_everything
 from chatbinder.bundle.manifest import Record
 from chatbinder.bundle.names import fingerprint, name_key
 from chatbinder.bundle.store import Store
@@ -38,7 +39,7 @@ class Series:
         is_older = earlier is not None and self.age < earlier.age and not store.overwrite
         self.newer = self._parts(what)[0] if is_older else None
         newest = max(summary.updated or 0 for summary in library.summaries.values())
-        horizon = -1 if len(members) == len(library) else newest
+        horizon = -1 if is_everything(library, members) else newest
         self._record = Record("series", what, self.tag, self.age, members=sorted(changed), horizon=horizon)
 
     def begin(self) -> None:

@@ -15,6 +15,7 @@ from chatbinder.version import __version__
 from chatbinder.writers.writer import Context
 
 # "stray" is a document that no export will claim as its own, and "summary" an index or a report.
+# A "series" is a set of combined documents that are replaced together.
 Kind = Literal["document", "combined", "series", "note", "summary", "stray", "file"]
 # When a conversation last changed, and its turns: the later state is the greater.
 Age = tuple[float, int]

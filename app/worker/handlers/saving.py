@@ -51,7 +51,7 @@ async def save_into(
     format: str,
     options: Options,
 ) -> SavedInFolder:
-    from chatbinder.bundle import Export
+    from chatbinder.bundle.files import FILES, export_for
     from chatbinder.bundle.names import check_pattern
     from chatbinder.bundle.store import OutputError
     from worker.folder import PickedFolder
@@ -61,13 +61,13 @@ async def save_into(
     except ValueError as error:
         raise PatternError(error) from None
     library, context, sink = session.library, session.context(options), PickedFolder(folder.handle)
-    job = Export(library, keys, format, context, sink, choices, browser_clock, numbering.numbers)
+    job = export_for(format)(library, keys, format, context, sink, choices, browser_clock, numbering.numbers)
     try:
         await drive(call, job.steps(workers))
     except OutputError as error:
         raise error.__cause__ if isinstance(error.__cause__, PermissionError) else error from None
     report, labels = job.report, context.labels
-    if report.converted and not report.failed:
+    if report.converted and not report.failed and format != FILES:
         library.note_exported(key for key in keys if choices.get(key, Choice()).only is None)
     changes = " ".join(report.about_folder(labels))
     return SavedInFolder(report.converted, report.failed, changes, Report.of(report.entries(labels)))

@@ -28,11 +28,15 @@ _NOT_IN_WIKI_LINKS = str.maketrans("[]^#`", "()   ", "%")
 ASSETS, INDEX, REPORT = "assets", "chatbinder-index", "chatbinder-report"
 
 
+class PatternError(ValueError):
+    """The file name pattern names a field that does not exist."""
+
+
 def check_pattern(pattern: str) -> None:
     for name in _FIELD.findall(pattern):
         if name not in FIELDS:
             known = " ".join(f"{{{field}}}" for field in FIELDS)
-            raise ValueError(f"the file name pattern has no field {{{name}}}; use {known}")
+            raise PatternError(f"the file name pattern has no field {{{name}}}; use {known}")
 
 
 def safe_stem(text: str, most_bytes: int = _STEM_BYTES) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from chatbinder.bundle.files import FILES
+from chatbinder.bundle.filing import check_word_limit
 from chatbinder.bundle.names import check_pattern
 from chatbinder.library.query import ORDERS
 from chatbinder.locales import LANGUAGES, regional_clock
@@ -126,6 +127,7 @@ def options_from(arguments: argparse.Namespace) -> Options:
         if not folder.is_dir():
             raise ValueError(f"--fonts: {folder} is not a folder")
     check_pattern(options.name_pattern)
+    check_word_limit(options)
     region = options.region or _system_region(options.language)
     return replace(options, redact=options.redact or bool(options.redact_words), region=region)
 

@@ -25,10 +25,6 @@ class Exported:
     report: Report
 
 
-class PatternError(ValueError):
-    """The file name pattern names a field that does not exist."""
-
-
 @handler
 async def signed(call: Call[None], keys: list[str]) -> bool:
     library = session.library
@@ -49,14 +45,9 @@ async def export(
 ) -> Exported:
     from chatbinder.bundle import DownloadSink
     from chatbinder.bundle.files import FILES, export_for
-    from chatbinder.bundle.names import check_pattern
     from chatbinder.bundle.store import OutputError
 
     context = session.context(options)
-    try:
-        check_pattern(context.options.name_pattern)
-    except ValueError as error:
-        raise PatternError(error) from None
     stream = BlobStream()
     sink = DownloadSink(cast(IO[bytes], stream), context.clock.local(context.now))
     job = export_for(format)(
@@ -71,12 +62,7 @@ async def export(
     name = sink.close()
     own_type = "application/octet-stream" if format == FILES else FORMATS[format].media_type
     media_type = "application/zip" if name and name.endswith(".zip") else own_type
-    labels = context.labels
-    outcomes = sorted(job.report.outcomes, key=lambda outcome: not outcome.has("failed"))
-    told = Report.of(
-        (outcome.title or labels("untitled"), list(map(labels.notice, outcome.notices)))
-        for outcome in outcomes
-    )
+    told = Report.of(job.report.entries(context.labels))
     file = stream.finish(media_type) if name else None
     if file and not job.report.failed and format != FILES:
         session.library.note_exported(key for key in keys if choices.get(key, Choice()).only is None)

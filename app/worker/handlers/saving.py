@@ -8,7 +8,6 @@ from chatbinder.options import Choice, Options
 from worker.calls import Call, Directory, Downloading, handler
 from worker.clock import browser_clock
 from worker.driving import drive
-from worker.handlers.exporting import PatternError
 from worker.numbering import numbering
 from worker.pool import workers
 from worker.reports import Advancing, Report
@@ -52,14 +51,9 @@ async def save_into(
     options: Options,
 ) -> SavedInFolder:
     from chatbinder.bundle.files import FILES, export_for
-    from chatbinder.bundle.names import check_pattern
     from chatbinder.bundle.store import OutputError
     from worker.folder import PickedFolder
 
-    try:
-        check_pattern(options.name_pattern)
-    except ValueError as error:
-        raise PatternError(error) from None
     library, context, sink = session.library, session.context(options), PickedFolder(folder.handle)
     job = export_for(format)(library, keys, format, context, sink, choices, browser_clock, numbering.numbers)
     try:

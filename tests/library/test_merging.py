@@ -138,6 +138,27 @@ def test_an_exports_text_wins_over_a_saved_pages_and_the_page_adds_what_came_lat
     assert len(result.messages) == 5
 
 
+@pytest.mark.parametrize("secondhand", [False, True])
+def test_a_prompt_with_one_word_changed_is_another_version(secondhand):
+    old = line("Is high water in the bay at 9 today?", "No", secondhand=secondhand)
+    new = line("Is high water in the bay at 11 today?", "No", updated=2)
+    result = merged(old, new, False)
+    assert said(result.branch()) == said(new.branch())
+    assert said(old.branch())[0] in said(result.messages.values())
+
+
+@pytest.mark.parametrize("later", [("Wind?", "It is west"), ("👍?", "At noon")])
+def test_a_pages_short_message_is_not_taken_for_a_longer_one_that_holds_its_words(later):
+    export = line("Tide?", "Low", "And the wind at the pier?", "It is west at dawn and south at noon")
+    page = line("Tide?", "Low", *later, ids="wxyz", secondhand=True)
+    assert said(merged(export, page, False).branch("z")) == ["Tide?", "Low", *later]
+
+
+def test_an_answer_that_a_newer_copy_cuts_short_stays_whole():
+    result = merged(line("Tide?", "At noon, by the pier"), line("Tide?", "At noon", updated=2), False)
+    assert said(result.messages.values()) == ["Tide?", "At noon, by the pier"]
+
+
 WITH_PICTURE = [chat(upload("See", "file-a", "a.png"))]
 
 

@@ -15,8 +15,10 @@ from chatbinder.readers.shared.tree import chain, top_down
 from chatbinder.titles import title_from_prompt
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
-# Two exports spell citations and formatting differently, so a message is known by most of its words.
+# Two exports spell citations and formatting differently, so an answer is known by most of its words.
 _ALIKE = 0.7
+# Without an id or a place to go by, the words of "Go on" are in too many other messages.
+_LEAST_SHARE = 0.5
 _GUESSED = Notice("guessed_grouping")
 
 
@@ -100,16 +102,17 @@ def _words(message: Message) -> list[str]:
     return _WORD.findall(" ".join(part.text for part in message.parts if isinstance(part, Text)).casefold())
 
 
-def _alike(one: Message, other: Message) -> bool:
-    """One may also be the start of the other, as when an answer was saved half written."""
+def _alike(one: Message, other: Message, least_share: float = 0) -> bool:
+    """One may be a part of the other, as when it was saved half written. A changed word is a new prompt."""
     if one.role != other.role or one.parts == other.parts:
         return one.role == other.role
     fewer, more = sorted([set(_words(one)), set(_words(other))], key=len)
-    return len(fewer & more) >= _ALIKE * len(fewer)
+    needed = len(fewer) * (1 if one.role == "user" else _ALIKE)
+    return len(fewer & more) >= max(needed, least_share * len(more))
 
 
 def _fuller(lead: Message, other: Message, other_is_new: bool) -> Message:
-    """The copy with more of its files and fewer gaps. On a tie, files come from what was opened last."""
+    """The copy that is not cut short, or has more files and fewer gaps. On a tie, the files opened last."""
 
     def fullness(message: Message) -> tuple[int, int, int]:
         gaps = sum(isinstance(part, Gap) for part in message.parts)
@@ -117,9 +120,11 @@ def _fuller(lead: Message, other: Message, other_is_new: bool) -> Message:
 
     ours, theirs = fullness(lead), fullness(other)
     takes_other = theirs > ours or (theirs == ours and ours[0] and other_is_new)
-    if not takes_other or len(_words(other)) < len(_words(lead)):
-        return replace(lead)
-    return replace(other, id=lead.id, parent=lead.parent)
+    our_words, their_words = _words(lead), _words(other)
+    is_cut = len(our_words) < len(their_words) and their_words[: len(our_words)] == our_words
+    if (is_cut and theirs[0] >= ours[0]) or (takes_other and len(their_words) >= len(our_words)):
+        return replace(other, id=lead.id, parent=lead.parent)
+    return replace(lead)
 
 
 def _version_id(message: Message) -> str:
@@ -153,7 +158,10 @@ def _in_one_tree(lead: Conversation, other: Conversation, other_is_new: bool) ->
     for message in other.messages.values():
         twin = lead.messages.get(message.id)
         if other.secondhand:
-            twin = _take_alike(unmatched, message) or (twin if twin and _alike(twin, message) else None)
+            follows_shared = message.parent is not None and place[message.parent] in lead.messages
+            twin = _take_alike(unmatched, message, follows_shared) or (
+                twin if twin and _alike(twin, message, _LEAST_SHARE) else None
+            )
         if twin and (other.secondhand or _alike(twin, message)):
             place[message.id] = shared_above[message.id] = twin.id
             if not other.secondhand:
@@ -177,10 +185,11 @@ def _by_turn(conversation: Conversation) -> list[Message]:
     return turns[::-1]
 
 
-def _take_alike(turns: list[Message], message: Message) -> Message | None:
+def _take_alike(turns: list[Message], message: Message, follows_shared: bool) -> Message | None:
     """The next turn that is like the message. Those before it are passed for good."""
     for at in reversed(range(len(turns))):
-        if _alike(found := turns[at], message):
+        answers_same_prompt = follows_shared and message.role == "assistant" and at == len(turns) - 1
+        if _alike(found := turns[at], message, 0 if answers_same_prompt else _LEAST_SHARE):
             del turns[at:]
             return found
     return None

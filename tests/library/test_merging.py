@@ -11,7 +11,7 @@ from chatbinder.files import File
 from chatbinder.library import Library
 from chatbinder.library.adding import Addition
 from chatbinder.library.merging import merged
-from chatbinder.model import Conversation, Image, Message, Text, ToolCall
+from chatbinder.model import Conversation, Gap, Image, Message, Notice, Text, ToolCall
 from chatbinder.readers.shared.tree import chain, grow
 from tests.support.chatgpt import chat, export_zip, png, upload
 from tests.support.reading import as_bytes, in_memory, zipped
@@ -157,6 +157,20 @@ def test_a_pages_short_message_is_not_taken_for_a_longer_one_that_holds_its_word
 def test_an_answer_that_a_newer_copy_cuts_short_stays_whole():
     result = merged(line("Tide?", "At noon, by the pier"), line("Tide?", "At noon", updated=2), False)
     assert said(result.messages.values()) == ["Tide?", "At noon, by the pier"]
+
+
+@pytest.mark.parametrize("secondhand", [False, True])
+@pytest.mark.parametrize("overlaps", [False, True])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_page_of_a_chats_end_is_shown_after_its_beginning(order, overlaps, secondhand):
+    beginning, end = ["Tide?", "Low", "Wind?", "West"], ["Fog?", "None", "Rain?", "Later", "Sun?", "Soon"]
+    gap = Gap(Notice("partial_page"))
+    drawn = beginning[2:] * overlaps + end
+    page = line(*drawn, ids="stuvwxyz"[: len(drawn)], secondhand=True)
+    page.messages["s"].parts.insert(0, gap)
+    branch = merged(*[line(*beginning, secondhand=secondhand), page][::order], False).branch()
+    assert said(branch) == beginning + end
+    assert any(gap in message.parts for message in branch) != overlaps
 
 
 WITH_PICTURE = [chat(upload("See", "file-a", "a.png"))]

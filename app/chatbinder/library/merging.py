@@ -20,6 +20,7 @@ _ALIKE = 0.7
 # Without an id or a place to go by, the words of "Go on" are in too many other messages.
 _LEAST_SHARE = 0.5
 _GUESSED = Notice("guessed_grouping")
+_UNDRAWN = Gap(Notice("partial_page"))
 
 
 def merged(held: Conversation, new: Conversation, is_log: bool) -> Conversation:
@@ -31,6 +32,8 @@ def merged(held: Conversation, new: Conversation, is_log: bool) -> Conversation:
         result = _relined(lead, _in_one_line(lead, other, other is new))
     else:
         result = replace(lead, messages=_in_one_tree(lead, other, other is new))
+        if other.secondhand:
+            _join_stretches(result, lead, other)
         # A page that was saved after the export carries its branch on.
         for message in result.messages.values() if other.secondhand else ():
             result.current = message.id if message.parent == result.current else result.current
@@ -174,6 +177,23 @@ def _in_one_tree(lead: Conversation, other: Conversation, other_is_new: bool) ->
             shared_above[message.id] = shared_above[message.parent]
             messages.setdefault(id_, replace(message, id=id_, parent=place[message.parent]))
     return {message.id: message for message in top_down(messages.values())[0]}
+
+
+def _join_stretches(result: Conversation, lead: Conversation, other: Conversation) -> None:
+    """A page that begins in the middle of a chat goes after the other copy, unless the two overlap."""
+    messages = result.messages
+    if len(messages) < len(lead.messages) + len(other.messages):
+        for id_, message in lead.messages.items():
+            if message.parent is None and messages[id_].parent:
+                messages[id_].parts = [part for part in message.parts if part != _UNDRAWN] or message.parts
+        return
+    ours = [messages[message.id] for message in lead.branch()]
+    theirs = [message for id_, message in messages.items() if id_ not in lead.messages]
+    for first, later in [(ours, theirs), (theirs, ours)]:
+        if _UNDRAWN in later[0].parts:
+            later[0].parent, result.current = first[-1].id, later[-1].id
+            result.messages = {message.id: message for message in top_down(messages.values())[0]}
+            return
 
 
 def _by_turn(conversation: Conversation) -> list[Message]:

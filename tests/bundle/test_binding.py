@@ -168,6 +168,13 @@ def test_json_lines_are_one_file_that_reads_back(tmp_path):
     assert asked(tmp_path) == list("012")
 
 
+def test_a_file_that_a_closed_tab_left_empty_is_filled(tmp_path):
+    (tmp_path / "Conversations.md").touch()
+    run(tmp_path, chats(2))
+    assert list(documents_in(tmp_path)) == ["Conversations.md"]
+    assert asked(tmp_path) == list("01")
+
+
 def test_a_librarys_tags_reach_the_note_redacted():
     library = library_of(chats(1))
     with library.transaction():

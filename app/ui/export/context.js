@@ -13,6 +13,8 @@ import { formatSelect } from "./formats.js";
 const line = make("p", { id: "context-size", role: "status", hidden: true });
 let counting = new AbortController();
 let pause = 0;
+/** Counting is an export's work, and the list is drawn again more often than it changes. */
+let last = { of: "", size: { files: 0, words: 0, tokens: 0 } };
 
 export function setUp() {
   byId("export-bar").prepend(line);
@@ -36,8 +38,15 @@ async function measure() {
   counting = new AbortController();
   const { signal } = counting;
   try {
-    const order = { keys: await keysToExport(), choices: Object.fromEntries(state.choices) };
-    const { files, words, tokens } = await ask("context_size", { ...order, options: options() }, { signal });
+    const order = {
+      keys: await keysToExport(),
+      choices: Object.fromEntries(state.choices),
+      options: options(),
+    };
+    signal.throwIfAborted();
+    const of = JSON.stringify([order, state.revision]);
+    if (of !== last.of) last = { of, size: await ask("context_size", order, { signal }) };
+    const { files, words, tokens } = last.size;
     const rough = tokens.toLocaleString(locale().region, { maximumSignificantDigits: 2 });
     line.textContent = t("context.size", { files, words, tokens: rough });
   } catch (error) {

@@ -1,5 +1,6 @@
 """A folder on this machine's disk."""
 
+import errno
 import os
 import re
 import sys
@@ -63,10 +64,13 @@ class FolderSink:
 
             self._lock = os.open(self._prefix + b".chatbinder-lock", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
             while True:
-                # Each try waits for ten seconds.
-                with suppress(OSError):
+                try:
                     msvcrt.locking(self._lock, msvcrt.LK_LOCK, 1)
                     break
+                except OSError as error:
+                    # Each try gives up in this way after ten seconds. Some network drives have no locks.
+                    if error.errno != errno.EDEADLOCK:
+                        return at_once(None)
         else:
             import fcntl
 
@@ -131,10 +135,11 @@ class FolderSink:
             target = os.open(self._partial, _NEW_FILE, 0o666)
             try:
                 size = _copy(file, target)
-                stamp = (int(time.time()) - 1) * 10**9 + _signature(name, size) * 1000
-                os.utime(target if os.utime in os.supports_fd else self._partial, ns=(stamp, stamp))
             finally:
                 os.close(target)
+            # Only now: on Windows, closing a written file may set its time.
+            stamp = (int(time.time()) - 1) * 10**9 + _signature(name, size) * 1000
+            os.utime(self._partial, ns=(stamp, stamp))
             os.replace(self._partial, self._at(name))  # noqa: PTH105
         except BaseException:
             Path(os.fsdecode(self._partial)).unlink(missing_ok=True)

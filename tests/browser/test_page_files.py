@@ -46,3 +46,4 @@ def test_the_gallery_draws_what_is_in_view_and_downloads_one_file_or_all(shared_
     assert download(page, "#gallery li > button") == ("ProductTable.jsx", b"let rows = 2;\n")
     files = members(download(page, "#save-files")[1])
     assert (len(files), files["In no message/heron.png"]) == (204, png(colour=(0, 90, 0)))
+    expect(page.locator("#notice-export")).to_contain_text("203 files saved")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from chatbinder.writers.context.words import count_words
 from tests.bundle.folders import export as export_by_command
 from tests.support.chatgpt import chat, example_zip
-from tests.support.page import afresh, documents, export, read
+from tests.support.page import afresh, choose, documents, export, read
 
 PICKER = """window.folder = async () =>
         (await navigator.storage.getDirectory()).getDirectoryHandle(window.picked, {create: true});
@@ -58,6 +58,7 @@ def remember(page, **settings):
 
 def save(page, told, format_name="md"):
     page.select_option("#format", format_name)
+    page.evaluate("document.querySelector('#notice-export')?.remove()")
     page.click("#save-folder")
     expect(page.locator("#notice-export")).to_contain_text(told)
     return saved(page)
@@ -138,6 +139,15 @@ def test_a_refusal_is_explained_and_leaves_nothing(page):
     assert not save(page, "may not write")
     page.workers[-1].evaluate("() => { FileSystemFileHandle.prototype.createWritable = self.writable; }")
     save(page, "New: 3.")
+
+
+def test_the_gallerys_files_go_into_a_folder_once(page):
+    for _ in range(2):
+        page.evaluate("document.querySelector('#notice-export')?.remove()")
+        choose(page, "#library-menu", "Files")
+        page.locator("#gallery").get_by_text("Save into a folder").click()
+        expect(page.locator("#notice-export")).to_contain_text("2 files are in the folder")
+        assert sum(name.endswith(".png") for name in saved(page)) == 2
 
 
 def test_someone_who_reads_one_conversation_is_not_offered_a_folder(page):

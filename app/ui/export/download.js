@@ -33,7 +33,7 @@ export async function download(keys, format, choices, overrides) {
 
 /**
  * @param {FileSystemDirectoryHandle} folder
- * @param {Promise<string[]>} keys
+ * @param {string[] | Promise<string[]>} keys
  * @param {string} format
  * @param {Record<string, Choice>} choices
  */
@@ -42,8 +42,11 @@ export async function saveInto(folder, keys, format, choices) {
   await asJob(async (watching) => {
     const order = { folder, format, choices, options: options(), keys: await keys };
     const { converted, failed, changes, report } = await ask("save_into", order, watching);
-    const done = converted ? `${t("folder.done", { count: converted, name: folder.name })} ${changes}` : "";
-    tell(done, failed, report);
+    const done = t(format === "files" ? "folder.done_files" : "folder.done", {
+      count: converted,
+      name: folder.name,
+    });
+    tell(converted ? `${done} ${changes}`.trim() : "", failed, report);
   }, explain);
 }
 
@@ -93,7 +96,7 @@ function run(wanted, order, batch) {
   return asJob(
     async (watching) => {
       keys = await wanted;
-      deliver(await ask("export", { keys, ...order }, watching), batch?.number);
+      deliver(await ask("export", { keys, ...order }, watching), order.format, batch?.number);
       return true;
     },
     (error, reached) => {
@@ -126,15 +129,17 @@ function explain(error) {
 
 /**
  * @param {Exported} exported
+ * @param {string} format
  * @param {number} [batch]
  */
-function deliver({ file, name, converted, failed, report }, batch) {
+function deliver({ file, name, converted, failed, report }, format, batch) {
   const saved = batch ? name.replace(/(?=\.\w+$)/, ` (${batch})`) : name;
   if (file) {
     address = URL.createObjectURL(file);
     make("a", { href: address, download: saved }).click();
   }
-  tell(file ? t("export.done", { count: converted, name: saved }) : "", failed, report);
+  const key = format === "files" ? "export.done_files" : "export.done";
+  tell(file ? t(key, { count: converted, name: saved }) : "", failed, report);
 }
 
 /**

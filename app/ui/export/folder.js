@@ -10,9 +10,12 @@ import { t } from "../words.js";
 import { canExport, saveInto } from "./download.js";
 import { formatSelect } from "./formats.js";
 
+export const hasFolders = () => "showDirectoryPicker" in window;
+
 export function setUp() {
-  if (!("showDirectoryPicker" in window)) return;
-  const button = make("button", { id: "save-folder", type: "button", hidden: true, onclick: pick });
+  if (!hasFolders()) return;
+  const button = make("button", { id: "save-folder", type: "button", hidden: true });
+  button.onclick = () => pickAndSave(keysToExport(), formatSelect.value);
   byId("export").before(worded(button, "folder.save"));
   watch(["listed", "ticked", "open", "reading", "exporting", "settings"], () => {
     const count = state.ticked.size || state.listed.matched;
@@ -23,7 +26,11 @@ export function setUp() {
   });
 }
 
-async function pick() {
+/**
+ * @param {string[] | Promise<string[]>} keys
+ * @param {string} format
+ */
+export async function pickAndSave(keys, format) {
   let folder;
   try {
     folder = await Reflect.get(window, "showDirectoryPicker")({ id: "chatbinder", mode: "readwrite" });
@@ -32,5 +39,5 @@ async function pick() {
     if (nameOf(error) === "AbortError") return toast(t("folder.unchosen"));
     return notify("export", { text: t("folder.refused"), trouble: true });
   }
-  await saveInto(folder, keysToExport(), formatSelect.value, Object.fromEntries(state.choices));
+  await saveInto(folder, keys, format, Object.fromEntries(state.choices));
 }

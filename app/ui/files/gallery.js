@@ -2,6 +2,7 @@
 
 import { byId, make } from "../dom.js";
 import { canExport, download } from "../export/download.js";
+import { hasFolders, pickAndSave } from "../export/folder.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask } from "../python.js";
 import { openConversation } from "../read/reader.js";
@@ -52,6 +53,11 @@ async function show(wanted) {
     download(wanted, "files", choices);
   });
   Object.assign(saveAll, { id: "save-files", className: "primary", disabled: true });
+  const intoFolder = button("folder.save", () => {
+    dialog.close();
+    pickAndSave(wanted, "files");
+  });
+  intoFolder.hidden = true;
   const dialog = make(
     "dialog",
     { id: "gallery", ariaLabel: t("files.title") },
@@ -64,6 +70,7 @@ async function show(wanted) {
       earlier,
       later,
       button("files.close", () => dialog.close()),
+      intoFolder,
       saveAll,
     ),
   );
@@ -110,5 +117,6 @@ async function show(wanted) {
 
   filter.oninput = kind.onchange = () => draw(0);
   saveAll.disabled = !tiles.length;
+  intoFolder.hidden = !hasFolders() || tiles.length < 2;
   draw(0);
 }

@@ -20,6 +20,7 @@ from worker.session import session
 class Exported:
     file: Blob | None
     name: str
+    # Conversations or, in an export of files, those.
     converted: int
     failed: int
     report: Report
@@ -66,4 +67,4 @@ async def export(
     file = stream.finish(media_type) if name else None
     if file and not job.report.failed and format != FILES:
         session.library.note_exported(key for key in keys if choices.get(key, Choice()).only is None)
-    return Exported(file, name or "", job.report.converted, job.report.failed, told)
+    return Exported(file, name or "", job.report.saved or job.report.converted, job.report.failed, told)

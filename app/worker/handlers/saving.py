@@ -19,6 +19,7 @@ _BYTES_PER_TOKEN = 4
 
 @dataclass(frozen=True, slots=True)
 class SavedInFolder:
+    # Conversations or, in an export of files, those.
     converted: int
     failed: int
     # How many are new, updated and so on, and any warning about the folder.
@@ -64,7 +65,8 @@ async def save_into(
     if report.converted and not report.failed and format != FILES:
         library.note_exported(key for key in keys if choices.get(key, Choice()).only is None)
     changes = " ".join(report.about_folder(labels))
-    return SavedInFolder(report.converted, report.failed, changes, Report.of(report.entries(labels)))
+    count = report.saved or report.converted
+    return SavedInFolder(count, report.failed, changes, Report.of(report.entries(labels)))
 
 
 @handler

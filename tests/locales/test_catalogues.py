@@ -22,7 +22,9 @@ def test_no_catalogue_lacks_a_key_or_a_field(language, name):
 
 def test_every_notice_has_a_sentence():
     source = "".join(path.read_text("utf-8") for path in Path(locales.__file__).parents[2].rglob("*.py"))
-    assert set(re.findall(r'(?:Notice|DrawingError|_warning)\(\s*"(\w+)"', source)) == set(catalogue("en", "notices"))
+    assert set(re.findall(r'(?:Notice|DrawingError|_warning)\(\s*"(\w+)"', source)) == set(
+        catalogue("en", "notices")
+    )
 
 
 @pytest.mark.parametrize(

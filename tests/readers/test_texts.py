@@ -9,13 +9,19 @@ from chatbinder.readers.paste import paste_record, read_paste
 from chatbinder.readers.shared.refusal import NoChatError
 from chatbinder.readers.texts.damage import repaired
 from tests.support.exports import chats
-from tests.support.pages import ANSWER, CHAT_ID, PROMPT, SECRETS, SITES, katex, page
+from tests.support.pages import ANSWER, CHAT_ID, PROMPT, SECRETS, SITES, chatgpt, katex, page
 from tests.support.reading import read, read_one, read_zip
 
 REPAIRS = [
     ("So:\n\n[\n\\frac{a}{b}\n===========\n\nc\n]\n\nDone", "So:\n\n\\[ \\frac{a}{b} = c \\]\n\nDone"),
     ("[\nE = mc^2\n]", "\\[ E = mc^2 \\]"),
     ("[\ny\n=\n\n## \\pi x\n\n# 1\n\nz\n]", "\\[ y = \\pi x - 1 = z \\]"),
+    ("# [\n\\alpha\n+ 1\n\n\\beta\n]", "\\[ \\alpha + 1 = \\beta \\]"),
+    ("# [\n\\alpha\n\\beta\n\\gamma\n]", "\\[ \\alpha = \\beta \\gamma \\]"),
+    ("## [\n\\pi\n\n# a\n+ b\n\nc\n]", "\\[ \\pi - a + b = c \\]"),
+    ("> # [\n> \\pi\n>\n> 3\n> ]", "> \\[ \\pi = 3 \\]"),
+    ("# [\n\n\\pi\n]", "\\[ = \\pi \\]"),
+    ("( \\pi ), ( E = mc^2 ), ( a ), ( 2019 ), ( or so ), [ x ]", "\\(\\pi\\), \\(E = mc^2\\), \\(a\\), ( 2019 ), ( or so ), [ x ]"),
     ("$$\n\\pi\n===\n\n3\n$$", "\\[ \\pi = 3 \\]"),
     ("1. Area:\n   [\n   \\pi r^2\n   ]\n> [\n> x^2\n> ]", "1. Area:\n   \\[ \\pi r^2 \\]\n> \\[ x^2 \\]"),
     ("[\n\\int_0^1 f(x),dx ;=; 5%\n]", "\\[ \\int_0^1 f(x)\\,dx \\;=\\; 5\\% \\]"),
@@ -206,3 +212,18 @@ def test_a_readme_and_an_exports_text_files_are_not_swept_in():
     reading = read_zip({"README.md": readme, "chats/a.md": transcript})
     assert (reading.titles, reading.problems) == (["Kites"], [])
     assert read_zip({"a.md": transcript, "conversations.json": chats("A")}).titles == ["A"]
+
+
+@pytest.mark.parametrize("label", ["{}: ", "**{}:** ", "**{}**: "])
+def test_a_message_may_begin_on_its_labels_line(label):
+    said = [("user", "hi"), ("assistant", "ho\nhum"), ("user", "more"), ("assistant", "yes")]
+    text = "\n".join(label.format(role.title()) + words for role, words in said)
+    assert turns(pasted(text)) == turns(read_one(f"# Kites\n\n{text}", "u.txt")) == said
+    quoting = f"A sample dialogue:\n\n{text}"
+    assert turns(pasted(quoting)) == [("assistant", quoting)]
+
+
+def test_items_keep_the_numbers_that_a_page_gives_them():
+    items = '<ol start="3"><li>a</li><li value="7">b</li><li>c</li></ol>'
+    found = pasted(html=page(chatgpt(items, items)))
+    assert [words for _, words in turns(found)] == ["3. a\n7. b\n8. c"] * 2

@@ -24,7 +24,7 @@ _KEPT = HEADINGS | {
     *("p", "blockquote", "ul", "ol", "li", "dt", "dd", "table", "caption", "tr", "th", "td", "br", "hr"),
     *("strong", "b", "em", "i", "del", "s", "strike", "code", "kbd", "samp", "sub", "sup"),
 }
-_KEPT_ATTRIBUTES = ("start", "align", "colspan", "rowspan")
+_KEPT_ATTRIBUTES = ("start", "value", "align", "colspan", "rowspan")
 _ALIGNMENT = re.compile(r"text-align:\s*(center|right)")
 # Noncharacters, which hold the place of what must not be escaped.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"

@@ -12,6 +12,7 @@ from chatbinder.readers.pages.widgets import (
     Code,
     Formula,
 )
+from chatbinder.readers.shared.from_html import list_number
 from chatbinder.readers.shared.parts import text_parts
 
 
@@ -59,10 +60,10 @@ class Prompt(Walk):
         if tag in BLOCKS and not (element.parent and element.parent.tag == "li" and tag == "p"):
             self._owe("\n\n" if tag == "p" else "\n")
         if tag in ("ul", "ol"):
-            start = element.get("start")[:9]
-            self._numbers.append(None if tag == "ul" else int(start) if start.isdecimal() else 1)
+            self._numbers.append(None if tag == "ul" else list_number(element.get("start"), 1))
         elif tag == "li" and self._numbers:
             number = self._numbers[-1]
+            number = None if number is None else list_number(element.get("value"), number)
             self._write("  " * (len(self._numbers) - 1) + ("- " if number is None else f"{number}. "))
             self._numbers[-1] = None if number is None else number + 1
         elif tag in ("br", "code"):

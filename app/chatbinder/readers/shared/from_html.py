@@ -45,6 +45,12 @@ class _Block(str):
     __slots__ = ()
 
 
+class _Item(_Block):
+    """An item that gives its own number."""
+
+    number: int
+
+
 class _Marked(str):
     """Styled text in Markdown's marks. It is `tagged` instead where its neighbours would blunt them."""
 
@@ -147,7 +153,7 @@ class _Converter:
             elif name == "tr" and parent.tag.name == "table":
                 parent.rows.append([each for cells in element.rows for each in cells])
             else:
-                self._add(_inline(element) if name in _INLINE else _Block(_block(element)))
+                self._add(_inline(element) if name in _INLINE else _numbered(_block(element), element.tag))
         return name
 
 
@@ -238,10 +244,23 @@ def _block(element: _Element) -> str:
     return "\n\n".join([*blocks, *table(element.rows)] if name == "table" else blocks)
 
 
+def list_number(attribute: str, default: int) -> int:
+    return int(attribute) if attribute.isdecimal() and len(attribute) < 9 else default
+
+
+def _numbered(text: str, tag: Tag) -> _Block:
+    if tag.name != "li" or (number := list_number(tag.get("value"), -1)) < 0:
+        return _Block(text)
+    item = _Item(text)
+    item.number = number
+    return item
+
+
 def _list(tag: Tag, items: list[str]) -> str:
-    start = tag.get("start")
+    number = list_number(tag.get("start"), 1) - 1
     lines = []
-    for number, item in enumerate(items, int(start) if start.isdecimal() and len(start) < 9 else 1):
+    for item in items:
+        number = item.number if isinstance(item, _Item) else number + 1
         marker = f"{number}. " if tag.name == "ol" else "- "
         lines.append(marker + re.sub(r"\n(?!\n)", "\n" + " " * len(marker), item))
     return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(lines)

@@ -19,6 +19,9 @@ _BLOCK = re.compile(
         (?P<indent>[ \t>]*+)(?:\]|\$\$)[ \t]*+$""",
     re.X | re.M,
 )
+_PARAGRAPH = re.compile(
+    r"(?:(?P<marks>\#{1,2})[ ])?(?P<lines>.*+\n(?>(?!\#{1,2}[ ]).++\n)*+)(?P<blank>\n)?",
+)
 _UNDERLINE = re.compile(r"^[ \t>]*+={3,}[ \t]*$", re.M)
 _INTACT = re.compile(r"\\[(\[]|\$|\\begin\{")
 _BRACKET = re.compile(r"[()\n]|(?<!\S)\[ | \](?![(\[])")
@@ -29,6 +32,7 @@ _PROSE = re.compile(
     r"""[^\W\d_]{4}|\b(?:[a-z]{3}|or|if|is|in|of|to|as|at|by|so|vs)\b(?!\()|[^\x00-\u03ff\u2100-\u22ff]|["`]|\*\*|\w\.\w\."""
 )
 _LETTER = re.compile(r"[a-zA-Z]")
+_WORD_OR_UNIT = re.compile(r"[a-zA-Z]{2}|\d [a-zA-Z]")
 # These also number the items of a list.
 _ITEM_LETTER = re.compile(r"[a-dA-D]|[ivx]{2,}|i")
 # A formula is looked for inside this many asides.
@@ -83,14 +87,14 @@ class _Repair:
 
     def _block(self, block: re.Match[str]) -> str:
         quotes = block["indent"].count(">")
-        lines = [(block["heading"] or "") + " "]
-        lines += [re.sub(rf"^(?:\s*>){{0,{quotes}}}\s*", "", line) for line in block["body"].split("\n")]
-        tex = _mended("\n".join(filter(None, map(_without_heading, lines))))
+        lines = [re.sub(rf"^(?:\s*>){{0,{quotes}}}", "", line).strip() for line in block["body"].split("\n")]
+        tex = _mended("\n".join(_without_headings([block["heading"] or "", *lines])))
         self._learn(tex)
         # On one line, no part of it can be read as a heading or a list again.
         return block["lead"] + "\\[ " + tex.replace("\n", " ") + " \\]"
 
-    def _evident_span(self, inside: str) -> str | None:
+    def _evident_span(self, span: str) -> str | None:
+        inside = span[1:-1]
         if not _EVIDENT.search(inside) or _has_prose(inside):
             return None
         tex = _mended(inside)
@@ -100,11 +104,16 @@ class _Repair:
         self._learn(tex)
         return tex
 
-    def _likely_span(self, inside: str) -> str | None:
-        letters = set(_LETTER.findall(inside))
-        if _has_prose(inside) or "\\" in inside or _ITEM_LETTER.fullmatch(inside) or inside != inside.strip():
+    def _likely_span(self, span: str) -> str | None:
+        inside = span[1:-1]
+        # Prose does not pad its parentheses, while "[ x ]" may be a tick box.
+        is_padded = span.startswith("( ") and span.endswith(" )")
+        if _has_prose(inside) or "\\" in inside or _ITEM_LETTER.fullmatch(inside):
             return None
-        is_known = letters and letters <= self._letters and not re.search("[a-zA-Z]{2}|\\d [a-zA-Z]", inside)
+        if inside != inside.strip() and not is_padded:
+            return None
+        letters = set(_LETTER.findall(inside))
+        is_known = letters and (is_padded or letters <= self._letters) and not _WORD_OR_UNIT.search(inside)
         has_script = re.search(r"[\w)]\^\w|(?<![a-zA-Z]{2})_\w", inside)
         return _mended(inside) if is_known or has_script else None
 
@@ -116,12 +125,14 @@ def _has_prose(text: str) -> bool:
     return bool(_PROSE.search(_TEX_WORDS.sub(" ", text)))
 
 
-def _without_heading(line: str) -> str:
-    if line.startswith(("# ", "## ")):
-        marks, _, rest = line.partition(" ")
-        return f"{rest.strip()}\n{'=' if marks == '#' else '-'}".lstrip()
-    line = line.strip()
-    return line[0] if set(line) in ({"="}, {"-"}) else line
+def _without_headings(lines: list[str]) -> Iterator[str]:
+    """A heading is a whole paragraph, and its sign followed it. With no blank line left, it is one line."""
+    for found in _PARAGRAPH.finditer("\n".join(lines)):
+        words = [line[0] if set(line) in ({"="}, {"-"}) else line for line in found["lines"].split("\n")]
+        words = list(filter(None, words))
+        if found["marks"]:
+            words.insert(len(words) if found["blank"] else 1, "=" if found["marks"] == "#" else "-")
+        yield from words
 
 
 def _mended(tex: str) -> str:
@@ -155,7 +166,7 @@ def _with_spans(text: str, as_tex: Callable[[str], str | None]) -> str:
     for start, end in sorted(_pairs(text)):
         if start < at or (start and _GLUED.match(text, start - 1)) or end - start > limits.FORMULA_CHARACTERS:
             continue
-        if tex := as_tex(text[start + 1 : end - 1]):
+        if tex := as_tex(text[start:end]):
             pieces += [
                 text[at:start],
                 f"\\({tex.strip()}\\)" if text[start] == "(" else f"\\[ {tex.strip()} \\]",

@@ -44,10 +44,13 @@ class Style:
     is_page: bool = False
     # An ordinary document could have these labels too.
     is_loose: bool = False
+    # A message may begin on its label's line. An answer may quote such a dialogue, so it must open the text.
+    runs_on: bool = False
 
     def labels(self) -> re.Pattern[str]:
         roles = f"(?P<user>{self.prompt})|(?P<assistant>{self.answer})|(?P<aside>{self.aside})"
-        return re.compile(rf"^(?:{roles})[ \t]*$", re.M)
+        end = r"(?:[ \t]+|$)" if self.runs_on else r"[ \t]*$"
+        return re.compile(f"^(?:{roles}){end}", re.M)
 
 
 STYLES = (
@@ -86,4 +89,8 @@ STYLES = (
     ),
     Style(rf"\*\*{_PERSON}:?\*\*:?", rf"\*\*{_ANYONE}:?\*\*:?", ruled=True, is_loose=True),
     Style(f"{_PERSON}:", f"{_ANYONE}:", is_loose=True),
+    *(
+        Style(label.format(_PERSON), label.format(_ANYONE), ruled=True, is_loose=True, runs_on=True)
+        for label in ("{}:", r"\*\*{}(?::\*\*|\*\*:)")
+    ),
 )

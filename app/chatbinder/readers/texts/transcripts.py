@@ -83,6 +83,8 @@ def read_transcript(text: str, strictly: bool = False) -> Conversation | None:
         if strictly and style.is_loose:
             continue
         labels = outside_fences(style.labels(), body)
+        if style.runs_on and labels and _TITLE.sub("", body[: labels[0].start()], count=1).strip():
+            continue
         roles = {label.lastgroup for label in labels}
         is_signed = style.sign and re.search(style.sign, text[:_OPENING], re.M)
         is_said = style.is_page and any(" said" in label[0] and label["assistant"] for label in labels)

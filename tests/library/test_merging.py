@@ -173,6 +173,42 @@ def test_a_page_of_a_chats_end_is_shown_after_its_beginning(order, overlaps, sec
     assert any(gap in message.parts for message in branch) != overlaps
 
 
+CHAT_ID = "abc12345-0000-4000-8000-000000000000"
+OUR_JSON = {
+    "schema": "ai-chat-extractor/conversation@2",
+    "site": "chatgpt",
+    "url": f"https://chatgpt.com/c/{CHAT_ID}",
+    "messages": [{"role": "user", "content": "tar"}, {"role": "assistant", "content": "On tar"}],
+}
+SAVED_PAGE = f"""<!-- saved from url=(0058)https://chatgpt.com/c/{CHAT_ID} --><html><main>
+<div data-message-author-role="user">tar</div><div data-message-author-role="assistant">
+On tar</div>""".encode()
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        (UNLINKED[1:2], UNLINKED[1:]),
+        (UNLINKED[1:2], EARLY),
+        (OUR_JSON, [chat(*exchanges("oars", "tar"), id=CHAT_ID)]),
+        (SAVED_PAGE, [chat(*exchanges("oars", "tar"), id=CHAT_ID)]),
+    ],
+)
+def test_a_left_out_message_stays_out_when_a_merge_renames_it(first, later):
+    library = opened(first)
+    (key,) = library.entries
+    library.mark(key, omitted=frozenset([library.load(key).branch()[0].id]))
+    list(library.add([File.of("later", as_bytes(later))]))
+    out = [
+        message
+        for key in library.entries.keys() & library.marks.keys()
+        for message in library.load(key).branch()
+        if message.id in library.marks[key].omitted
+    ]
+    assert said(out) == ["tar"]
+    assert sum(talk.count("tar") for talk in talks(library)) == 1
+
+
 WITH_PICTURE = [chat(upload("See", "file-a", "a.png"))]
 
 
@@ -221,3 +257,51 @@ def test_a_part_that_the_manifest_lists_is_missed_until_it_comes():
         True,
     )
     assert opened(first, zipped({"conversations-001.json": [chat("Ho", id="c2")]})).problems == []
+
+
+def copilot_csv(*chats):
+    rows = [
+        f"{title},2026-05-24T09:0{minute}:00,{author},{words} {minute}"
+        for title, answer, minutes in chats
+        for minute in minutes
+        for author, words in (("Human", "Ask"), ("AI", answer))
+    ]
+    return "\n".join(["Conversation,Time,Author,Message", *rows[::-1]]).encode()
+
+
+WINDOWS = [("Boat", "Yes", [1, 2]), ("Boat", "Yes", [2, 3]), ("My boat", "Yes", [3, 4])]
+
+
+@pytest.mark.parametrize("windows", list(permutations(WINDOWS)))
+def test_copilot_exports_of_different_periods_give_one_chat(windows):
+    library = opened(*map(copilot_csv, [*windows, windows[0]]))
+    assert talks(library) == [[f"{words} {minute}" for minute in range(1, 5) for words in ("Ask", "Yes")]]
+    assert library.entries.keys() == opened(copilot_csv(WINDOWS[0])).entries.keys()
+    assert library.find()[0].title == "My boat"
+
+
+def test_copilot_chats_that_only_open_alike_stay_apart():
+    assert len(opened(copilot_csv(("A", "Yes", [1]), ("B", "Yes", [1])))) == 2
+    assert len(opened(copilot_csv(("A", "Yes", [1])), copilot_csv(("B", "No", [1])))) == 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_our_json_joins_the_export_that_it_came_from(order):
+    library = opened(*[OUR_JSON, [chat(*exchanges("tar", "oars"), id=CHAT_ID)]][::order])
+    assert list(library.entries) == [key := f"chatgpt:{CHAT_ID}"]
+    assert said(library.load(key).messages.values()) == exchanges("tar", "oars")
+
+
+def test_a_file_without_ids_twice_in_one_drop_is_read_once():
+    library = Library(in_memory)
+    list(library.add([File.of("a.json", as_bytes([{"role": "user", "content": "tar"}]))] * 2))
+    assert talks(library) == [["tar"]]
+
+
+def test_a_log_that_was_empty_is_not_skipped_once_it_has_grown():
+    prompt = {"type": "user", "sessionId": "s", "uuid": "u", "timestamp": "2026-02-03T09:00:00Z"}
+    lines = [{"type": "file-history-snapshot"}, prompt | {"message": {"content": "tar"}}]
+    library = Library(in_memory)
+    for count, skipped in [(1, 1), (2, 0)]:
+        list(library.add([File.of("s.jsonl", as_bytes(lines[:count]))]))
+        assert len(library.skipped) == skipped

@@ -1,16 +1,18 @@
 """The coordinator of reading: it hands records to the read job, and merges what comes back, in order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any
+
+from msgspec.structs import replace
 
 from chatbinder.files import File
 from chatbinder.jobs import Done, Host, Runner, Workers
 from chatbinder.library.copying import opening, set_apart
 from chatbinder.library.library import Library, Skipped
-from chatbinder.library.merging import is_guessed, merged, prompt_marks, without_exchanges
+from chatbinder.library.merging import counterparts, is_guessed, merged, prompt_marks, without_exchanges
 from chatbinder.library.reading import Read, decode_reads, pack_records, read_job
-from chatbinder.library.summary import Entry, entry_of
+from chatbinder.library.summary import Entry, Summary, entry_of
 from chatbinder.model import Conversation, Notice, Problem, Progress, decode_model
 from chatbinder.readers.diagnosis import missing_parts
 from chatbinder.readers.reader import Found
@@ -26,7 +28,13 @@ class Addition:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._before = {key: entry.digest for key, entry in library.entries.items() if not entry.summary.kind}
-        self._repeats: Counter[tuple[str, str]] = Counter()
+        # How often the file in hand has given each key.
+        self._in_file: Counter[str] = Counter()
+        # By key, the second-hand copies that await their original.
+        self._copies: defaultdict[str, set[str]] = defaultdict(set)
+        for key, entry in library.entries.items():
+            if entry.copy_of:
+                self._copies[entry.copy_of].add(key)
         self._met: set[str] = set()
         self.problems: list[Problem] = []
 
@@ -89,6 +97,8 @@ class Addition:
                 reads = decode_reads(step.result) if step.result else [_DIED]
                 with self._library.transaction():
                     for found, read in zip(step.items, reads, strict=True):
+                        if found.is_first_of_file:
+                            self._in_file.clear()
                         self._take(found, read)
             yield progress if isinstance(step, Done | Progress) else step
 
@@ -126,35 +136,65 @@ class Addition:
         self._met.add(summary.key)
         held = library.entries.get(summary.key)
         if not summary.turns:
-            library.unlisted[summary.key] = Skipped(summary.title or summary.id, Notice("empty"))
+            # A log that does not name its session yet is known by its file, until it has grown.
+            is_unnamed = read.derived_id and found.reader.group and found.is_first_of_file
+            key = found.path if is_unnamed else summary.key
+            library.unlisted[key] = Skipped(summary.title or summary.id, Notice("empty"))
         elif read.marks:
-            self._take_log(decode_model(model), entry.sources, read.marks)
+            if found.is_first_of_file:
+                library.unlisted.pop(found.path, None)
+            self._take_log(decode_model(model), entry.sources, read.marks, found.reader.ids_from_opening)
+        elif original := library.entries.get(entry.copy_of):
+            self._merge(replace(decode_model(model), id=original.summary.id), entry.sources, is_log=False)
         elif held is None:
             library.put(entry, model)
         elif held.digest != entry.digest or held.file_bytes or entry.sources[0] not in held.sources:
             self._merge(decode_model(model), entry.sources, is_log=False)
+        if entry.copy_of:
+            self._copies[entry.copy_of].add(summary.key)
+        elif summary.key in self._copies and summary.key in library.entries:
+            self._take_in_copies(summary)
+
+    def _take_in_copies(self, original: Summary) -> None:
+        library = self._library
+        for key in sorted(self._copies.pop(original.key) & library.entries.keys()):
+            copy, sources = library.load(key), library.entries[key].sources
+            library.remove(key)
+            self._merge(replace(copy, id=original.id), sources, is_log=False)
+            self._hand_on_mark(key, copy, library.load(original.key))
 
     def _told_apart(self, entry: Entry, model: bytes) -> tuple[Entry, bytes]:
         """The same file dropped twice merges, while twins within one file both stay."""
-        twin = entry.sources[0], entry.summary.id
-        self._repeats[twin] += 1
-        if self._repeats[twin] == 1:
+        self._in_file[key := entry.summary.key] += 1
+        if self._in_file[key] == 1:
             return entry, model
         conversation = decode_model(model)
-        conversation.id += f"-{self._repeats[twin]}"
+        conversation.id += f"-{self._in_file[key]}"
         return entry_of(conversation, entry.sources)
 
     def _merge(self, conversation: Conversation, sources: tuple[str, ...], is_log: bool) -> None:
         library, key = self._library, f"{conversation.platform}:{conversation.id}"
         if held := library.entries.get(key):
-            conversation = merged(library.load(key), conversation, is_log)
+            conversation = merged(before := library.load(key), conversation, is_log)
+            self._hand_on_mark(key, before, conversation)
             sources = tuple(dict.fromkeys([*held.sources, *sources]))
         library.put(*entry_of(conversation, sources))
+        self._met.add(key)
         if is_log:
+            self._in_file[key] += 1
             rows = [(key, mark, is_guessed(conversation)) for mark in prompt_marks(conversation).values()]
             library.db.executemany("REPLACE INTO prompts VALUES (?, ?, ?)", rows)
 
-    def _take_log(self, conversation: Conversation, sources: tuple[str, ...], marks: list[bytes]) -> None:
+    def _hand_on_mark(self, old_key: str, before: Conversation, after: Conversation) -> None:
+        """What was left out stays out, whatever a merge now calls the conversation and its messages."""
+        library, key = self._library, f"{after.platform}:{after.id}"
+        if mark := library.marks.get(old_key):
+            moved = mark.moved(counterparts(before, after))
+            library.set_mark(key, library.marks.get(key, moved).joined(moved))
+
+    def _take_log(
+        self, conversation: Conversation, sources: tuple[str, ...], marks: list[bytes], by_opening: bool
+    ) -> None:
         """An exchange leaves a guessed conversation for one that a log names. Overlapping guesses join."""
         library, key = self._library, f"{conversation.platform}:{conversation.id}"
         query = "SELECT key, mark, guessed FROM prompts WHERE mark = ? AND key != ?"
@@ -162,15 +202,35 @@ class Addition:
         guessed = is_guessed(conversation)
         if guessed and (named := {mark for _, mark, is_guess in shared if not is_guess}):
             conversation = without_exchanges(conversation, named)
-        rests = []
+        rests, befores = [], {}
         for other_key in dict.fromkeys(other for other, _, is_guess in shared if is_guess):
             other, its_sources = library.load(other_key), library.entries[other_key].sources
+            befores[other_key] = other
             library.remove(other_key)
             if guessed:
                 conversation.id = other.id = min(conversation.id, other.id)
                 conversation, sources = merged(other, conversation, is_log=True), (*its_sources, *sources)
             else:
                 rests.append((without_exchanges(other, set(marks)), its_sources))
+        named_keys = (other for other, _, is_guess in shared if not (is_guess or self._in_file[other]))
+        for other_key in dict.fromkeys(named_keys if by_opening and not guessed else ()):
+            earlier, later = sorted([other := library.load(other_key), conversation], key=_beginning)
+            if _agree(earlier, later):
+                befores[other_key], sources = other, (*library.entries[other_key].sources, *sources)
+                library.remove(other_key)
+                conversation = replace(merged(other, conversation, is_log=True), id=earlier.id)
         for each, its_sources in [(conversation, sources), *rests]:
             if each.messages:
-                self._merge(each, its_sources, is_log=True)
+                self._merge(each, tuple(dict.fromkeys(its_sources)), is_log=True)
+        for old_key, before in befores.items() if conversation.messages else ():
+            self._hand_on_mark(old_key, before, library.load(f"{conversation.platform}:{conversation.id}"))
+
+
+def _beginning(conversation: Conversation) -> tuple[float, str]:
+    return conversation.created or 0, conversation.id
+
+
+def _agree(earlier: Conversation, later: Conversation) -> bool:
+    """Whether they hold the same messages for the time that both cover, as two chats would not."""
+    end = min(earlier.updated or 0, later.updated or 0)
+    return all(id_ in earlier.messages for id_, each in later.messages.items() if (each.time or 0) <= end)

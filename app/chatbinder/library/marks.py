@@ -1,9 +1,9 @@
 """What the person has added to a conversation. It lies beside the model, so a newer export leaves it be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from chatbinder.library.folding import fold
 from chatbinder.library.summary import Summary
@@ -33,6 +33,16 @@ class Mark(Struct, omit_defaults=True, frozen=True, gc=False):
         starred = summary.starred if self.starred is None else self.starred
         title = self.title or summary.title
         return replace(summary, title=title, starred=starred, tags=self.tags, project=project)
+
+    def moved(self, ids: Mapping[str, str]) -> "Mark":
+        """For the same messages under these new ids."""
+        names = (name.rpartition("/") for name in self.paragraphs)
+        return structs.replace(
+            self,
+            omitted=frozenset(ids.get(id_, id_) for id_ in self.omitted),
+            paragraphs=frozenset(f"{ids.get(turn, turn)}/{rest}" for turn, _, rest in names),
+            place=ids.get(self.place, self.place),
+        )
 
     def joined(self, other: "Mark") -> "Mark":
         """Where both say something, this one wins. What either left out stays out."""

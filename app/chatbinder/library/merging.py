@@ -52,6 +52,26 @@ def newer_state(held: Conversation, new: Conversation) -> Conversation:
     return replace(lead, messages=other.messages | lead.messages, created=created)
 
 
+def counterparts(before: Conversation, after: Conversation) -> dict[str, str]:
+    """By a message's id before a merge, the id of the message that opens its turn afterwards."""
+    opener: dict[str, str] = {}
+    at_time = defaultdict(list)
+    for message in after.messages.values():
+        parent = after.messages.get(message.parent or "")
+        opener[message.id] = opener[parent.id] if parent and parent.role == message.role else message.id
+        at_time[int(message.time or 0)].append(message)
+    turns = _by_turn(after) if before.secondhand else []
+    found: dict[str, str] = {}
+    for message in before.messages.values():
+        twins = [after.messages.get(message.id), *(at_time[int(message.time)] if message.time else ())]
+        twin = _take_alike(turns, message, message.parent in found) or next(
+            (each for each in twins if each and _alike(each, message)), None
+        )
+        if twin:
+            found[message.id] = opener[twin.id]
+    return found
+
+
 def prompt_marks(conversation: Conversation) -> dict[str, bytes]:
     """By message id, what identifies each prompt of a log whichever conversation it is grouped into."""
     return {

@@ -56,6 +56,8 @@ class Entry(Struct, array_like=True, gc=False):
     file_bytes: int
     # Its first words.
     opening: str
+    # Of a second-hand copy with an id of its own: the key of the conversation that its address names.
+    copy_of: str = ""
 
 
 def words_of(message: Message) -> Iterator[str]:
@@ -131,7 +133,13 @@ def entry_of(conversation: Conversation, sources: tuple[str, ...]) -> tuple[Entr
     digest = hashlib.sha1(_without_paths(model) if file_bytes else model, usedforsecurity=False).digest()
     texts = (part.text for message in shown for part in message.parts if isinstance(part, Text))
     opening = " ".join(next(filter(str.strip, texts), "")[:_OPENING_CHARACTERS].split())
-    return Entry(summary, digest, sources, file_bytes, opening), model
+    copy_of = _original_of(conversation) if conversation.secondhand else ""
+    return Entry(summary, digest, sources, file_bytes, opening, copy_of), model
+
+
+def _original_of(conversation: Conversation) -> str:
+    id_ = conversation.url.partition("?")[0].rstrip("/").rpartition("/")[2]
+    return f"{conversation.platform}:{id_}" if id_ not in ("", conversation.id) else ""
 
 
 def _without_paths(model: bytes) -> bytes:

@@ -32,13 +32,15 @@ def _read(record: Json, origin: Origin) -> Conversation:
         for number, item in enumerate(as_dicts(record.get("messages")), 1)
     ]
     # `exported_at` is when the file was saved, which says nothing of when the conversation took place.
-    return assemble(
+    conversation = assemble(
         as_str(record.get("site")),
         "",
         as_str(record.get("title")),
         chain(messages),
         url=as_str(record.get("url")),
     )
+    conversation.secondhand = True
+    return conversation
 
 
 def _message(id_: str, item: Json, origin: Origin) -> Message:

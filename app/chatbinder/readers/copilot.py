@@ -133,4 +133,6 @@ def _part(row: _Row) -> Part:
     )
 
 
-READER = Reader("copilot", lambda row: _columns(row) is not None, _read, _group, syntax="csv")
+READER = Reader(
+    "copilot", lambda row: _columns(row) is not None, _read, _group, syntax="csv", ids_from_opening=True
+)

@@ -51,6 +51,8 @@ class Reader:
     signed: Callable[[Conversation], bool] | None = None
     # The name that the export's tables give one of its files, or nothing.
     name_of: Callable[[File, FileIndex], str] | None = None
+    # Its ids come from a chat's title and first row, which differ between exports of different periods.
+    ids_from_opening: bool = False
     # It reads projects, memories and the like, and no chats.
     private: bool = False
     # The one record of a file in its `places.private`, whose syntax is not known. None if it is empty.
@@ -64,6 +66,7 @@ class Found:
     reader: Reader
     path: str
     raw: bytes
+    is_first_of_file: bool = False
 
 
 def as_one_conversation(values: Iterator[Json], origin: Origin) -> Iterator[Json]:

@@ -131,7 +131,7 @@ class Reading:
                     self.status.faults["too_large"] += 1
                     continue
                 self.count += 1
-                yield Found(reader, path, raw)
+                yield Found(reader, path, raw, self.count == 1)
         except InternalLogError:
             self.is_internal = True
         except Exception as error:  # A reader's fault costs the rest of this file, and no other.

@@ -21,6 +21,9 @@ _KINDS: dict[object, Kind] = {
 }
 
 _PAGED = ("docx", "pdf", "odt")
+_RENDERED = (*_PAGED, "html", "epub", "txt", "png")
+_DOCUMENTS = (*_RENDERED, "md")
+_NAMED = (*_DOCUMENTS, "csv")
 
 # What each preset sets, and the format that suits it where the person names none.
 PRESETS: dict[str, dict[str, Any]] = {
@@ -37,6 +40,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     "context": {"context": True, "times": False, "files": False},
 }
 PRESET_FORMATS = {"clean": "docx", "record": "pdf", "notes": "md", "context": "md"}
+# The controls that the page keeps in view for each, with the rest folded. Redaction's are always in view.
+PRESET_CONTROLS = {
+    "transcript": "times files tool_details instructions answers_only all_branches front_matter reasoning "
+    "combine paper time_zone name_pattern",
+    "clean": "title author template combine",
+    "record": "author page_prefix combine time_zone",
+    "notes": "restore name_pattern",
+    "context": "max_words group_by",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +71,9 @@ class Option:
     panel: bool = True
     # Its control is greyed out for other formats. Each is a format's name, or a switch of `Format`.
     formats: tuple[str, ...] = ()
+    # It is greyed out while one of these switches is in force, and is shown only while `needs` is on.
+    unless: tuple[str, ...] = ()
+    needs: str = ""
     # Keys of the page's catalogue, in place of "options.NAME" and "options.NAME_hint".
     label: str = ""
     hint: str = ""
@@ -90,9 +105,15 @@ class Options(metaclass=_WithPreset):
         "transcript", "purpose", "sets other options; a flag that is given wins", panel=False
     )
     content_only: bool = option(
-        False, "purpose", "no speakers, heading, address or trace of the chat", panel=False
+        False,
+        "purpose",
+        "no speakers, heading, address or trace of the chat",
+        formats=_DOCUMENTS,
+        panel=False,
     )
-    record: bool = option(False, "purpose", "a cover, numbered messages and checksums", panel=False)
+    record: bool = option(
+        False, "purpose", "a cover, numbered messages and checksums", formats=_DOCUMENTS, panel=False
+    )
     notes: bool = option(
         False,
         "purpose",
@@ -110,7 +131,9 @@ class Options(metaclass=_WithPreset):
         remembered=False,
         label="options.document_title",
     )
-    author: str = option("", "purpose", "of the document", metavar="NAME", remembered=False)
+    author: str = option(
+        "", "purpose", "of the document", metavar="NAME", unless=("notes", "context"), remembered=False
+    )
     page_prefix: str = option(
         "",
         "purpose",
@@ -124,14 +147,17 @@ class Options(metaclass=_WithPreset):
         "purpose",
         "write notes again that were deleted from the folder",
         formats=("md",),
+        needs="notes",
         remembered=False,
     )
-    max_words: int = option(400_000, "purpose", "in each context file (default: 400000)", formats=("md",))
+    max_words: int = option(
+        400_000, "purpose", "in each context file (default: 400000)", formats=("md",), needs="context"
+    )
     group_by: Literal["none", "project", "month", "year", "platform"] = option(
-        "none", "purpose", "keep context files apart by this", formats=("md",)
+        "none", "purpose", "keep context files apart by this", formats=("md",), needs="context"
     )
 
-    times: bool = option(True, "content", "the time of each message (default: on)")
+    times: bool = option(True, "content", "the time of each message (default: on)", unless=("content_only",))
     files: bool = option(True, "content", "pictures and files (default: on)")
     tool_details: bool = option(False, "content", "the inputs and results of tools")
     instructions: bool = option(False, "content", "custom instructions and system prompts")
@@ -139,14 +165,27 @@ class Options(metaclass=_WithPreset):
     all_branches: bool = option(
         False, "content", "every edit and regeneration, after the branch that was shown"
     )
-    front_matter: bool = option(False, "content", "YAML front matter in Markdown")
+    front_matter: bool = option(
+        False,
+        "content",
+        "YAML front matter in Markdown",
+        formats=("md",),
+        unless=("notes", "context", "combine"),
+    )
     # None leaves it to the format.
     reasoning: bool | None = option(None, "content", "the model's reasoning (default: on for json, else off)")
 
-    format_prompts: bool = option(False, "content", "render math and Markdown in prompts")
-    contents: bool = option(False, "content", "a table of contents for a single conversation")
+    format_prompts: bool = option(
+        False, "content", "render math and Markdown in prompts", formats=_RENDERED, unless=("answers_only",)
+    )
+    contents: bool = option(
+        False,
+        "content",
+        "a table of contents for a single conversation",
+        formats=_DOCUMENTS,
+        unless=("notes", "context", "combine"),
+    )
 
-    paper: Literal["a4", "letter", "a5"] = option("a4", "look", "the size of a page (default: a4)")
     font: Literal["default", "serif", "sans"] = option("default", "look", "of the text", formats=_PAGED)
     text_size: int = option(0, "look", "in points, 6 to 24 (default: the format's own)", formats=_PAGED)
     margins: Literal["normal", "narrow", "wide"] = option("normal", "look", "of a page", formats=_PAGED)
@@ -156,8 +195,24 @@ class Options(metaclass=_WithPreset):
     footer: str = option(
         "", "look", "at the foot of each page", metavar="TEXT", formats=_PAGED, remembered=False
     )
-    user_name: str = option("", "look", "in place of User", metavar="NAME", remembered=False)
-    assistant_name: str = option("", "look", "in place of Assistant", metavar="NAME", remembered=False)
+    user_name: str = option(
+        "",
+        "look",
+        "in place of User",
+        metavar="NAME",
+        formats=_NAMED,
+        unless=("content_only", "answers_only"),
+        remembered=False,
+    )
+    assistant_name: str = option(
+        "",
+        "look",
+        "in place of Assistant",
+        metavar="NAME",
+        formats=_NAMED,
+        unless=("content_only",),
+        remembered=False,
+    )
     template: bytes = option(
         b"",
         "look",
@@ -171,6 +226,10 @@ class Options(metaclass=_WithPreset):
         "documents",
         "one document with a table of contents (not for png, json, messages)",
         formats=("combines",),
+        unless=("notes", "context"),
+    )
+    paper: Literal["a4", "letter", "a5"] = option(
+        "a4", "documents", "the size of a page (default: a4)", formats=(*_PAGED, "html")
     )
     # One of locales.LANGUAGES.
     language: str = option("en", "documents", "of the labels (default: en)", panel=False)
@@ -186,6 +245,7 @@ class Options(metaclass=_WithPreset):
         f'(default: "{DEFAULT_NAME_PATTERN}")',
         metavar="PATTERN",
         hint="options.pattern_hint",
+        unless=("context", "combine"),
     )
 
     redact: bool = option(

@@ -1,6 +1,6 @@
 /** The person's choices. Those that options.py declares as remembered are kept between visits. */
 
-import { DEFAULTS as DECLARED, LANGUAGES, OPTIONS } from "./declared.js";
+import { DEFAULTS as DECLARED, LANGUAGES, OPTIONS, PRESETS } from "./declared.js";
 import { state, update } from "./state.js";
 
 /** @import {Locale, Options} from "./protocol.js" */
@@ -17,13 +17,26 @@ export const DEFAULTS = {
   language: "",
 };
 
-/** @type {Readonly<typeof DEFAULTS>} */
+/** @typedef {Partial<typeof DEFAULTS>} Changes */
+
+/** What the person chose, whatever the preset. */
+const own = { ...DEFAULTS };
+/** @type {Changes} What holds only for as long as the preset does: the format it moved to, and its values as changed. */
+let withPreset = {};
+
+/** @type {Readonly<typeof DEFAULTS>} What is in force. */
 export const settings = { ...DEFAULTS };
+
+/** @param {string} name */
+export const presetNamed = (name) => PRESETS.find((preset) => preset.name === name) ?? PRESETS[0];
+
+/** @returns {Changes} */
+export const presetValues = () => Object.fromEntries(presetNamed(own.preset).sets);
 
 export const timeZones = () => [...new Set(["", "UTC", ...Intl.supportedValuesOf("timeZone")])];
 
 /** @param {string} name */
-const optionNamed = (name) => OPTIONS.find((option) => option.name === name);
+export const optionNamed = (name) => OPTIONS.find((option) => option.name === name);
 
 /** @param {[string, unknown]} setting */
 const isRemembered = ([name]) => name === "format" || optionNamed(name)?.remembered;
@@ -50,16 +63,47 @@ function stored() {
   }
 }
 
-for (const [name, value] of Object.entries(stored()).filter(isRemembered)) {
-  if (fits(name, value)) Reflect.set(settings, name, value);
+/** @param {object} values */
+const keepable = (values) =>
+  Object.fromEntries(Object.entries(values).filter((entry) => isRemembered(entry) && fits(...entry)));
+
+const resolve = () => Object.assign(settings, own, presetValues(), withPreset);
+
+Object.assign(own, keepable(stored()));
+withPreset = keepable({ ...stored().with_preset });
+resolve();
+
+/**
+ * Ends all that held for the last preset.
+ * @param {string} preset
+ * @param {(format: string) => string} suit Gives the format to use in place of the person's own.
+ */
+export function choosePreset(preset, suit) {
+  const format = suit(own.format);
+  withPreset = format === own.format ? {} : { format };
+  store({ preset });
 }
 
-/** @param {Partial<typeof DEFAULTS>} changes */
+/** @param {Changes} changes */
 export function remember(changes) {
-  Object.assign(settings, changes);
+  if (changes.preset) withPreset = {};
+  if (changes.format) delete withPreset.format;
+  const set = Object.fromEntries(presetNamed(changes.preset ?? own.preset).sets);
+  const entries = Object.entries(changes);
+  Object.assign(withPreset, Object.fromEntries(entries.filter(([name]) => name in set)));
+  store(Object.fromEntries(entries.filter(([name]) => !(name in set))));
+}
+
+/** @param {Changes} changes */
+function store(changes) {
+  Object.assign(own, changes);
+  resolve();
   const kept = Object.fromEntries(Object.entries(changes).filter(isRemembered));
+  // Together, since another tab may have stored another preset.
+  const preset =
+    own.preset === DEFAULTS.preset && !changes.preset ? {} : { preset: own.preset, with_preset: withPreset };
   try {
-    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...stored(), ...kept }));
+    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...stored(), ...kept, ...preset }));
   } catch {
     // With storage blocked, the choice still holds for this visit.
   }
@@ -70,17 +114,32 @@ export function remember(changes) {
 export function locale() {
   const spoken = navigator.languages.map((tag) => tag.split("-")[0].toLowerCase());
   const language = settings.language || spoken.find((code) => Object.hasOwn(LANGUAGES, code)) || "en";
-  const own = settings.language ? navigator.languages[spoken.indexOf(language)] : navigator.language;
+  const tag = settings.language ? navigator.languages[spoken.indexOf(language)] : navigator.language;
   // Linux without a locale reports "en-US@posix", which Intl refuses.
-  return { language, region: (own || language).split("@")[0], time_zone: settings.time_zone };
+  return { language, region: (tag || language).split("@")[0], time_zone: settings.time_zone };
 }
 
-/** @returns {Options} */
+/** @returns {Options} Without the template, which may be large and changes nothing on the screen. */
 export function options() {
-  const values = OPTIONS.map(({ name, kind }) => {
+  const usual = { ...DEFAULTS, ...presetValues() };
+  const values = OPTIONS.filter(({ kind }) => kind !== "file").map(({ name, kind }) => {
     const value = Reflect.get(settings, name);
     if (kind === "auto") return [name, value === "auto" ? null : value === "on"];
-    return [name, kind === "text" ? value.trim() || Reflect.get(DEFAULTS, name) : value];
+    return [
+      name,
+      kind === "text"
+        ? (name === "page_prefix" ? value.trimStart() : value.trim()) || Reflect.get(usual, name)
+        : value,
+    ];
   });
   return { ...Object.fromEntries(values), ...locale() };
+}
+
+/**
+ * @param {string} format
+ * @returns {Options}
+ */
+export function exportOptions(format) {
+  const isUsed = optionNamed("template")?.formats.includes(format);
+  return isUsed ? Object.assign(options(), { template: settings.template }) : options();
 }

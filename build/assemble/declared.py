@@ -6,7 +6,7 @@ from typing import Any
 
 from assemble.protocol import protocol
 from chatbinder.locales.labels import LANGUAGES, PLATFORM_NAMES, Labels, catalogue
-from chatbinder.options import Option, declared_options
+from chatbinder.options import PRESET_CONTROLS, PRESET_FORMATS, PRESETS, Option, declared_options
 from chatbinder.writers.registry import FORMATS
 from toolchain import ROOT
 
@@ -31,12 +31,23 @@ def declared() -> str:
     tables = {
         "OPTIONS": [_control(option, words) for option in options],
         "FORMATS": [{"name": name, "typeset": format_.typeset} for name, format_ in FORMATS.items()],
+        "PRESETS": [_preset(name) for name in PRESETS],
         "GUIDES": guides | {"other": "JSON, JSON Lines"},
         "LANGUAGES": {code: Labels(code)("language_name") for code in LANGUAGES},
     }
     defaults = "".join(f"  {option.name}: {_default(option)},\n" for option in options)
     lines = [f"export const {name} = {json.dumps(table, indent=1)};\n" for name, table in tables.items()]
     return "".join([*lines, f"export const DEFAULTS = {{\n{defaults}}};\n"])
+
+
+def _preset(name: str) -> dict[str, Any]:
+    kinds = {option.name: option.kind for option in declared_options()}
+    sets = [
+        [key, ("on" if value else "off") if kinds[key] == "auto" else value]
+        for key, value in PRESETS[name].items()
+    ]
+    controls = PRESET_CONTROLS[name].split()
+    return {"name": name, "sets": sets, "format": PRESET_FORMATS.get(name, ""), "controls": controls}
 
 
 def _default(option: Option) -> str:
@@ -59,6 +70,8 @@ def _control(option: Option, words: dict[str, str]) -> dict[str, Any]:
         "label": option.label or (f"options.{name}" if option.panel else ""),
         "hint": option.hint or if_worded(f"options.{name}_hint"),
         "excuse": if_worded(f"options.no_{name}"),
+        "unless": option.unless,
+        "needs": option.needs,
         "choices": [[choice, f"options.{name}_{choice}"] for choice in choices],
         "formats": [
             key

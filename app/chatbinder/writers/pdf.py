@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared import design
@@ -28,13 +29,18 @@ class PdfWriter:
         self._page = page = design.page_of(context.options)
         # Heights are guessed for the usual type and line.
         self._page_height = page.text_height * min(1, page.text_width / _USUAL_LINE / page.scale) / page.scale
-        archival = {"pdf_standards": ["a-2b"]} if context.options.is_record else {}
-        self._press = Press(context, page, format="pdf", timestamp=int(context.now), **archival)
+        self._press = Press(context, page, is_paged=True, **self._settings())
         self._pending: list[Piece] = []
         # The share of a volume that the pending pieces fill.
         self._load = 0.0
         self._volumes = 0
         self._added = 0
+        # False where only the start is set, and so the number of pages is not known.
+        self.is_whole = True
+
+    def _settings(self) -> dict[str, Any]:
+        archival = {"pdf_standards": ["a-2b"]} if self._context.options.is_record else {}
+        return {"format": "pdf", "timestamp": int(self._context.now), **archival}
 
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
         self._added += 1
@@ -85,10 +91,11 @@ class PdfWriter:
             f"set page(width:{page.width}pt,height:{page.height}pt,margin:{margins})",
             f"set page(numbering:{numbering})",
         ]
+        counted = str(self.is_whole).lower()
         for run in chapters(pieces):
             chapter = run[0].chapter
             part = literal("" if chapter.sheet.about is about else suffix)
             header = f"edge({chapter.header})" if chapter.header else "none"
-            edges = f"header:{header},footer:footer([#{chapter.footer}]+{part},{prefix})"
+            edges = f"header:{header},footer:footer([#{chapter.footer}]+{part},{prefix},{counted})"
             lines.append(body(run, f"show: page.with({edges})"))
         return "#{\n" + "\n".join(lines) + "\n}"

@@ -25,7 +25,11 @@ class PngWriter:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._press = Press(
-            context, Page(_WIDTH, TALLEST_PIXELS, _MARGIN, 1), format="png", ppi=72 * _PIXELS_PER_POINT
+            context,
+            Page(_WIDTH, TALLEST_PIXELS, _MARGIN, 1),
+            is_paged=False,
+            format="png",
+            ppi=72 * _PIXELS_PER_POINT,
         )
 
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:

@@ -7,15 +7,14 @@ import { remember, settings } from "../settings.js";
 import { chosen, state, watch } from "../state.js";
 import { t } from "../words.js";
 import { canExport, download } from "./download.js";
-import { FORMATS, formatLabel, formatSelect } from "./formats.js";
+import { FORMATS, formatLabel, formatSelect, showFormat } from "./formats.js";
 
 const exportListed = byId("export", HTMLButtonElement);
 const exportOpen = byId("export-open", HTMLButtonElement);
 
 export function setUp() {
   formatSelect.append(...FORMATS.map(({ option }) => option));
-  if (FORMATS.some(({ name, available }) => available && name === settings.format))
-    formatSelect.value = settings.format;
+  showFormat();
   formatSelect.onchange = () => remember({ format: formatSelect.value });
   exportListed.onclick = () =>
     download(keysToExport(), formatSelect.value, Object.fromEntries(state.choices));
@@ -30,6 +29,9 @@ export function setUp() {
   watch(["listed", "ticked", "open", "settings"], drawSignedNotice);
 }
 
+/** Someone who has just prepared one conversation should not send all the others by pressing the bold button. */
+export const openLeads = () => Boolean(state.open) && !state.ticked.size && state.listed.matched !== 1;
+
 function draw() {
   const { ticked, listed } = state;
   const count = ticked.size || listed.matched;
@@ -37,10 +39,8 @@ function draw() {
   byId("export-label").textContent = t(key, { count });
   exportListed.disabled = !canExport() || !count;
   exportOpen.hidden = !state.open;
-  // Someone who has just prepared one conversation should not send all the others by pressing the bold button.
-  const openLeads = Boolean(state.open) && !ticked.size && count !== 1;
-  exportOpen.classList.toggle("primary", openLeads);
-  exportListed.classList.toggle("primary", !openLeads);
+  exportOpen.classList.toggle("primary", openLeads());
+  exportListed.classList.toggle("primary", !openLeads());
   exportOpen.disabled = !canExport() || !state.included;
 }
 

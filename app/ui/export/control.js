@@ -4,8 +4,13 @@ import { make, worded } from "../dom.js";
 import { remember, settings, timeZones } from "../settings.js";
 import { TYPING_PAUSE_MILLISECONDS } from "../state.js";
 import { t } from "../words.js";
+import { ruledOut } from "./rules.js";
+import { templatePicker } from "./template.js";
 
 /** @typedef {(typeof import("../declared.js").OPTIONS)[number]} Declared */
+
+// Scripts written for the first release may set these before they choose the format.
+const FOR_ANY_FORMAT = ["paper", "front_matter"];
 
 /** @param {Declared} option */
 export function control(option) {
@@ -16,7 +21,9 @@ export function control(option) {
     kind === "switch" ? make("label", { className: "check" }, field, words) : make("label", {}, words, field);
   const id = (option.hint.split(".")[1] ?? `${name}_hint`).replaceAll("_", "-");
   const hint = make("p", { id, className: "hint" });
-  if (option.hint || option.excuse) field.setAttribute("aria-describedby", id);
+  field.setAttribute("aria-describedby", id);
+  const picker = kind === "file" ? templatePicker(field) : undefined;
+  const element = make("div", { className: "control" }, label, picker?.element, hint);
 
   const take = () => remember({ [name]: entered(kind, field) });
   if (kind === "list") {
@@ -26,24 +33,29 @@ export function control(option) {
       pause = setTimeout(take, TYPING_PAUSE_MILLISECONDS);
     };
     field.onblur = take;
-  } else if (kind === "file")
-    field.onchange = async () => remember({ [name]: await base64(field.files?.[0]) });
-  else field.oninput = take;
+  } else if (!picker) field.oninput = take;
 
-  /** @param {string} format */
-  function draw(format) {
+  function draw() {
     if (name === "time_zone" && field instanceof HTMLSelectElement) drawZones(field);
-    field.disabled = !option.formats.includes(format);
-    const key = (field.disabled && option.excuse) || option.hint;
+    const cause = ruledOut(option);
+    field.disabled = Boolean(cause) && !(cause === "format" && FOR_ANY_FORMAT.includes(name));
+    element.hidden = Boolean(option.needs) && !Reflect.get(settings, option.needs);
+    element.classList.toggle("idle", Boolean(cause));
+    const excuse =
+      cause === "format"
+        ? option.excuse
+        : cause === "combine" && name === "name_pattern" && "options.named_by_title";
+    const key = excuse || (cause ? "" : option.hint);
     Object.assign(hint, { hidden: !key, textContent: key && t(key) });
     const value = Reflect.get(settings, name);
     const typing = kind === "list" && field === document.activeElement;
     if (kind === "switch") field.checked = value;
-    // What is being typed stays as it is, and a file field can only be emptied.
-    else if (kind === "file" ? !value : !typing && entered(kind, field) !== value)
-      field.value = kind === "list" ? value.join("\n") : value;
+    else if (picker) picker.draw();
+    // What is being typed stays as it is.
+    else if (!typing && entered(kind, field) !== value)
+      field.value = kind === "list" ? value.join("\n") : value || "";
   }
-  return { option, elements: [label, hint], draw };
+  return { option, element, draw };
 }
 
 /**
@@ -66,12 +78,6 @@ function entered(kind, { checked, value }) {
   if (kind === "switch") return checked;
   if (kind === "number") return Math.max(0, Math.trunc(Number(value)));
   return kind === "list" ? value.split("\n").flatMap((line) => line.trim() || []) : value;
-}
-
-/** @param {File} [file] */
-async function base64(file) {
-  const bytes = new Uint8Array((await file?.arrayBuffer()) ?? []);
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 /** @param {HTMLSelectElement} select */

@@ -3,6 +3,8 @@
 import { FORMATS as DECLARED } from "../declared.js";
 import { byId } from "../dom.js";
 import { edition } from "../engine/edition.js";
+import { settings } from "../settings.js";
+import { watch } from "../state.js";
 import { t } from "../words.js";
 
 export const formatSelect = byId("format", HTMLSelectElement);
@@ -12,6 +14,16 @@ export const FORMATS = DECLARED.map(({ name, typeset }) => ({
   name,
   available: edition.typst || !typeset,
 }));
+
+/** @param {string} format */
+export const isAvailable = (format) => FORMATS.some(({ name, available }) => available && name === format);
+
+export function showFormat() {
+  formatSelect.value = isAvailable(settings.format) ? settings.format : FORMATS[0].name;
+}
+
+// As this module loads, and so ahead of all who read the list when the settings change.
+watch(["settings"], showFormat);
 
 /** @param {(typeof FORMATS)[number]} format */
 export function formatLabel({ name, available }) {

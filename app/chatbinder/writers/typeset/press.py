@@ -31,12 +31,11 @@ Binding = Callable[[list[Piece]], str]
 class Press:
     """Sets conversations on a page. `settings` are those of Typst's compiler."""
 
-    def __init__(self, context: Context, page: design.Page, **settings: Any) -> None:
+    def __init__(self, context: Context, page: design.Page, is_paged: bool, **settings: Any) -> None:
         self._context = context
         # Widths are guessed for type of the usual size, and so a line for larger type counts as shorter.
         self._room = page.text_width / page.scale
         self._settings = settings
-        is_paged = settings["format"] == "pdf"
         self._template = _template(page, is_paged)
         self._fonts = Fonts(context, own_look=is_paged)
         # A process has room for 65,535 file names in all, so every document uses the same ones.

@@ -66,11 +66,13 @@
 
 #let edge = text.with(size: 8pt, fill: design.quiet)
 
-#let footer(words, prefix) = context edge(grid(
+#let footer(words, prefix, counted) = context edge(grid(
   columns: (1fr, auto),
   column-gutter: 2em,
   box(words),
-  if prefix == "" { counter(page).display("1 / 1", both: true) } else { prefix + counter(page).display("1") },
+  if prefix != "" { prefix + counter(page).display("1") }
+  else if counted { counter(page).display("1 / 1", both: true) }
+  else { counter(page).display("1") + " / …" },
 ))
 
 // With no name, the title is no heading: those of the text rank highest.

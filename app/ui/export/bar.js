@@ -3,7 +3,7 @@
 import { byId } from "../dom.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask, latestOnly } from "../python.js";
-import { remember, settings } from "../settings.js";
+import { remember } from "../settings.js";
 import { chosen, state, watch } from "../state.js";
 import { t } from "../words.js";
 import { canExport, download } from "./download.js";

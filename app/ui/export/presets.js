@@ -1,7 +1,7 @@
 /** The list of presets. It heads the options, and stands in the export bar while they are shut. */
 
 import { PRESETS } from "../declared.js";
-import { byId, make, worded } from "../dom.js";
+import { make, worded } from "../dom.js";
 import { choosePreset, DEFAULTS, optionNamed, presetNamed, settings } from "../settings.js";
 import { t } from "../words.js";
 import { formatSelect, isAvailable } from "./formats.js";

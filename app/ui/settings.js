@@ -134,12 +134,3 @@ export function options() {
   });
   return { ...Object.fromEntries(values), ...locale() };
 }
-
-/**
- * @param {string} format
- * @returns {Options}
- */
-export function exportOptions(format) {
-  const isUsed = optionNamed("template")?.formats.includes(format);
-  return isUsed ? Object.assign(options(), { template: settings.template }) : options();
-}

@@ -8,6 +8,8 @@ from chatbinder.writers.html import render_blocks
 from chatbinder.writers.markdown import MarkdownWriter
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import as_in_transcript
+from chatbinder.writers.notes.note import decode_note
+from chatbinder.writers.notes.writer import NoteWriter
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.writer import Context
@@ -45,6 +47,8 @@ _STAND_INS = {"details": "div", "summary": "p", "figure": "p"}
 
 
 def as_markdown(transcript: Transcript, context: Context, bare: bool) -> str:
+    if context.options.notes and transcript.turns:
+        return _as_note(transcript, context, bare)
     if bare:
         blocks = Blocks(context, as_in_transcript, context.labels("thinking"))
         return "\n\n".join(block for turn in transcript.turns for block in blocks.whole(turn))
@@ -52,15 +56,22 @@ def as_markdown(transcript: Transcript, context: Context, bare: bool) -> str:
     return b"".join([*writer.add(transcript), *writer.finish()]).decode()
 
 
+def _as_note(transcript: Transcript, context: Context, bare: bool) -> str:
+    writer = NoteWriter(context)
+    note = decode_note(b"".join([*writer.add(transcript), *writer.finish()]))
+    return "\n\n".join(block for one in note.sections for block in one.blocks[1:]) if bare else note.text()
+
+
 def as_rich_text(transcript: Transcript, context: Context, bare: bool) -> str:
     sheet = lay_out(transcript, context)
     pieces = ['<meta charset="utf-8">']
     if not bare:
-        pieces += [f'<h1 dir="auto">{escape(sheet.title)}</h1><p class="note">{escape(sheet.details)}</p>']
-        pieces.append(render_blocks(sheet.preface, []))
+        pieces += [f'<h1 dir="auto">{escape(sheet.title)}</h1>'] if sheet.title else []
+        pieces += [f'<p class="note">{escape(sheet.details)}</p>'] if sheet.details else []
+        pieces.append(render_blocks([*sheet.cover, *sheet.preface], []))
     pieces = [_styled(piece) for piece in pieces]
     for number, section in enumerate(sheet.sections):
-        if not bare:
+        if section.speaker and not bare:
             when = f'<span class="note">{escape(section.when)}</span>'
             pieces.append(_styled(f'<h2 class="{section.role}">{escape(section.speaker)} {when}</h2>'))
         body = render_blocks(section.blocks, [], prefix=f"turn{number}-")

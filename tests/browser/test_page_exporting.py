@@ -19,6 +19,7 @@ from tests.support import showcase
 from tests.support.browser import start
 from tests.support.chatgpt import chat, example_zip, upload
 from tests.support.page import afresh, counted, documents, export, give, members, read, turn
+from tests.support.visible import READERS
 
 TEXT_OF = {
     "md": bytes.decode,
@@ -31,6 +32,7 @@ TEXT_OF = {
         page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)
     ),
     "html": lambda data: BeautifulSoup(data, "html.parser").body.get_text(),
+    "epub": READERS["epub"],
     "csv": lambda data: "\n".join(" ".join(row) for row in csv.reader(io.StringIO(data.decode("utf-8-sig")))),
     "json": lambda data: "\n".join(message["content"] for message in json.loads(data)["messages"]),
     "messages": lambda data: "\n".join(message["content"] for message in json.loads(data)),

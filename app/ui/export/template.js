@@ -2,29 +2,45 @@
 
 import { make, worded } from "../dom.js";
 import { ask } from "../python.js";
-import { locale, remember, settings } from "../settings.js";
+import { locale, optionNamed, options, remember, settings } from "../settings.js";
+import { reportFailure } from "../shell/notices.js";
+
+/** @type {Promise<void> | undefined} Of the file last picked, while it is being looked at. */
+let checking;
+
+/**
+ * The options with the template, for a format that uses it.
+ * @param {string} format
+ */
+export async function exportOptions(format) {
+  if (!optionNamed("template")?.formats.includes(format)) return options();
+  await checking;
+  return Object.assign(options(), { template: settings.template });
+}
 
 /** @param {HTMLInputElement} field */
 export function templatePicker(field) {
   const refusal = make("p", { id: "template-refusal", role: "alert", hidden: true });
   const remove = make("button", { id: "remove-template", type: "button", className: "link" });
-  let checking = 0;
   field.accept = ".docx,.dotx";
 
-  field.onchange = async () => {
+  async function take() {
     const file = field.files?.[0];
     refusal.hidden = true;
-    checking++;
-    try {
-      const problem = file ? await ask("template_problem", { file, language: locale().language }) : "";
-      const template = file && !problem ? await base64(file) : "";
-      if (file !== field.files?.[0]) return;
-      Object.assign(refusal, { hidden: !problem, textContent: problem });
-      remember({ template });
-    } finally {
-      checking--;
-      draw();
-    }
+    const problem = file ? await ask("template_problem", { file, language: locale().language }) : "";
+    const template = file && !problem ? await base64(file) : "";
+    if (file !== field.files?.[0]) return;
+    Object.assign(refusal, { hidden: !problem, textContent: problem });
+    remember({ template });
+  }
+  field.onchange = () => {
+    const own = take()
+      .catch(reportFailure)
+      .finally(() => {
+        if (checking === own) checking = undefined;
+        draw();
+      });
+    checking = own;
   };
   remove.onclick = () => {
     remember({ template: "" });

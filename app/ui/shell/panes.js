@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { state } from "../state.js";
 
 // The buttons that Back stands for, the topmost first.
-const CLOSERS = ["resume", "close-options", "close-review", "close-reader", "close-overview"];
+const CLOSERS = ["resume", "close-pages", "close-options", "close-review", "close-reader", "close-overview"];
 
 /** @param {"welcome" | "library"} screen */
 export function showScreen(screen) {

@@ -14,4 +14,6 @@ async def copy(call: Call[None], key: str, choice: Choice, options: Options, ric
 
     context = session.context(replace(options, combine=False))
     transcript, _ = numbering.transcribe(session.open(key), context.options, choice, leaves=True)
-    return (as_rich_text if rich else as_markdown)(transcript, context, bare=choice.only is not None)
+    # Content alone has no heading to drop, and a record keeps its numbers and marks however little it holds.
+    bare = choice.only is not None and not (options.content_only or options.record)
+    return (as_rich_text if rich else as_markdown)(transcript, context, bare)

@@ -26,7 +26,9 @@ from tests.support.page import (
 )
 from toolchain import NODE_MODULES
 
-TIDES = chat("Why two tides? I am ann@example.org.", "### Bulges\n\nThe moon pulls.", title="Sea talk", id="c1")
+TIDES = chat(
+    "Why two tides? I am ann@example.org.", "### Bulges\n\nThe moon pulls.", title="Sea talk", id="c1"
+)
 KITES = chat("Write to bo@example.org.", "A lark's head.", title="Kites", id="c2")
 FILES = {"chats.json": [TIDES, KITES]}
 
@@ -113,7 +115,9 @@ def test_a_template_is_checked_when_picked_and_can_be_removed(desk):
         field(desk, "template").set_input_files({"name": "t.docx", "mimeType": "", "buffer": data})
 
     def header():
-        return docx.Document(io.BytesIO(download(desk, "#export-open")[1])).sections[0].header.paragraphs[0].text
+        return (
+            docx.Document(io.BytesIO(download(desk, "#export-open")[1])).sections[0].header.paragraphs[0].text
+        )
 
     letterhead, saved = docx.Document(), io.BytesIO()
     letterhead.sections[0].header.paragraphs[0].text = "Harbour Office"

@@ -43,6 +43,13 @@ def exported(page, format_name):
     return documents(*export(page, format_name), f".{FORMATS[format_name].extension}")
 
 
+def test_json_lines_are_one_file_for_all(shared_page, site):
+    page = afresh(shared_page, site, {"export.zip": example_zip()})
+    (data,) = exported(page, "jsonl").values()
+    assert len(data.splitlines()) == 3
+    assert "Here is the harbour." in "".join(map(TEXT_OF["json"], data.splitlines()))
+
+
 def test_typst_and_fonts_are_fetched_on_first_use_and_a_failure_to_is_explained(shared_page, site, server):
     def fetched():
         return " ".join(line for line in server.requests[before:] if "typst.whl" in line or "/fonts/" in line)
@@ -52,9 +59,11 @@ def test_typst_and_fonts_are_fetched_on_first_use_and_a_failure_to_is_explained(
     page = afresh(shared_page, site, {"kites.json": [chat("Which knot?", "A lark's head, $x^2$.")]})
     for format_name in ("md", "docx", "html"):
         export(page, format_name)
+    page.select_option("#format", "pdf")
+    page.click("#toggle-options")
+    expect(page.locator("#show-pages")).to_be_visible()
     assert not fetched()
     page.route("**/typst.whl", lambda route: route.abort(), times=1)
-    page.select_option("#format", "pdf")
     page.click("#export")
     expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
     name, data = export(page, "pdf")

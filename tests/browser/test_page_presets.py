@@ -137,12 +137,15 @@ def test_a_template_is_checked_when_picked_and_can_be_removed(desk):
 
 
 def test_copying_follows_the_preset(desk):
+    desk.context.grant_permissions(["clipboard-read", "clipboard-write"])
     desk.select_option("#preset", "clean")
     assert copied(desk, f"{turn(1)} [name=menu]", "Copy as Markdown").strip() == "# Bulges\n\nThe moon pulls."
     rich = copied(desk, "#conversation-menu", "Copy as rich text", "text/html")
     assert (rich.count("<h"), "Sea talk" in rich) == (1, False)
     desk.select_option("#preset", "record")
     assert "left out" in copied(desk, f"{turn(1)} [name=menu]", "Copy as Markdown")
+    desk.select_option("#preset", "notes")
+    assert copied(desk, "#conversation-menu", "Copy as Markdown").startswith('---\nid: "c1"')
 
 
 def test_the_first_pages_are_shown_on_request_and_follow_the_options(desk):

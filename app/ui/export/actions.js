@@ -14,6 +14,8 @@ import { FORMATS, formatLabel } from "./formats.js";
 
 // Someone who asks for one message gets that message, whatever they chose for whole conversations.
 const ALONE = { answers_only: false, all_branches: false, instructions: false };
+// Word, PDF and Markdown, which head the list.
+const USUAL_FORMATS = 3;
 
 /**
  * @param {Part} part
@@ -56,5 +58,9 @@ export function messageActions(part, signed) {
     disabled: disabled || !format.available,
     note: signed && format.name === "messages" ? t("export.signed") : undefined,
   }));
-  return [copying(part, disabled, ALONE), { heading: t("export.message"), items }];
+  return [
+    copying(part, disabled, ALONE),
+    { heading: t("export.message"), items: items.slice(0, USUAL_FORMATS) },
+    { heading: t("export.message_more"), items: items.slice(USUAL_FORMATS) },
+  ];
 }

@@ -2,11 +2,11 @@
 
 import { make } from "../dom.js";
 import { ask, isDeath, nameOf, restartIfHeldUp, whenDownloading } from "../python.js";
-import { options } from "../settings.js";
 import { dismiss, foldedReport, notify, reportFailure, toast } from "../shell/notices.js";
 import { Job } from "../shell/progress.js";
 import { state, update, watch } from "../state.js";
 import { t } from "../words.js";
+import { exportOptions } from "./template.js";
 
 /**
  * @import {Choice, Exported, Methods, Options, Report} from "../protocol.js"
@@ -28,7 +28,7 @@ export const canExport = () => state.listed.complete && !state.reading && !state
  */
 export async function download(keys, format, choices, overrides) {
   dismiss("batches");
-  await run(keys, { format, choices, options: { ...options(), ...overrides } });
+  await run(keys, { format, choices, options: { ...(await exportOptions(format)), ...overrides } });
 }
 
 /**
@@ -40,7 +40,7 @@ export async function download(keys, format, choices, overrides) {
 export async function saveInto(folder, keys, format, choices) {
   dismiss("batches");
   await asJob(async (watching) => {
-    const order = { folder, format, choices, options: options(), keys: await keys };
+    const order = { folder, format, choices, options: await exportOptions(format), keys: await keys };
     const { converted, failed, changes, report } = await ask("save_into", order, watching);
     const done = t(format === "files" ? "folder.done_files" : "folder.done", {
       count: converted,

@@ -133,7 +133,7 @@ function drawRest({ index }, view, body) {
  */
 function menuGroups({ id, index }, { key }) {
   const last = (shown.outline?.ids.length ?? 0) - 1;
-  const [copying, exporting] = messageActions(
+  const [copying, usual, others] = messageActions(
     { key, choice: { ...chosen(key).choice, omitted: [], only: [id] } },
     shown.outline?.signed ?? false,
   );
@@ -141,5 +141,5 @@ function menuGroups({ id, index }, { key }) {
     { label: t("read.omit_earlier"), action: () => omit(0, index, true), disabled: index === 0 },
     { label: t("read.omit_later"), action: () => omit(index + 1, Infinity, true), disabled: index === last },
   ];
-  return [copying, { items: trimming }, exporting];
+  return [copying, usual, { items: trimming }, others];
 }

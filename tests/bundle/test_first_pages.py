@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from chatbinder.bundle.first_pages import Excerpt, FirstPages, first_pages_job
+from chatbinder.bundle.first_pages import Excerpt, FirstPages, abridged, first_pages_job
 from chatbinder.bundle.rendering import Item, Order, decode_rendered, render_job
 from chatbinder.jobs import Host
 from chatbinder.options import Choice, Options
@@ -15,7 +15,7 @@ from tests.support.chatgpt import START, chat
 from tests.support.exporting import library_of
 from tests.support.fonts import font_folder
 
-SAID = [f"Ines asks about knot {number}. " * (1 + number % 9) for number in range(120)]
+SAID = [f"Ines asks about knot {number}. " * (1 + number % 9) for number in range(200)]
 
 
 def run(job, task, library):
@@ -45,7 +45,10 @@ def test_they_look_as_the_pdf_does_though_only_its_start_is_set(choices):
     (key,) = library.entries
     omitted = frozenset(list(library.load(key).messages)[2:3])
     order = Order("pdf", Options(**choices), START, [Item(key, library.model(key), Choice(omitted=omitted))])
-    pages = msgspec.msgpack.decode(run(first_pages_job, Excerpt(order, False), library), type=FirstPages)
+    items = [abridged(order.items[0], order.options, library.files.resolve)]
+    assert len(items[0].model) < len(order.items[0].model)
+    start = msgspec.structs.replace(order, items=items)
+    pages = msgspec.msgpack.decode(run(first_pages_job, Excerpt(start, False), library), type=FirstPages)
     pdf = pypdfium2.PdfDocument(decode_rendered(run(render_job, order, library)).documents[0].data)
     assert (len(pages.pictures), pages.whole) == (3, False)
     for number, data in enumerate(pages.pictures):

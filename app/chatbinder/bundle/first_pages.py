@@ -1,16 +1,19 @@
 """The job that sets the start of one document, for the page to show before the download."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import msgspec
 from msgspec import Struct
 
-from chatbinder.bundle.rendering import Order
+from chatbinder.bundle.rendering import Item, Order
+from chatbinder.files import Resolve
 from chatbinder.jobs import Host
 from chatbinder.locales import Labels
-from chatbinder.model import decode_model
+from chatbinder.model import Text, decode_model, encode_model
+from chatbinder.options import Options
 from chatbinder.transcript import Redactor, transcribe
-from chatbinder.writers.excerpt import PAGES, ExcerptWriter
+from chatbinder.writers.excerpt import PAGES, ExcerptWriter, opening_turns
 from chatbinder.writers.typeset.compiler import TypesetError
 from chatbinder.writers.writer import Context, Need
 
@@ -26,6 +29,17 @@ class Excerpt(Struct):
     order: Order
     # Whether the document has more conversations than the order.
     more: bool
+
+
+def abridged(item: Item, options: Options, resolve: Resolve) -> Item:
+    """Redacting a long chat is slow, so messages past the first pages lose their text. They still count."""
+    conversation = decode_model(item.model)
+    unredacted = replace(options, redact=False)
+    turns = transcribe(conversation, unredacted, item.choice, None, resolve, side_files=False).turns
+    for turn in turns[len(opening_turns(turns)) :]:
+        for message in map(conversation.messages.__getitem__, turn.ids):
+            message.parts = [Text("…") if isinstance(part, Text) else part for part in message.parts]
+    return msgspec.structs.replace(item, model=encode_model(conversation))
 
 
 def first_pages_job(task: bytes, host: Host) -> Generator[Need, None, bytes]:

@@ -27,7 +27,7 @@ class ExcerptWriter(PdfWriter):
         return {"format": "png", "ppi": _PIXELS_PER_INCH}
 
     def take(self, transcript: Transcript) -> Generator[Need, None, None]:
-        turns = _opening(transcript.turns)
+        turns = opening_turns(transcript.turns)
         yield from draw_diagrams(turns, self._context, "pdf")
         self._added += 1
         sheet = lay_out(replace(transcript, turns=turns), self._context, self._added)
@@ -37,7 +37,7 @@ class ExcerptWriter(PdfWriter):
         self.is_whole = len(turns) == len(transcript.turns) and len(first) == len(pieces)
 
 
-def _opening(turns: list[Turn]) -> list[Turn]:
+def opening_turns(turns: list[Turn]) -> list[Turn]:
     characters = 0
     for count, turn in enumerate(turns, 1):
         characters += _EACH_TURN + sum(

@@ -64,7 +64,7 @@ async def first_pages(
 
 
 def _set(all_keys: list[str], choices: dict[str, Choice], options: Options) -> Generator[Any, None, Pages]:
-    from chatbinder.bundle.first_pages import Excerpt, FirstPages, first_pages_job
+    from chatbinder.bundle.first_pages import Excerpt, FirstPages, abridged, first_pages_job
     from chatbinder.bundle.rendering import Item, Order, decode_surveys, survey_job
 
     library, context, keys = session.library, session.context(options), all_keys[:_MOST_CONVERSATIONS]
@@ -73,6 +73,7 @@ def _set(all_keys: list[str], choices: dict[str, Choice], options: Options) -> G
         "pdf", options, context.now, [Item(key, library.model(key), choices.get(key)) for key in keys]
     )
     if options.redact:
+        order.items = [abridged(item, options, context.resolve) for item in order.items]
         surveys = decode_surveys((yield from _run(survey_job, order, host)))
         order.numbers = numbering.numbers(combined(surveys), options.spare)
     if options.is_record:

@@ -1,4 +1,4 @@
-"""Every conversation that was read: merged, summarised, searchable and parked outside the heap."""
+"""Every conversation that was read: merged, summarised, stored and searchable."""
 
 from chatbinder.library.library import Library
 from chatbinder.library.query import Query

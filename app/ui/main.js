@@ -2,7 +2,6 @@
 
 import { LANGUAGES } from "./declared.js";
 import { byId, make } from "./dom.js";
-import { missingFeatures } from "./engine/support.js";
 import { FEATURES } from "./features.js";
 import { setUpFilters } from "./find/filters.js";
 import { focusList, setUpList } from "./find/list.js";
@@ -10,11 +9,12 @@ import { setUpOverview } from "./find/overview.js";
 import { setUpPicking } from "./open/picking.js";
 import { openFiles } from "./open/reading.js";
 import { setUpWelcome } from "./open/welcome.js";
-import { started } from "./python.js";
 import { setUpReader } from "./read/reader.js";
-import { locale, remember } from "./settings.js";
+import { locale, remember, settings } from "./settings.js";
 import { setUpHeader } from "./shell/header.js";
-import { notify, reportFailure } from "./shell/notices.js";
+import { dismiss, notify, reportFailure } from "./shell/notices.js";
+import { followStarts } from "./shell/starting.js";
+import { state } from "./state.js";
 import { t, translatePage } from "./words.js";
 
 async function start() {
@@ -30,21 +30,29 @@ async function start() {
     language.add(make("option", { value: code, lang: code }, name));
   const translated = translatePage();
   // From here on a dropped file is kept, rather than opened by the browser in place of the page.
-  setUpPicking((files) => translated.then(() => openFiles(files)));
+  setUpPicking((files) => translated.then(() => openFiles(files), () => {}));
   await translated;
 
   addEventListener("unhandledrejection", ({ reason }) => reportFailure(reason));
   language.value = locale().language;
-  language.onchange = () => {
+  language.onchange = async () => {
+    const before = settings.language;
     remember({ language: language.value });
-    translatePage();
+    try {
+      await translatePage();
+      dismiss("language");
+    } catch {
+      language.value = state.language;
+      remember({ language: before && state.language });
+      notify("language", { text: t("start.no_language"), trouble: true });
+    }
   };
-
-  await started.catch((error) => {
-    const names = missingFeatures().join(", ");
-    const text = names ? t("trouble.browser", { names }) : t("trouble.start", { detail: error.message });
-    notify("engine", { text, trouble: true });
-  });
+  followStarts();
 }
 
-start();
+// Both are for rescue.js.
+document.documentElement.dataset.scripted = "";
+start().catch((error) => {
+  dispatchEvent(new Event("unloaded"));
+  console.error(error);
+});

@@ -12,6 +12,16 @@ let onDeath = () => {};
 let onDownload = () => {};
 const engine = startEngine({ onDeath: () => onDeath() });
 
+/** @type {(value?: unknown) => void} */
+let onReady = () => {};
+/** Resolves when Python is first up, however many tries that takes. */
+export const started = new Promise((resolve) => {
+  onReady = resolve;
+});
+
+/** @type {(ready: Promise<void>) => void} */
+let onStart = () => {};
+
 /** @param {Promise<void>} ready */
 function announce(ready) {
   const { dataset } = document.documentElement;
@@ -20,13 +30,20 @@ function announce(ready) {
     () => {
       Object.assign(dataset, { engine: "ready", workers: 0 });
       new Pool(engine, ({ done, total }) => onDownload(done, total));
+      onReady();
     },
-    () => Object.assign(dataset, { engine: "failed" }),
+    () => ready === engine.ready && Object.assign(dataset, { engine: "failed" }),
   );
-  return ready;
+  onStart(ready);
 }
 
-export const started = announce(engine.ready);
+announce(engine.ready);
+
+/** @param {typeof onStart} follow Called for the start that is under way, and for each later one. */
+export function whenStarting(follow) {
+  onStart = follow;
+  follow(engine.ready);
+}
 
 /** Starts a new Python, with an empty library. */
 export const restart = () => announce(engine.restart());

@@ -8,6 +8,8 @@ import { state, update } from "./state.js";
 let catalogue = {};
 let numbers = new Intl.NumberFormat();
 let plurals = new Intl.PluralRules();
+/** @type {Map<string, Parameters<typeof t>>} The phrases of this moment, and what each was made from. */
+const recent = new Map();
 
 /**
  * A catalogue entry with its {values} filled in. For a `count` of one, "key.one" is used where there is one.
@@ -16,10 +18,43 @@ let plurals = new Intl.PluralRules();
  */
 export function t(key, values = {}) {
   const form = "count" in values && catalogue[`${key}.${plurals.select(Number(values.count))}`];
-  return (form || catalogue[key]).replace(/\{(\w+)\}/g, (whole, name) => {
+  const text = (form || catalogue[key]).replace(/\{(\w+)\}/g, (whole, name) => {
     const value = values[name] ?? whole;
     return typeof value === "number" ? numbers.format(value) : value;
   });
+  if (!recent.size) setTimeout(() => recent.clear());
+  recent.set(text, [key, values]);
+  return text;
+}
+
+/**
+ * Finds the phrases in an element that has only just been built.
+ * @param {Element} element
+ * @returns {() => void} Words them anew, in the page's language of that moment.
+ */
+export function rewording(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  /** @type {[Node, Parameters<typeof t>[]][]} */
+  const worded = [];
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const phrases = phrasesOf(node.textContent ?? "");
+    if (phrases?.length && !node.parentElement?.closest("bdi")) worded.push([node, phrases]);
+  }
+  return () => {
+    for (const [node, phrases] of worded) node.textContent = phrases.map((phrase) => t(...phrase)).join(" ");
+  };
+}
+
+/**
+ * @param {string} text
+ * @returns {Parameters<typeof t>[] | undefined} Nothing unless recent phrases make up all of it.
+ */
+function phrasesOf(text) {
+  if (!text) return [];
+  for (const [words, phrase] of recent) {
+    const rest = words && text.startsWith(words) && phrasesOf(text.slice(words.length).trimStart());
+    if (rest) return [phrase, ...rest];
+  }
 }
 
 /** @param {number} value */

@@ -1,5 +1,6 @@
 """Keeps costly build products in .cache/, named by what they were made from."""
 
+import base64
 import hashlib
 import os
 import tempfile
@@ -18,6 +19,11 @@ Files = dict[str, bytes]
 
 def fingerprint(pieces: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(piece).digest() for piece in pieces)).hexdigest()[:16]
+
+
+def sha256(data: bytes) -> str:
+    """In base64, as browsers spell it."""
+    return base64.b64encode(hashlib.sha256(data).digest()).decode()
 
 
 def fingerprint_files(files: Mapping[str, bytes]) -> str:

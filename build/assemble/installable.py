@@ -20,9 +20,10 @@ def app_manifest(icon: bytes) -> Files:
     }
 
 
-def service_worker(release: str, core: list[str], extras: list[str]) -> bytes:
+def service_worker(release: str, sha256: dict[str, str], extras: list[str]) -> bytes:
+    """It keeps the files whose hashes are given, the `extras` among them only on request."""
     source = (ROOT / "app" / "service-worker.js").read_text("utf-8")
-    listing = json.dumps({"id": release, "core": core, "extras": extras})
+    listing = json.dumps({"id": release, "sha256": sha256, "extras": extras})
     return source.replace('JSON.parse("{}")', listing, 1).encode()
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from assemble.cache import Files, cached
-from assemble.page import edition_tag, source_page
+from assemble.page import edition_tag, source_page, with_rescue
 from toolchain import NODE_MODULES, ROOT
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
@@ -46,7 +46,7 @@ def one_file(ui: Files, others: Files, licences: bytes, edition: dict[str, Any])
     if policies != 1:
         raise ValueError("index.html must have one Content-Security-Policy")
     # The assets come last, so that the page is painted while they are still being read.
-    before, _, after = page.rpartition("</body>")
+    before, _, after = with_rescue(page).rpartition("</body>")
     inlined = (_inlined(name, data) for name, data in assets.items())
     return b"".join([(before + edition_tag(edition)).encode(), *inlined, f"</body>{after}".encode()])
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from assemble.cache import Files, fingerprint
+from assemble.cache import Files, fingerprint, sha256
 from toolchain import ROOT
 
 _INSTALLABLE = (
@@ -22,6 +22,13 @@ def source_page(address: Callable[[str], str]) -> str:
     return re.sub(r'(?<==")app/(ui/[^"#]+)', lambda found: address(found[1]), page)
 
 
+def with_rescue(page: str) -> str:
+    """Puts in the one inline script, ahead of all that it watches, and allows it by its hash."""
+    script = (ROOT / "app/ui/rescue.js").read_text("utf-8")
+    page = page.replace("script-src ", f"script-src 'sha256-{sha256(script.encode())}' ", 1)
+    return page.replace("</title>", f"</title>\n<script>{script}</script>", 1)
+
+
 def edition_tag(edition: dict[str, Any]) -> str:
     """Read by app/ui/engine/edition.js."""
     text = json.dumps(edition, separators=(",", ":"))
@@ -31,7 +38,7 @@ def edition_tag(edition: dict[str, Any]) -> str:
 def site_page(ui: Files, edition: dict[str, Any]) -> tuple[bytes, str]:
     """The page, and the release id that it carries."""
     assets = edition["assets"]
-    page = source_page(lambda name: assets[name]["url"])
+    page = with_rescue(source_page(lambda name: assets[name]["url"]))
     release = fingerprint([page.encode(), json.dumps(edition).encode()])
     # Without these the browser would find the modules one import at a time.
     modules = [

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from assemble import python
-from assemble.cache import Files, fingerprint_files, forget_unused, read_folder
+from assemble.cache import Files, fingerprint_files, forget_unused, read_folder, sha256
 from assemble.declared import UI, generate
 from assemble.diagrams import diagram_renderer
 from assemble.fonts import fonts
@@ -38,13 +38,13 @@ class _Site:
         self.files: Files = {}
 
     def place(self, *groups: Files) -> dict[str, dict[str, Any]]:
-        """Adds groups of assets, and returns the address and size of each asset by name."""
+        """Adds groups of assets, and returns the address, size and hash of each asset by name."""
         table = {}
         for group in groups:
             folder = f"assets/{fingerprint_files(group)}/"
             for name, data in group.items():
                 self.files[folder + name] = data
-                table[name] = {"url": folder + name, "size": len(data)}
+                table[name] = {"url": folder + name, "size": len(data), "sha256": sha256(data)}
         return table
 
 
@@ -54,7 +54,7 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     site = _Site()
     generate()
     ui = read_folder(UI, "ui/")
-    del ui["ui/protocol.d.ts"]
+    del ui["ui/protocol.d.ts"], ui["ui/rescue.js"]
     ui |= {f"ui/locales/{code}.json": json.dumps(catalogue(code, "page")).encode() for code in LANGUAGES}
     runtime, engine = python.runtime(), python.engine()
     typst, mermaid = {"typst.whl": page_wheels()["typst"]}, diagram_renderer()
@@ -78,9 +78,10 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     edition = common | {"kind": "site", "typst": True, "notices": "licences.txt", "downloads": downloads}
     site.files |= (installable := app_manifest(ui["ui/icon.svg"]))
     site.files["index.html"], release = site_page(ui, edition | {"assets": core | extras})
+    kept = [*(asset["url"] for asset in (core | extras).values()), *installable, "licences.txt"]
     site.files["service-worker.js"] = service_worker(
         release,
-        core=[*(asset["url"] for asset in core.values()), *installable, "licences.txt"],
+        {url: sha256(site.files[url]) for url in kept},
         extras=[asset["url"] for asset in extras.values()],
     )
     _add_menu(site, ui, {"assets": python_assets, "files": common["files"]})

@@ -8,7 +8,15 @@ import { spawnStandalone } from "./standalone.js";
 /** @param {{onDeath?: (error: Error) => void, handlers?: string}} [options] */
 export function startEngine({ onDeath, handlers = "worker.handlers" } = {}) {
   // PyScript's worker cannot start from file://, nor without the database that it opens.
-  const spawn = edition.kind === "site" && !siteDataIsBlocked() ? spawnWithPyScript : spawnStandalone;
+  const suitsPyScript = edition.kind === "site" && !siteDataIsBlocked();
+  // Nor can it be tried twice: a browser never fetches a module again that has once failed.
+  let hasBeenTried = false;
+  /** @type {import("./connection.js").Spawn} */
+  const spawn = (assets) => {
+    if (!suitsPyScript || hasBeenTried) return spawnStandalone(assets);
+    hasBeenTried = true;
+    return spawnWithPyScript(assets);
+  };
   return connect({ loader, spawn, handlers, onDeath });
 }
 

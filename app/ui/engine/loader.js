@@ -7,8 +7,10 @@
  * @property {boolean} typst Whether PDF and PNG can be made.
  * @property {string} notices The address of the third-party licence text.
  * @property {{file: string, size: number, sha256: string, typst: boolean}[]} downloads The one-file editions.
- * @property {Record<string, {url: string, size: number}>} assets An address that starts with "#" is an element's id.
+ * @property {Record<string, Asset>} assets
  * @property {Record<string, string>} files Where Python's archives go, as in pyscript.toml.
+ *
+ * @typedef {{url: string, size: number, sha256?: string}} Asset An address that starts with "#" is an element's id.
  *
  * @typedef {(done: number, total: number) => void} OnProgress
  *
@@ -18,6 +20,9 @@
  * @property {(name: string, onProgress?: OnProgress) => Promise<Blob>} load
  * @property {Record<string, string>} files
  */
+
+// A connection may die without closing.
+const SILENCE_MILLISECONDS = 30_000;
 
 /**
  * @param {Pick<Edition, "assets" | "files">} edition
@@ -34,17 +39,16 @@ export function createLoader({ assets, files }, base) {
   /** @type {Loader["load"]} */
   async function load(name, onProgress) {
     if (!has(name)) throw new Error(`${name} is not part of this edition`);
-    const { url, size } = assets[name];
-    const stream = url.startsWith("#") ? inlined(url.slice(1)) : await download(name, address(name));
-    let done = 0;
-    const counter = new TransformStream({
-      transform(chunk, controller) {
-        done += chunk.length;
-        onProgress?.(done, size);
-        controller.enqueue(chunk);
-      },
-    });
-    return new Response(stream.pipeThrough(counter)).blob();
+    const asset = assets[name];
+    /** @param {number} done */
+    const report = (done) => onProgress?.(done, asset.size);
+    if (asset.url.startsWith("#")) return collect(inlined(asset.url.slice(1)), report);
+    // The browser's cache may hold what a portal or a failing host once sent in the file's place.
+    for (const cache of /** @type {const} */ (["default", "reload"])) {
+      const blob = await download(name, new Request(address(name), { cache }), report);
+      if (await matches(blob, asset)) return blob;
+    }
+    throw new Error(`${name}: another file arrived, or only a part of it`);
   }
 
   return { has, address, load, files };
@@ -52,12 +56,57 @@ export function createLoader({ assets, files }, base) {
 
 /**
  * @param {string} name
- * @param {string} address
+ * @param {Request} request
+ * @param {(done: number) => void} report
  */
-async function download(name, address) {
-  const response = await fetch(address, { referrerPolicy: "no-referrer" });
-  if (!response.ok || !response.body) throw new Error(`${name}: HTTP ${response.status}`);
-  return response.body;
+async function download(name, request, report) {
+  const silence = new AbortController();
+  let timer = 0;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), SILENCE_MILLISECONDS);
+  };
+  try {
+    wait();
+    const response = await fetch(request, { referrerPolicy: "no-referrer", signal: silence.signal });
+    if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
+    return await collect(response.body, (done) => {
+      wait();
+      report(done);
+    });
+  } catch (error) {
+    throw new Error(`${name}: ${silence.signal.aborted ? "no answer" : /** @type {Error} */ (error).message}`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * @param {ReadableStream<Uint8Array>} stream
+ * @param {(done: number) => void} report
+ */
+function collect(stream, report) {
+  let done = 0;
+  const counter = new TransformStream({
+    transform(chunk, controller) {
+      done += chunk.length;
+      report(done);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(stream.pipeThrough(counter)).blob();
+}
+
+/**
+ * Over plain HTTP a page can compute no hash, and nothing is kept offline either.
+ * @param {Blob} blob
+ * @param {Asset} asset
+ */
+async function matches(blob, { size, sha256 }) {
+  if (blob.size !== size) return false;
+  if (!crypto.subtle) return true;
+  const digest = await crypto.subtle.digest("SHA-256", await blob.arrayBuffer());
+  return btoa(String.fromCharCode(...new Uint8Array(digest))) === sha256;
 }
 
 /**

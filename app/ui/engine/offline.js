@@ -9,6 +9,9 @@ const EXTRAS = Object.keys(edition.assets).filter(
 /** Null where no service worker can run: from a file, over plain HTTP, or with site data blocked. */
 export function installOffline() {
   if (edition.kind !== "site" || !navigator.serviceWorker) return null;
+  const { serviceWorker } = navigator;
+  // A hard reload bypasses the service worker, and with it all that is kept, for as long as the page is open.
+  if (!serviceWorker.controller) serviceWorker.ready.then(({ active }) => active?.postMessage("claim"));
   const installed = install();
   // The page works without it, so a failure is told only to someone who asks for `complete`.
   installed.catch(() => {});

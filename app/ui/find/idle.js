@@ -11,14 +11,11 @@ let isWarm = false;
 let indexed = -1;
 
 export function setUp() {
-  started.then(
-    () => {
-      watch(["reading", "exporting", "revision", "listed", "query", "open", "choices", "settings"], wait);
-      for (const type of ["keydown", "pointerdown"]) addEventListener(type, wait, true);
-      wait();
-    },
-    () => {},
-  );
+  started.then(() => {
+    watch(["reading", "exporting", "revision", "listed", "query", "open", "choices", "settings"], wait);
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, wait, true);
+    wait();
+  });
 }
 
 function wait() {

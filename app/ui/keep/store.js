@@ -29,6 +29,8 @@ export const store = {
 let attached = null;
 /** @type {Promise<unknown> | null} */
 let restoring = null;
+/** Whether it is unopened only because Python could not start. */
+let isPutOff = false;
 
 export const isKept = () => attached !== null;
 export const isKeptWhole = () => Boolean(attached?.keeps_files);
@@ -68,7 +70,8 @@ export function restored() {
 }
 
 export function restarted() {
-  if (attached || store.job) restoring = null;
+  if (attached || store.job || isPutOff) restoring = null;
+  isPutOff = false;
   attached = null;
   announce();
 }
@@ -147,6 +150,7 @@ async function attach(create, with_files) {
     showScreen("library");
     update({ revision: state.revision + 1 });
   } catch (error) {
+    isPutOff = document.documentElement.dataset.engine === "failed";
     if (nameOf(error) === "InUseError") offerToOpen("keep.in_use", true);
     else if (nameOf(error) === "AbortError" && !create) offerToOpen("keep.closed", false);
     else explain(error);

@@ -1,6 +1,8 @@
 /** The ways files arrive: the two pickers, and dropping files or folders anywhere on the page. */
 
-import { byId } from "../dom.js";
+import { byId, make } from "../dom.js";
+import { dismiss, notify } from "../shell/notices.js";
+import { t } from "../words.js";
 
 /** @import {Picked} from "../protocol.js" */
 
@@ -14,6 +16,7 @@ export function setUpPicking(receive) {
       }));
       // Otherwise picking the same file again would not count as a change.
       input.value = "";
+      if (input.webkitdirectory) dismiss("unlisted");
       if (files.length) receive(files);
     };
     input.addEventListener("change", take);
@@ -37,21 +40,46 @@ export function setUpPicking(receive) {
     veil.hidden = true;
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    receive(await filesIn(event.dataTransfer));
+    const files = await filesIn(event.dataTransfer);
+    if (files) receive(files);
   });
 }
 
 /**
  * The files and folders of a drop or a paste.
  * @param {DataTransfer} data Readable only until its event's handler first waits.
+ * @returns {Promise<Picked[] | null>} Null if there are none, and the person has been told why.
  */
 export async function filesIn(data) {
+  /** @type {string[]} */
+  const refused = [];
+  /** @param {FileSystemEntry} folder */
+  const list = (folder) =>
+    filesBelow(folder).catch(() => {
+      refused.push(folder.name);
+      return [];
+    });
   const found = [...data.items].map((item) => {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    return entry?.isDirectory ? filesBelow(entry) : file ? [{ file, path: file.name }] : [];
+    return entry?.isDirectory ? list(entry) : file ? [{ file, path: file.name }] : [];
   });
-  return (await Promise.all(found)).flat();
+  const files = (await Promise.all(found)).flat();
+  dismiss("unlisted");
+  // After the other files have been handed over, which may clear the notices.
+  if (refused.length) setTimeout(() => offerPicker(refused));
+  return files.length || !refused.length ? files : null;
+}
+
+/**
+ * Chromium lists no dropped folder for a page that was opened from disk.
+ * @param {string[]} names
+ */
+function offerPicker(names) {
+  const onclick = () => byId("folder").click();
+  const button = make("button", { type: "button", onclick }, t("open.folder"));
+  const text = t("open.unlisted", { names: names.join(", ") });
+  notify("unlisted", { text, trouble: true, extras: [button] });
 }
 
 /**

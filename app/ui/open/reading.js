@@ -87,9 +87,22 @@ function enqueue(drop) {
   // The example never mixes with someone's own conversations, nor do old complaints with a fresh start.
   const fruitless = state.listed.complete && !state.listed.total && !state.reading;
   if (!isKept() && (fruitless || drops.some(({ example }) => example))) closeLibrary();
-  if (document.documentElement.dataset.engine === "failed")
-    restart().then(() => dismiss("engine"), cannotStart);
   drops.push(drop);
+  if (document.documentElement.dataset.engine === "failed") startAgain();
+  else showAndRead();
+}
+
+/** After a start that failed or hangs. Files that were given meanwhile are read now. */
+export function startAgain() {
+  job?.end();
+  job = null;
+  restart();
+  restarted();
+  if (nextDrop()) showAndRead();
+  else restored();
+}
+
+function showAndRead() {
   const wasWelcome = document.body.dataset.screen === "welcome";
   showScreen("library");
   showPane("list");
@@ -114,6 +127,8 @@ async function readAll() {
       if (!unread.size) dismiss("stopped");
     } catch (error) {
       if (job !== mine) return;
+      // The files wait for another try.
+      if (document.documentElement.dataset.engine === "failed") return waitForStart(mine);
       for (const name of drops.filter(({ read }) => !read).flatMap(namesIn)) unread.add(name);
       drops = drops.filter((other) => other.read || other === drop);
       tellOfStop(error);
@@ -128,6 +143,14 @@ async function readAll() {
   if (leftOut.length) forgetAbsent().catch(reportFailure);
   update({ reading: false, revision: state.revision + 1 });
   await tellOfTroubles().catch(reportFailure);
+}
+
+/** @param {Job} mine */
+function waitForStart(mine) {
+  job = null;
+  mine.end();
+  update({ reading: false });
+  showScreen("welcome");
 }
 
 const nextDrop = () => drops.find(({ read }) => !read);
@@ -234,7 +257,7 @@ function recover(forced) {
     again: true,
   }));
   drops = drops.filter(({ files, example, redo }) => files.length || example || redo);
-  restart().catch(cannotStart);
+  restart();
   restarted();
   choicesLost();
   if (deaths.length > MOST_DEATHS_A_MINUTE) {
@@ -246,11 +269,4 @@ function recover(forced) {
   const text = culprit ? t("trouble.left_out", { files: leftOut.join(", ") }) : t("trouble.restarted");
   if (!forced) notify("recovery", { text, trouble: true });
   readAll();
-}
-
-/** @param {Error} error */
-function cannotStart(error) {
-  if (!document.getElementById("notice-engine")) {
-    notify("engine", { text: t("trouble.start", { detail: error.message }), trouble: true });
-  }
 }

@@ -25,7 +25,7 @@ export function setUpWelcome() {
     byId("example").hidden = total > 0;
     if (complete && !total) showScreen("welcome");
   });
-  started.then(offerOffline, () => {});
+  started.then(offerOffline);
 }
 
 function drawWords() {

@@ -56,6 +56,7 @@ async function receive(data, adding) {
   const onlyPictures = [...data.files].every(({ type }) => type.startsWith("image/"));
   const hasFiles = data.files.length > 0;
   const [files] = await Promise.all([onlyPictures ? [] : filesIn(data), translated]);
+  if (!files) return;
   if (files.length) openFiles(files);
   else if (hasFiles && !flavours["text/plain"].trim()) refuse(t("paste.pictures"));
   else paste(flavours, adding);

@@ -2,12 +2,20 @@
 
 import { bullets, byId, iconButton, make } from "../dom.js";
 import { isDeath, nameOf } from "../python.js";
-import { t } from "../words.js";
+import { watch } from "../state.js";
+import { rewording, t } from "../words.js";
 
 /** @import {Report} from "../protocol.js" */
 
 const TOAST_MILLISECONDS = 3000;
 let toastTimer = 0;
+/** @type {WeakMap<Element, () => void>} */
+const rewordings = new WeakMap();
+
+// Someone may change the language in order to understand a notice.
+watch(["language"], () => {
+  for (const notice of byId("notices").children) rewordings.get(notice)?.();
+});
 
 /**
  * Shows a notice in place of any earlier one on the same topic.
@@ -19,8 +27,11 @@ export function notify(topic, { text, trouble = false, extras = [] }) {
   const body = make("div", { role: trouble ? "alert" : null });
   const close = iconButton("close", t("shell.dismiss"), () => dismiss(topic));
   const className = trouble ? "notice trouble" : "notice";
-  byId("notices").prepend(make("div", { id: `notice-${topic}`, className }, body, close));
+  const notice = make("div", { id: `notice-${topic}`, className }, body, close);
+  close.dataset.tLabel = "shell.dismiss";
+  byId("notices").prepend(notice);
   body.append(make("p", {}, text), ...extras.filter((extra) => extra !== false));
+  rewordings.set(notice, rewording(notice));
 }
 
 /** @param {string} topic */

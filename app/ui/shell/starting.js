@@ -1,0 +1,43 @@
+/** Says so when Python cannot start or is slow to, and offers another try. */
+
+import { make } from "../dom.js";
+import { edition } from "../engine/edition.js";
+import { missingFeatures } from "../engine/support.js";
+import { startAgain } from "../open/reading.js";
+import { whenStarting } from "../python.js";
+import { t } from "../words.js";
+import { dismiss, notify } from "./notices.js";
+
+// A slow line and a dead one look alike, so the start goes on while the person decides.
+const SLOW_MILLISECONDS = 30_000;
+
+/** @type {Promise<void>} */
+let latest;
+let timer = 0;
+
+export function followStarts() {
+  whenStarting(async (ready) => {
+    latest = ready;
+    dismiss("engine");
+    clearTimeout(timer);
+    timer = setTimeout(() => offerRetry(t("start.slow")), SLOW_MILLISECONDS);
+    const failure = await ready.catch((error) => error);
+    if (ready !== latest) return;
+    clearTimeout(timer);
+    if (failure) explain(failure);
+    else dismiss("engine");
+  });
+}
+
+/** @param {Error} error */
+function explain({ message: detail }) {
+  const names = missingFeatures().join(", ");
+  if (names) notify("engine", { text: t("trouble.browser", { names }), trouble: true });
+  else offerRetry(t(edition.kind === "site" ? "start.failed" : "start.failed_file", { detail }));
+}
+
+/** @param {string} text */
+function offerRetry(text) {
+  const button = make("button", { id: "start-again", type: "button", onclick: startAgain }, t("start.again"));
+  notify("engine", { text, trouble: true, extras: [button] });
+}

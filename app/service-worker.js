@@ -53,7 +53,8 @@ async function install() {
   const page = await fetch(ROOT, { cache: "no-cache" });
   if (!(await page.clone().text()).includes(RELEASE.id)) throw new Error("The host is between two releases.");
   const isComplete = Boolean(await cache.match(COMPLETE));
-  const kept = (/** @type {string} */ path) => keep(cache, address(path), isComplete || !RELEASE.extras.includes(path));
+  const kept = (/** @type {string} */ path) =>
+    keep(cache, address(path), isComplete || !RELEASE.extras.includes(path));
   await Promise.all(Object.keys(RELEASE.sha256).map(kept));
   await cache.put(PAGE, page);
 }

@@ -11,13 +11,18 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 VENV_BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+# Before Python 3.12, `shutil.which` finds a path on Windows only by its full name.
+VENV_PYTHON = VENV_BIN / ("python.exe" if os.name == "nt" else "python")
 NODE_MODULES = ROOT / "node_modules"
 LOCK = ROOT / "build" / "requirements.lock"
 
-# For each browser: the setting that names it, its names on PATH, and Debian's package.
+# For each browser: the setting that names it, its names on PATH, and Debian's packages.
 _BROWSERS = {
     "chromium": ("CHATBINDER_CHROMIUM", ("chromium", "google-chrome", "chromium-browser"), "chromium"),
     "firefox": ("CHATBINDER_FIREFOX", ("firefox-esr", "firefox"), "firefox-esr"),
+    "webkit": ("CHATBINDER_WEBKIT", ("WebKitWebDriver",), "webkit2gtk-driver"),
+    # WebKit has no headless mode.
+    "display": ("CHATBINDER_XVFB_RUN", ("xvfb-run",), "xvfb xauth"),
 }
 
 
@@ -37,7 +42,7 @@ def enter_environment() -> None:
     for stamp, digest, install in _stale():
         install()
         stamp.write_text(digest)
-    command = [str(VENV_BIN / "python"), *sys.argv]
+    command = [str(VENV_PYTHON), *sys.argv]
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     sys.stdout.flush()
@@ -56,9 +61,9 @@ def _stale() -> list[tuple[Path, str, Callable[[], None]]]:
 
 def _install_python() -> None:
     print("Installing Python packages into .venv", flush=True)
-    if not shutil.which(VENV_BIN / "pip"):
+    if not shutil.which("pip", path=VENV_BIN):
         run(sys.executable, "-m", "venv", VENV)
-    install = (VENV_BIN / "python", "-m", "pip", "install", "--quiet", "--no-deps")
+    install = (VENV_PYTHON, "-m", "pip", "install", "--quiet", "--no-deps")
     run(*install, "--require-hashes", "--requirement", LOCK)
     run(*install, "--no-build-isolation", "--editable", ROOT)
 
@@ -83,9 +88,12 @@ def install_browsers() -> None:
         apt = ("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq")
         apt_as_root = apt if os.geteuid() == 0 else ("sudo", *apt)
         run(*apt_as_root, "update")
-        run(*apt_as_root, "install", "--no-install-recommends", *(_BROWSERS[name][2] for name in missing))
+        packages = (package for name in missing for package in _BROWSERS[name][2].split())
+        run(*apt_as_root, "install", "--no-install-recommends", *packages)
         return
     if "chromium" in missing:
-        run(VENV_BIN / "playwright", "install", "chromium")
+        run(VENV_PYTHON, "-m", "playwright", "install", "chromium")
     if "firefox" in missing:
         sys.exit("The tests need Firefox: put it on PATH, or name it in CHATBINDER_FIREFOX.")
+    if {"webkit", "display"} & set(missing):
+        print("WebKit's tests will fail: they need Linux, with WebKitWebDriver and xvfb-run.", flush=True)

@@ -55,6 +55,10 @@ class Processes:
 
     def _start(self, host: Host) -> _Worker:
         ours, theirs = socket.socketpair()
+        if ours.family == socket.AF_INET:
+            # On Windows the pair is a TCP connection, which would hold back each message behind its length.
+            for end in ours, theirs:
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # Forking saves importing everything again, and is safe only where no other thread runs.
         forks = sys.platform == "linux" and threading.active_count() == 1
         context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")

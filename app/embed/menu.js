@@ -6,6 +6,7 @@ import { fetchOwn, sharedEngine } from "./engine.js";
 /** @typedef {import("./chatbinder-export.js").ChatbinderExport} Host */
 
 const SHOWN_MS = 6000;
+const GAP = 4;
 
 /** @param {Host} host */
 export async function createMenu(host) {
@@ -63,6 +64,8 @@ export class Menu {
     this.list = element("div", { role: "menu", part: "menu", "aria-labelledby": "button" }, ...this.items);
     this.status = element("div", { role: "status", part: "status" });
     this.frame = element("div", { class: "frame" }, this.button, this.list, this.status);
+    this.list.popover = this.status.popover = "manual";
+    this.follow = () => this.placeInView();
     this.close();
 
     this.button.addEventListener("click", () => (this.list.hidden ? this.open(0) : this.close()));
@@ -116,23 +119,39 @@ export class Menu {
     this.say("");
     this.list.hidden = false;
     this.button.setAttribute("aria-expanded", "true");
-    this.placeInView();
+    this.float();
     this.items.at(index % this.items.length)?.focus();
   }
 
+  /** Lifts the menu or the status, whichever shows, above the page, and keeps it beside the button. */
+  float() {
+    const [isOpen, speaks] = [!this.list.hidden, Boolean(this.status.textContent)];
+    if (this.frame.isConnected) {
+      this.list.togglePopover?.(isOpen);
+      this.status.togglePopover?.(speaks);
+    }
+    for (const type of ["scroll", "resize"]) {
+      if (isOpen || speaks) addEventListener(type, this.follow, true);
+      else removeEventListener(type, this.follow, true);
+    }
+    if (isOpen || speaks) this.placeInView();
+  }
+
   placeInView() {
-    const { top, left, right } = this.button.getBoundingClientRect();
-    const { offsetHeight: height, offsetWidth: width } = this.list;
-    this.frame.classList.toggle(
-      "upward",
-      top > height && top + this.button.offsetHeight + height > innerHeight,
-    );
-    this.frame.classList.toggle("rightward", right < width && left + width <= innerWidth);
+    const box = this.list.hidden ? this.status : this.list;
+    const { top, bottom, left, right } = this.button.getBoundingClientRect();
+    const { offsetHeight: height, offsetWidth: width } = box;
+    const isUpward = top > height && bottom + GAP + height > innerHeight;
+    const start =
+      right < width ? Math.min(left, document.documentElement.clientWidth - width) : right - width;
+    box.style.top = `${isUpward ? top - GAP - height : bottom + GAP}px`;
+    box.style.left = `${Math.max(0, start)}px`;
   }
 
   close() {
     if (this.list.contains(this.root.activeElement)) this.button.focus();
     this.list.hidden = true;
+    this.float();
     this.button.setAttribute("aria-expanded", "false");
   }
 
@@ -173,5 +192,6 @@ export class Menu {
   say(sentence) {
     clearTimeout(this.statusTimer);
     this.status.textContent = sentence;
+    this.float();
   }
 }

@@ -30,7 +30,12 @@ async function start() {
     language.add(make("option", { value: code, lang: code }, name));
   const translated = translatePage();
   // From here on a dropped file is kept, rather than opened by the browser in place of the page.
-  setUpPicking((files) => translated.then(() => openFiles(files), () => {}));
+  setUpPicking((files) =>
+    translated.then(
+      () => openFiles(files),
+      () => {},
+    ),
+  );
   await translated;
 
   addEventListener("unhandledrejection", ({ reason }) => reportFailure(reason));

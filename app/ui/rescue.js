@@ -8,7 +8,9 @@
     retry.onclick = async () => {
       // A reload alone would take a damaged file from the browser's cache again.
       const links = [...document.querySelectorAll("link")].filter(({ href }) => href.startsWith("http"));
-      await Promise.allSettled(links.map(({ href }) => fetch(href, { cache: "reload" }).then((got) => got.blob())));
+      await Promise.allSettled(
+        links.map(({ href }) => fetch(href, { cache: "reload" }).then((got) => got.blob())),
+      );
       location.reload();
     };
     const advice = location.protocol === "file:" ? "Download this file again." : "Check your connection.";

@@ -52,7 +52,9 @@ def forget_unused() -> None:
 
 def read_folder(folder: Path, prefix: str = "") -> Files:
     """Everything below a folder, but for hidden files and Python's caches."""
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    names = (
+        path.relative_to(folder) for path in sorted(folder.rglob("*"), key=Path.as_posix) if path.is_file()
+    )
     return {
         prefix + name.as_posix(): (folder / name).read_bytes()
         for name in names

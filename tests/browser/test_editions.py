@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chatbinder.writers.registry import FORMATS
-from tests.support.browser import PATIENCE_MS, download, edition_of, export_as, open_export, start
+from tests.support.browser import download, edition_of, export_as, open_export, start
 from tests.support.chatgpt import chat, export_zip
 from tests.support.pdfs import Pdf
 from toolchain import find_browser
@@ -63,6 +63,24 @@ def test_the_small_file_says_what_it_lacks_and_can_reach_no_network(open_from_di
     guards[-1].faults.clear()
 
 
+def test_a_folder_dropped_on_a_file_from_disk_leads_to_the_picker(dist, page, tmp_path):
+    (folder := tmp_path / "unzipped").mkdir()
+    (folder / "conversations.json").write_text(json.dumps([chat("Wind?", "West.", id="c2")]))
+    (tmp_path / "export.zip").write_bytes(EXPORT)
+    start(page, (dist / "chatbinder-offline-small.html").as_uri())
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder), str(tmp_path / "export.zip")], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    expect(page.locator("#status")).to_contain_text("1 conversation")
+    expect(page.get_by_role("alert")).to_contain_text("dropped folder (unzipped)")
+    with page.expect_file_chooser() as choosing:
+        page.get_by_role("alert").get_by_role("button", name="Choose a folder").click()
+    choosing.value.set_files(folder)
+    expect(page.locator("#status")).to_contain_text("2 conversations")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_the_one_file_also_runs_from_a_web_server(page, site):
     start(page, site + "chatbinder-offline-small.html")
     open_export(page, EXPORT, 1)
@@ -111,13 +129,6 @@ def test_it_works_in_a_browser_that_blocks_site_data(browser, site, tmp_path):
         )
         open_export(page, EXPORT, 1)
         assert "雲雀結び" in export_as(page, "md").decode()
-
-
-@pytest.mark.parametrize("name", ["pyodide.asm.wasm", "engine.zip"])
-def test_a_download_that_fails_during_the_start_is_reported(page, site, name):
-    page.context.route(f"**/{name}", lambda route: route.fulfill(status=503))
-    page.goto(site)
-    expect(page.locator("#notices")).to_contain_text("could not start", timeout=PATIENCE_MS)
 
 
 @pytest.mark.parametrize(

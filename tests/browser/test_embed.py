@@ -197,6 +197,19 @@ def test_the_keyboard_works_the_menu(never_idle, load):
     expect(items).to_have_count(0)
 
 
+@pytest.mark.parametrize("place", ["top: 0; left: 0", "bottom: 0; right: 0"])
+def test_a_narrow_widget_that_clips_its_content_does_not_clip_the_menu(never_idle, load, place):
+    style = f"position: fixed; {place}; width: 120px; height: 50px; overflow: hidden; transform: scale(1)"
+    page = load(never_idle, "conversation-export", f"menu.parentNode.style.cssText = '{style}'")
+    page.get_by_role("button").click()
+    corners_show = """(item) => {
+      const { left, right, top, bottom } = item.getBoundingClientRect();
+      const at = (x, y) => item.getRootNode().elementFromPoint(x, y) === item;
+      return at(left + 4, top + 4) && at(right - 4, bottom - 4);
+    }"""
+    assert [item.evaluate(corners_show) for item in page.get_by_role("menuitem").all()] == [True] * 3
+
+
 def choose(page, action):
     page.locator("#button").click()
     return download(page, f"[data-action={action}]")

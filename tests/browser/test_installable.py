@@ -43,7 +43,7 @@ def test_the_manifest_makes_the_site_installable(visitor):
     assert "icon-512.png" in session.send("Page.getAppManifest")["data"]
 
 
-def test_one_visit_is_enough_for_word_and_the_button_adds_pdf(visitor, host):
+def test_one_visit_is_enough_for_word_and_the_button_adds_pdf(visitor, host, dist, tmp_path):
     assert not [line for line in host.requests if ".whl" in line or ".ttf" in line]
     host.reachable = False
     start(visitor, host.url)
@@ -51,8 +51,23 @@ def test_one_visit_is_enough_for_word_and_the_button_adds_pdf(visitor, host):
     expect(visitor.locator("#offline-state")).to_contain_text("did not finish")
 
     host.reachable = True
+    typst = edition_of(dist)["assets"]["typst.whl"]
+    (portal := tmp_path / typst["url"]).parent.mkdir(parents=True)
+    portal.write_bytes(b"<h1>Sign in</h1>".ljust(typst["size"]))
+    host.folder, host.requests = tmp_path, []
+    visitor.click("#offline")
+    expect(visitor.locator("#offline-state")).to_contain_text("did not finish")
+    assert [line for line in host.requests if "typst.whl" in line]
+    assert not [url for url in visitor.evaluate(KEPT) if "typst.whl" in url]
+
+    host.folder = dist
     visitor.click("#offline")
     expect(visitor.locator("#offline-state")).to_contain_text("Everything now works", timeout=PATIENCE_MS)
+    session = visitor.context.new_cdp_session(visitor)
+    session.send("Network.clearBrowserCache")
+    with visitor.expect_navigation():
+        session.send("Page.reload", {"ignoreCache": True})
+    visitor.wait_for_function("() => navigator.serviceWorker.controller", timeout=PATIENCE_MS)
     host.reachable = False
     open_export(visitor, EXPORT, 1)
     assert export_as(visitor, "docx").startswith(b"PK")
@@ -80,12 +95,18 @@ def test_an_update_is_taken_whole_or_not_at_all(visitor, host, dist, tmp_path):
       return installing.state;
     }"""
     script = host.folder / "assets/next/ui/main.js"
-    script.rename(tmp_path / "missing.js")
+    whole = script.read_bytes()
+    script.write_text("<h1>Sign in</h1>")
     assert visitor.evaluate(update) == "redundant"
-    (tmp_path / "missing.js").rename(script)
+    script.write_bytes(whole)
+    # As an earlier release may have kept it.
+    mermaid = host.url + edition_of(dist)["assets"]["mermaid.js"]["url"]
+    cache = "(await caches.open((await caches.keys())[0]))"
+    visitor.evaluate(f"async (url) => {cache}.put(url, new Response('Sign in'))", mermaid)
     host.requests.clear()
     assert visitor.evaluate(update) == "installed"
     assert not [line for line in host.requests if "pyodide" in line]
+    assert visitor.evaluate(f"async (url) => (await {cache}.match(url))?.text()", mermaid) != "Sign in"
     # The tab that is open keeps its own files.
     assert any(old_group in url for url in visitor.evaluate(KEPT))
 

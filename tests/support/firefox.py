@@ -20,6 +20,12 @@ def until(probe, what):
     return found
 
 
+def with_control(key):
+    control = "\ue009"
+    strokes = (("keyDown", control), ("keyDown", key), ("keyUp", key), ("keyUp", control))
+    return [{"type": kind, "value": value} for kind, value in strokes]
+
+
 class Firefox:
     def __init__(self, socket, downloads):
         self._socket, self._downloads, self._numbers = socket, downloads, count()
@@ -70,6 +76,9 @@ class Firefox:
 
     def type(self, text):
         self._perform("key", [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")])
+
+    def press_with_control(self, key):
+        self._perform("key", with_control(key))
 
     def _perform(self, device, actions):
         self._send(

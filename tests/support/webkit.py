@@ -1,4 +1,4 @@
-"""Drives WebKitGTK's MiniBrowser over plain WebDriver, on a display of its own. It is used as `Firefox` is."""
+"""Drives WebKitGTK's MiniBrowser over plain WebDriver, on a display of its own."""
 
 import base64
 import http.client
@@ -10,10 +10,9 @@ import subprocess
 from contextlib import closing, contextmanager, suppress
 
 from tests.support.browser import PATIENCE_MS
-from tests.support.firefox import until
+from tests.support.firefox import until, with_control
 from toolchain import find_browser
 
-CONTROL, RELEASE = "\ue009", "\ue000"
 # MiniBrowser asks where to save in a dialog that WebDriver cannot reach, so the link's Blob is taken.
 _TAKE_DOWNLOADS = """{
   const [blobs, create] = [new Map(), URL.createObjectURL];
@@ -62,6 +61,9 @@ class WebKit:
     def type(self, text):
         self.send(f"{self._element(':focus')}/value", text=text)
 
+    def press_with_control(self, key):
+        self.send("/actions", actions=[{"type": "key", "id": "key", "actions": with_control(key)}])
+
     def take_download(self, suffix):
         self.wait_for(f"window.saved?.[0].endsWith({suffix!r})")
         return base64.b64decode(self.evaluate(_SAVED))
@@ -74,14 +76,15 @@ def _listens(port):
 
 @contextmanager
 def webkit(folder):
-    program = find_browser("webkit")
+    program, display = find_browser("webkit"), find_browser("display")
     assert program, "WebKitWebDriver was not found. build/check.py installs it; CHATBINDER_WEBKIT names it."
+    assert display, "xvfb-run was not found. build/check.py installs it."
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     homes = {f"XDG_{name}_HOME": str(folder) for name in ("CACHE", "CONFIG", "DATA")}
-    # With no language of its own, WebKit tells pages that theirs is "C".
-    settings = os.environ | homes | {"LC_ALL": "C.UTF-8", "LANGUAGE": "en_US", "GDK_BACKEND": "x11"}
-    command = ["xvfb-run", "--auto-servernum", program, f"--port={port}"]
+    # Under this locale WebKit tells pages that their language is "C", which they must bear.
+    settings = os.environ | homes | {"LC_ALL": "C.UTF-8", "GDK_BACKEND": "x11"}
+    command = [display, "--auto-servernum", program, f"--port={port}"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=settings, start_new_session=True, **quiet) as process:
         try:

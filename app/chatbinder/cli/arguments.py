@@ -4,6 +4,7 @@ import argparse
 import calendar
 import os
 import re
+import sys
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -169,6 +170,12 @@ def _cores() -> int:
 def _system_region(language: str) -> str:
     """The system's date format, unless its month names would be in another language than the labels."""
     setting = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_TIME", "LANG"))), "")
+    if not setting and sys.platform == "win32":
+        import ctypes
+
+        name = ctypes.create_unicode_buffer(85)
+        ctypes.windll.kernel32.GetUserDefaultLocaleName(name, len(name))
+        setting = name.value
     region = re.split("[.@]", setting)[0]
     try:
         regional_clock(region)

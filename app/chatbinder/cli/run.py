@@ -1,6 +1,7 @@
 """Running the command: progress, messages and the exit status."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -26,6 +27,7 @@ _MOST_WARNINGS = 10
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _write_unicode()
     parser = build_parser()
     arguments = parser.parse_intermixed_args(argv)
     if arguments.verify:
@@ -65,6 +67,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     return UNUSABLE
+
+
+def _write_unicode() -> None:
+    """Windows writes to a file or a pipe in a code page that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock: Clock) -> int:

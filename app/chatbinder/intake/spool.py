@@ -19,7 +19,11 @@ class DiskSpool:
 
     def __call__(self, path: str, chunks: Iterable[bytes]) -> Generator[int, None, File]:
         try:
-            self._folder = self._folder or tempfile.TemporaryDirectory(prefix="chatbinder-")
+            self._folder = self._folder or tempfile.TemporaryDirectory(
+                # Windows deletes no file that is still open, be it in a virus scanner.
+                prefix="chatbinder-",
+                ignore_cleanup_errors=True,
+            )
             with tempfile.NamedTemporaryFile(dir=self._folder.name, delete=False) as stream:
                 for chunk in chunks:
                     yield stream.write(chunk)

@@ -75,7 +75,9 @@ async function download(name, request, report) {
       report(done);
     });
   } catch (error) {
-    throw new Error(`${name}: ${silence.signal.aborted ? "no answer" : /** @type {Error} */ (error).message}`);
+    throw new Error(
+      `${name}: ${silence.signal.aborted ? "no answer" : /** @type {Error} */ (error).message}`,
+    );
   } finally {
     clearTimeout(timer);
   }

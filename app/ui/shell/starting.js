@@ -33,6 +33,9 @@ export function followStarts() {
 function explain({ message: detail }) {
   const names = missingFeatures().join(", ");
   if (names) notify("engine", { text: t("trouble.browser", { names }), trouble: true });
+  // There a worker can read no Blob, and so none of the person's files.
+  else if (location.protocol === "file:" && navigator.vendor.startsWith("Apple"))
+    notify("engine", { text: t("start.not_from_disk"), trouble: true });
   else offerRetry(t(edition.kind === "site" ? "start.failed" : "start.failed_file", { detail }));
 }
 

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -157,7 +157,9 @@ def _workers(jobs: int, pays: bool) -> AbstractContextManager[Workers | None]:
 def _run(steps: Iterator[object], progress: OnProgress | None) -> None:
     for step in steps:
         if isinstance(step, Pending):
-            step.exception()
+            # On Windows, Ctrl+C does not end a wait.
+            with suppress(TimeoutError):
+                step.exception(timeout=0.5)
         elif progress and isinstance(step, Progress):
             progress(step.done, step.total)
 

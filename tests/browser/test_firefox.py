@@ -21,7 +21,7 @@ def tab(tmp_path_factory, request):
 
 
 def test_an_export_is_searched_and_saved_as_word_and_pdf(tab, site, tmp_path):
-    find_the_harbour(tab, site, tmp_path)
+    find_the_harbour(tab, site, tmp_path, cores=2)
     check_word(tab)
     check_pdf(tab)
     check_paste(tab)
@@ -33,7 +33,7 @@ def test_an_export_is_searched_and_saved_as_word_and_pdf(tab, site, tmp_path):
 
 
 def test_the_one_file_edition_opens_from_disk(tab, dist, tmp_path):
-    find_the_harbour(tab, (dist / "chatbinder-offline.html").as_uri(), tmp_path)
+    find_the_harbour(tab, (dist / "chatbinder-offline.html").as_uri(), tmp_path, cores=2)
     check_word(tab)
     check_pdf(tab)
     check_paste(tab)

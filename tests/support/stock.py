@@ -5,6 +5,7 @@ import zipfile
 
 import docx
 
+from benchmark.page import pretend_cores
 from tests.support.chatgpt import chat, example_zip, export_zip
 from tests.support.diagrams import FLOW, drawings, fenced
 from tests.support.pdfs import Pdf
@@ -17,9 +18,11 @@ _COPY = """addEventListener("copy", (event) => {
 }, { once: true })"""
 
 
-def find_the_harbour(tab, url, tmp_path):
+def find_the_harbour(tab, url, tmp_path, cores=1):
     (path := tmp_path / "export.zip").write_bytes(example_zip())
     tab.goto(url)
+    # In time: the pool is sized once Python is up.
+    tab.evaluate(f"void {pretend_cores(cores)}")
     tab.pick("#files", path)
     search(tab)
 

@@ -57,6 +57,15 @@ def test_several_processes_read_what_one_does(tmp_path, monkeypatch, platform):
         assert all(entry.file_bytes for entry in two._library.entries.values())
 
 
+def test_workers_write_pdf_after_this_process_has(tmp_path):
+    (path := tmp_path / "export.zip").write_bytes(EXPORT)
+    script = """import sys, chatbinder
+with chatbinder.Archive(sys.argv[1]) as archive:
+    for jobs in (1, 2):
+        print(archive.export("pdf", f"{sys.argv[2]}/{jobs}", jobs=jobs).converted)"""
+    assert subprocess.check_output([sys.executable, "-c", script, path, tmp_path], timeout=60).split() == [b"6"] * 2
+
+
 def deadly_render_job(task, host):
     if b"Yes** 3" in task:
         os._exit(1)

@@ -9,6 +9,7 @@ import threading
 from concurrent.futures import InvalidStateError
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Self
 
@@ -60,7 +61,7 @@ class Processes:
             for end in ours, theirs:
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # Forking saves importing everything again, and is safe only where no other thread runs.
-        forks = sys.platform == "linux" and threading.active_count() == 1
+        forks = sys.platform == "linux" and _is_only_thread()
         context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
         with theirs:
             (process := context.Process(target=_serve, args=(theirs, host), daemon=True)).start()
@@ -79,6 +80,11 @@ class Processes:
                     worker[1].close()
                     pending.set_exception(WorkerDiedError())
         worker[1].close()
+
+
+def _is_only_thread() -> bool:
+    """Python does not know of the threads that Typst leaves running, and a child would wait for them."""
+    return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 def _send(line: socket.socket, *messages: bytes) -> None:

@@ -141,7 +141,7 @@ async function attach(create, with_files) {
     if (found.problem)
       notify("keep", { text: t("keep.unusable", { problem: found.problem }), trouble: true });
     else if (found.unfinished) notify("unfinished", { text: t("keep.unfinished"), trouble: true });
-    if (found.warnings.length) notify("marks", { text: found.warnings.join(" "), trouble: true });
+    if (found.warnings?.length) notify("marks", { text: found.warnings.join(" "), trouble: true });
     if (!found.count) return;
     [attached, store.exists] = [found, true];
     await takeInChoices();

@@ -7,9 +7,8 @@ import { loadPyodide as load } from "./pyodide.mjs";
 export function loadPyodide(options) {
   const { error } = console;
   return new Promise((resolve, reject) => {
-    /** @param {unknown} cause */
-    const fail = (cause) => reject(new Error(`Python could not be loaded: ${cause}`));
-    // Pyodide tells of a missing or damaged standard library by these two ways alone.
+    /** @param {any} cause PyScript passes on only an Error, which an exit of Python is not. */
+    const fail = (cause) => reject(new Error(`Python could not be loaded: ${cause?.message ?? cause}`));
     console.error = (...words) => fail(words.join(" "));
     self.addEventListener("unhandledrejection", ({ reason }) => fail(reason));
     const instantiate = WebAssembly.instantiateStreaming;
@@ -18,6 +17,6 @@ export function loadPyodide(options) {
       started.catch(fail);
       return started;
     };
-    load(options).then(resolve, reject);
+    load(options).then(resolve, fail);
   }).finally(() => Object.assign(console, { error }));
 }

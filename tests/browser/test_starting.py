@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PATIENCE_MS, edition_of, start
+from tests.support.browser import edition_of, start
 from tests.support.chatgpt import chat
 from tests.support.page import counted, give
 
@@ -23,7 +23,8 @@ def damage(page, dist, name, how):
 
 
 def told(page, words):
-    expect(page.get_by_role("alert")).to_contain_text(words, timeout=PATIENCE_MS)
+    """Sooner than the offer that a slow start gets."""
+    expect(page.get_by_role("alert")).to_contain_text(words, timeout=25_000)
 
 
 def try_again(page):
@@ -36,6 +37,7 @@ def try_again(page):
     [
         ("pyodide/python_stdlib.zip", "halved"),
         ("pyodide/pyodide.asm.wasm", "refused"),
+        ("main.py", "refused"),
         ("pyscript/core.js", "replaced"),
     ],
 )

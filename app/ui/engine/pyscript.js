@@ -1,7 +1,22 @@
 /** Starts the worker under PyScript. */
 
 /** @type {import("./connection.js").Spawn} */
-export async function spawnWithPyScript(loader) {
+export function spawnWithPyScript(loader) {
+  const listening = new AbortController();
+  const failure = new Promise((_, reject) => {
+    // When one of its files does not arrive, PyScript leaves that unhandled and never answers.
+    const onRejection = (/** @type {PromiseRejectionEvent} */ event) => {
+      if (!/fetch|import|load failed|SyntaxError/i.test(String(event.reason))) return;
+      event.stopImmediatePropagation();
+      reject(event.reason);
+    };
+    addEventListener("unhandledrejection", onRejection, { signal: listening.signal });
+  });
+  return Promise.race([spawn(loader), failure]).finally(() => listening.abort());
+}
+
+/** @type {import("./connection.js").Spawn} */
+async function spawn(loader) {
   const { PyWorker } = await import(loader.address("pyscript/core.js"));
   // PyScript defines this element as the last step of setting itself up.
   await customElements.whenDefined("py-script");

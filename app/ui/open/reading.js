@@ -181,7 +181,7 @@ async function read(drop, mine) {
           inHand = files[event.index];
           return;
         }
-        mine.show(t("open.progress", { count: state.listed.total }), event);
+        mine.show(t("open.progress", { count: state.listed.total - state.listed.private }), event);
         if (state.listed.total && performance.now() - refreshed < REFRESH_MILLISECONDS) return;
         refreshed = performance.now();
         update({ revision: state.revision + 1 });

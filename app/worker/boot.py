@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+import zipimport
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ def start(port: Any, handlers: str) -> None:
     pyodide_js._api.on_fatal = port.postMessage.bind(port, "died", js.Array.new())
     sys.path.append(str(Path("libraries.zip").resolve()))
     try:
+        # A damaged download fails the start, which can be tried again, and not some later export.
+        zipimport.zipimporter(sys.path[-1])
         from worker.calls import Dispatcher
 
         Dispatcher(port, import_module(handlers).HANDLERS).listen()

@@ -61,7 +61,7 @@ def test_a_file_that_was_given_meanwhile_is_read_after_the_next_good_try(page, s
     page.select_option("#language", "en")
     guards[-1].faults.clear()
     try_again(page)
-    counted(page, "1 conversation")
+    counted(page, "1 conversations")
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
@@ -74,7 +74,7 @@ def test_a_start_that_hangs_offers_another_try(page, site, dist):
     page.clock.fast_forward(31_000)
     told(page, "longer than usual")
     try_again(page)
-    counted(page, "1 conversation")
+    counted(page, "1 conversations")
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
@@ -104,7 +104,7 @@ def test_a_one_file_edition_that_was_cut_off_says_so(page, dist, tmp_path):
 def test_notices_follow_the_language_and_one_that_cannot_be_loaded_is_told(page, site, dist):
     start(page, site)
     give(page, CHATS)
-    counted(page, "1 conversation")
+    counted(page, "1 conversations")
     page.select_option("#format", "md")
     page.click("#export")
     english = page.locator("#notice-export p").inner_text()

@@ -64,7 +64,10 @@ chatbinder.api._SLOW_WORTH_PROCESSES = 0
 with chatbinder.Archive(sys.argv[1]) as archive:
     for jobs in (1, 2):
         print(archive.export("pdf", f"{sys.argv[2]}/{jobs}", jobs=jobs).converted)"""
-    assert subprocess.check_output([sys.executable, "-c", script, path, tmp_path], timeout=60).split() == [b"6"] * 2
+    assert (
+        subprocess.check_output([sys.executable, "-c", script, path, tmp_path], timeout=60).split()
+        == [b"6"] * 2
+    )
 
 
 def deadly_render_job(task, host):

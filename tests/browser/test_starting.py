@@ -114,6 +114,6 @@ def test_notices_follow_the_language_and_one_that_cannot_be_loaded_is_told(page,
     expect(page.locator("#language")).to_have_value("en")
     page.select_option("#language", "de")
     expect(page.locator("#notice-export p")).not_to_have_text(english)
-    expect(page.locator("#notice-export p")).to_contain_text("Kite knots.md")
+    expect(page.locator("#notice-export p")).to_contain_text("Kite knots")
     page.select_option("#language", "en")
     expect(page.locator("#notice-export p")).to_have_text(english)

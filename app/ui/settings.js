@@ -115,8 +115,9 @@ export function locale() {
   const spoken = navigator.languages.map((tag) => tag.split("-")[0].toLowerCase());
   const language = settings.language || spoken.find((code) => Object.hasOwn(LANGUAGES, code)) || "en";
   const tag = settings.language ? navigator.languages[spoken.indexOf(language)] : navigator.language;
-  // Linux without a locale reports "en-US@posix", which Intl refuses.
-  return { language, region: (tag || language).split("@")[0], time_zone: settings.time_zone };
+  // Linux without a locale reports "en-US@posix" or "C", which Intl refuses.
+  const region = tag?.match(/^[a-z]{2,3}(-[a-z0-9]{2,8})*\b/i)?.[0] ?? language;
+  return { language, region, time_zone: settings.time_zone };
 }
 
 /** @returns {Options} Without the template, which may be large and changes nothing on the screen. */

@@ -22,7 +22,7 @@ def generate() -> None:
         "declared.js": declared(),
         "features.js": _features(),
     }.items():
-        (UI / name).write_text(f"// Written by build/assemble/declared.py.\n{text}", "utf-8")
+        (UI / name).write_text(f"// Written by build/assemble/declared.py.\n{text}", "utf-8", newline="\n")
 
 
 def declared() -> str:

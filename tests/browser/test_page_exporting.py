@@ -33,6 +33,7 @@ TEXT_OF = {
     ),
     "html": lambda data: BeautifulSoup(data, "html.parser").body.get_text(),
     "epub": READERS["epub"],
+    "jsonl": READERS["jsonl"],
     "csv": lambda data: "\n".join(" ".join(row) for row in csv.reader(io.StringIO(data.decode("utf-8-sig")))),
     "json": lambda data: "\n".join(message["content"] for message in json.loads(data)["messages"]),
     "messages": lambda data: "\n".join(message["content"] for message in json.loads(data)),
@@ -47,7 +48,7 @@ def test_json_lines_are_one_file_for_all(shared_page, site):
     page = afresh(shared_page, site, {"export.zip": example_zip()})
     (data,) = exported(page, "jsonl").values()
     assert len(data.splitlines()) == 3
-    assert "Here is the harbour." in "".join(map(TEXT_OF["json"], data.splitlines()))
+    assert "Here is the harbour." in TEXT_OF["jsonl"](data)
 
 
 def test_typst_and_fonts_are_fetched_on_first_use_and_a_failure_to_is_explained(shared_page, site, server):
@@ -74,7 +75,7 @@ def test_typst_and_fonts_are_fetched_on_first_use_and_a_failure_to_is_explained(
     assert "Arabic" not in fetched()
 
 
-@pytest.mark.parametrize("format_name", TEXT_OF)
+@pytest.mark.parametrize("format_name", [name for name in TEXT_OF if name != "jsonl"])
 def test_an_export_with_branches_and_pictures_downloads_in_each_format(shared_page, site, format_name):
     page = afresh(shared_page, site, {"export.zip": example_zip()})
     texts = [TEXT_OF[format_name](data) for data in exported(page, format_name).values()]

@@ -59,7 +59,7 @@ def test_several_processes_read_what_one_does(tmp_path, monkeypatch, platform):
 
 def test_workers_write_pdf_after_this_process_has(tmp_path):
     (path := tmp_path / "export.zip").write_bytes(EXPORT)
-    script = """import sys, chatbinder
+    script = """import sys, chatbinder.api
 chatbinder.api._SLOW_WORTH_PROCESSES = 0
 with chatbinder.Archive(sys.argv[1]) as archive:
     for jobs in (1, 2):

@@ -174,6 +174,8 @@ class Conversation(_Stored):
     secondhand: bool = False
     # A private part of an account: a "project", "memory", "instructions" or "canvas". Empty for a chat.
     kind: str = ""
+    # Of a paste, by message id: those of `notices` that are about the message, and go when it does.
+    notices_about: dict[str, list[Notice]] | None = None
 
     def branch(self, leaf: str | None = None) -> list[Message]:
         """The messages from the root to `leaf`, by default the branch that the person saw."""

@@ -8,9 +8,9 @@ import pytest
 import chatbinder
 from chatbinder import limits
 from chatbinder.files import File
-from chatbinder.intake import viewer
 from chatbinder.library import Library
 from chatbinder.model import Attachment, Citation, Gap, Image, Notice, Source, Text, Thinking
+from chatbinder.readers.chatgpt import viewer
 from tests.support.exports import PNG, activity, chat, chats
 from tests.support.pages import (
     ANSWER,
@@ -314,3 +314,21 @@ def test_a_folder_that_comes_later_brings_the_pictures(address):
     (summary,) = library.find()
     picture = library.load(summary.key).branch()[1].parts[1]
     assert (library.files.resolve(picture.file).read(), library.problems) == (PNG, [])
+
+
+@pytest.mark.parametrize(("second", "is_whole"), [(1, True), (2, False)])
+def test_rows_may_be_numbered_from_zero(second, is_whole):
+    exchange = SITES["perplexity-late-2026"][3]
+    found = parts(exchange + exchange.replace('entry="0"', f'entry="{second}"'))
+    assert found[2] == [MISSING] * (not is_whole) + [Text(PROMPT)]
+
+
+def test_groks_inline_code_is_code():
+    answer = '<div class="response-content-markdown"><p>Use <span class="!font-mono">a_*b</span></p></div>'
+    assert parts(f'<div class="message-bubble">{answer}</div>') == [[Text("Use `a_*b`")]]
+
+
+def test_kimis_reasoning_is_not_taken_for_its_answer():
+    steps = '<div class="toolcall-container"><div class="markdown">Hm</div></div>'
+    found = parts(f'<div class="segment-assistant">{steps}<div class="markdown">Yes</div></div>')
+    assert found == [[Thinking("Hm"), Text("Yes")]]

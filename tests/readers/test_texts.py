@@ -5,7 +5,7 @@ import pytest
 
 import chatbinder
 from chatbinder.model import Citation, Notice, Source, Text, Thinking
-from chatbinder.readers.paste import paste_record, read_paste
+from chatbinder.readers.paste import paste_record, read_paste, read_record, record_again
 from chatbinder.readers.shared.refusal import NoChatError
 from chatbinder.readers.texts.damage import repaired
 from tests.support.exports import chats
@@ -227,3 +227,19 @@ def test_items_keep_the_numbers_that_a_page_gives_them():
     items = '<ol start="3"><li>a</li><li value="7">b</li><li>c</li></ol>'
     found = pasted(html=page(chatgpt(items, items)))
     assert [words for _, words in turns(found)] == ["3. a\n7. b\n8. c"] * 2
+
+
+def test_a_pastes_warning_goes_when_its_message_is_corrected_or_removed():
+    record = paste_record({"text/plain": "User: Why?\nAssistant: So (\\alpha)"}) | {"time": 1770000000}
+    upload = '<div class="truncate font-semibold">a.pdf</div>Read'
+    held = read_record(paste_record({"text/html": page(chatgpt("Yes", upload))}, record))
+    repair, lost = Notice("formulas_repaired"), Notice("missing_file", "a.pdf")
+
+    def corrected(at, text):
+        again = record_again(held)
+        again["messages"][at : at + 1] = [again["messages"][at] | {"text": text}] * bool(text)
+        return read_record(again)
+
+    assert held.notices == corrected(0, "How?").notices == corrected(2, "See").notices == [repair, lost]
+    assert (corrected(1, "So \\(\\beta\\)").notices, corrected(2, "").notices) == ([lost], [repair])
+    assert corrected(0, "How?").created == 1770000000

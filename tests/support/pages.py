@@ -115,6 +115,14 @@ SITES = {
 >{PROMPT}</div></div><div data-chatgpt-search-unit-key="k:2:assistant"><h4>ChatGPT said:</h4>
 <div data-markdown-text-style="assistant-message">{prose(_BLOCK, _math_source)}</div></div></div>""",
     ),
+    "chatgpt-signed-out": (
+        "chatgpt",
+        "https://chatgpt.com/uc/",
+        "Kites",
+        f"""<ol><li data-message-role="user"><h4 data-message-attribution>You said:</h4><button><p data-user-message-copy
+>{PROMPT}</p></button></li><li data-message-role="assistant"><div data-assistant-markdown-root>
+<div data-assistant-reasoning-summary>Worked for 2s</div>{prose(_PLAIN)}</div>{_COPY}</li></ol>""",
+    ),
     "claude-2024": (
         "claude",
         "https://claude.ai/chat/",
@@ -168,6 +176,21 @@ SITES = {
         "Kites | Microsoft Copilot",
         f"""<div data-content="user-message">{PROMPT}</div>
 <div data-content="ai-message">{prose(_COPILOT_CODE)}</div>""",
+    ),
+    "copilot-365": (
+        "copilot",
+        "https://m365.cloud.microsoft/chat/conversation/",
+        "Kites | Microsoft 365 Copilot",
+        f"""<div class="fai-UserMessage"><h5>You said:</h5><div class="fai-UserMessage__message">{PROMPT}</div></div>
+<div class="fai-CopilotMessage"><h6>Copilot said:</h6><div class="fai-CopilotMessage__content">{prose(_PLAIN)}</div></div>""",
+    ),
+    "perplexity-late-2026": (
+        "perplexity",
+        "https://www.perplexity.ai/session/",
+        "Kites",
+        f"""<div data-workflow-entry="0"><div data-message-bubble="right"><div class="prose" data-renderer="lm"
+><p>{PROMPT}</p></div></div></div><div data-workflow-final-text><h2>Finished</h2>
+<div class="prose" data-renderer="lm">{prose(_PPLX_CODE)}</div></div>""",
     ),
     "perplexity": (
         "perplexity",

@@ -9,9 +9,9 @@ from chatbinder.intake.streams import as_utf8
 
 HEAD_BYTES = 8192
 
-# A "page" is packed with its pictures, and a "viewer" is the page that comes with a ChatGPT export.
+# A "page" is packed with its pictures.
 Kind = Literal[
-    "zip", "gzip", "zstd", "tar", "other_archive", "json", "html", "page", "viewer", "text", "binary", "empty"
+    "zip", "gzip", "zstd", "tar", "other_archive", "json", "html", "page", "text", "binary", "empty"
 ]
 
 # The X archive's data files are scripts that assign one array, and pasted JSON brings a fence or a comment.
@@ -34,7 +34,6 @@ _MARKS: dict[bytes, Kind] = {
 }
 _OBJECT_START = re.compile(rb'(?:[^\n]*\n)?\{\s*(?:["}]|\Z)')
 _MHTML = re.compile(rb"(?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*)*?Content-Type:\s*multipart/related", re.I)
-_VIEWER = re.compile(rb"<title>\s*ChatGPT Data Export|<script>\s*var jsonData\s*=")
 _CONTROL = re.compile(rb"[\x00-\x08]")
 
 _JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\._[^/]*$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.I)
@@ -62,7 +61,7 @@ def kind_of(head: bytes, name: str) -> Kind:
     if ARRAY_START.match(text) or PRELUDE.match(text):
         return "json"
     if text.startswith(b"<"):
-        return "viewer" if _VIEWER.search(text) else "html"
+        return "html"
     # The first of a log's lines may be the damaged one.
     if _OBJECT_START.match(text) or (name.lower().endswith((".jsonl", ".ndjson")) and b'\n{"' in text):
         return "json"

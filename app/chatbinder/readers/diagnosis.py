@@ -161,4 +161,4 @@ def _wrong_file(reading: Reading) -> tuple[str, str] | None:
         return "codex_history", ""
     if reading.candidate.kind == "text" and (names := header_of(file, lambda row: bool(lost_column(row)))):
         return "missing_column", lost_column(dict.fromkeys(names))
-    return ("chat_html", "") if reading.candidate.kind == "viewer" else None
+    return ("chat_html", "") if reading.kind == "viewer" else None

@@ -1,12 +1,14 @@
 """What was pasted, and a record of it that the page can add to and correct.
 
-A record is {"schema", "id", "title", "platform", "notices", "messages": [{"role", "text"}]}. A message's
-text is what a person would edit: a prompt as typed, an answer as Markdown. It may have an "id", which keeps
-it left out, or in, when others around it are removed.
+A record is {"schema", "id", "title", "platform", "time", "notices", "messages": [{"role", "text"}]}.
+A message's text is what a person would edit: a prompt as typed, an answer as Markdown. It may have an "id",
+which keeps it left out, or in, when others around it are removed. A notice may be "about" a message, by its
+id or its text's digest, and holds while the record has that message.
 """
 
 import base64
 import hashlib
+from collections import defaultdict
 
 from chatbinder import limits
 from chatbinder.files import FileIndex
@@ -20,9 +22,14 @@ from chatbinder.readers.shared.fields import as_dicts, as_str
 from chatbinder.readers.shared.markdown import escaped, markdown_link
 from chatbinder.readers.shared.refusal import NoChatError
 from chatbinder.readers.shared.splitting import split_pictures, split_thought
+from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.debris import cited
 from chatbinder.readers.texts.text import conversations_in, markup_in, opening_words, unix_lines
+
+_REPAIRED = Notice("formulas_repaired")
+# These ask for the text to be checked, so a correction answers them.
+_ABOUT_WORDS = ("formulas_repaired", "formula_lost", "plain_copy", "unknown_site")
 
 
 def read_paste(flavours: dict[str, str]) -> Conversation:
@@ -45,11 +52,12 @@ def read_paste(flavours: dict[str, str]) -> Conversation:
         conversation = drawn if _keeps_more(drawn, written, is_page) else written
     if not conversation.messages:
         raise NoChatError("empty_paste")
-    conversation.id = (
-        conversation.id
-        or "paste-" + hashlib.sha256(_text(conversation).encode(errors="replace")).hexdigest()[:16]
-    )
+    conversation.id = conversation.id or "paste-" + _digest(_text(conversation))
     return conversation
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _joined(conversations: list[Conversation]) -> Conversation:
@@ -68,7 +76,7 @@ def _keeps_more(drawn: Conversation, written: Conversation, is_page: bool) -> bo
     has, had = _kinds(drawn), _kinds(written)
     if Notice("formula_lost") in drawn.notices and "formula" in had:
         return False
-    is_guess = Notice("formulas_repaired") in written.notices
+    is_guess = _REPAIRED in written.notices
     if "formula" in had - has and is_guess:
         return False
     return bool(has - had) or (is_guess and "formula" in has) or (is_page and has == had)
@@ -112,17 +120,19 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
     conversation = read_paste(flavours)
     branch = conversation.branch()
     messages = [{"role": message.role, "text": _editable(message)} for message in branch]
-    notices = list(conversation.notices)
-    for part in (part for message in branch for part in message.parts):
-        if isinstance(part, Gap | Attachment):
-            notices.append(part.notice if isinstance(part, Gap) else Notice("missing_file", part.name))
+    notices = _notices_by_message(conversation)
     title = "" if conversation.derived_title else conversation.title
     if len(branch) == 1 and role == "user" and (typed := unix_lines(flavours.get("text/plain", "")).rstrip()):
-        messages, notices, title = [{"role": "user", "text": typed}], [], ""
+        messages, notices, title = [{"role": "user", "text": typed}], [[]], ""
     elif len(branch) == 1:
         # Only a first paste gives its heading up for the title.
         heading = f"# {title}\n\n" if onto and title else ""
         messages = [{"role": role or branch[0].role, "text": heading + messages[0]["text"]}]
+    noted = [
+        _noted(notice, _digest(message["text"]))
+        for message, its_notices in zip(messages, notices, strict=True)
+        for notice in its_notices
+    ]
     record = onto or {
         "schema": PASTE_SCHEMA,
         "id": conversation.id,
@@ -130,43 +140,68 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
         "platform": conversation.platform,
     }
     return record | {
-        "notices": [*record.get("notices", ()), *map(_noted, notices)],
+        "notices": [*record.get("notices", ()), *noted],
         "messages": [*record.get("messages", ()), *messages],
     }
+
+
+def _notices_by_message(conversation: Conversation) -> list[list[Notice]]:
+    """One that is about formulas goes to the messages that have some, and any other to all."""
+    branch = conversation.branch()
+    has_formula = ["formula" in markup_in(_editable(message)) for message in branch]
+    found, has_any = [], any(has_formula)
+    for message, has in zip(branch, has_formula, strict=True):
+        is_spared = has_any and not has
+        notices = [each for each in conversation.notices if not (is_spared and each == _REPAIRED)]
+        notices += [part.notice for part in message.parts if isinstance(part, Gap)]
+        notices += [Notice("missing_file", one.name) for one in message.parts if isinstance(one, Attachment)]
+        found.append(notices)
+    return found
 
 
 def record_again(conversation: Conversation) -> Json:
     """The record of a conversation that was pasted. A title that its words gave is left for them to give."""
     branch = conversation.branch()
     is_derived = conversation.derived_title or conversation.title == opening_words(branch[0])
+    about = conversation.notices_about or {}
+    placed = {notice for notices in about.values() for notice in notices}
+    noted = [_noted(notice) for notice in conversation.notices if notice not in placed]
+    noted += [
+        _noted(notice, _digest(_editable(message)) if notice.code in _ABOUT_WORDS else message.id)
+        for message in branch
+        for notice in about.get(message.id, ())
+    ]
     return {
         "schema": PASTE_SCHEMA,
         "id": conversation.id,
         "title": "" if is_derived else conversation.title,
         "platform": conversation.platform,
-        "notices": list(map(_noted, conversation.notices)),
+        "time": conversation.created,
+        "notices": noted,
         "messages": [{"id": each.id, "role": each.role, "text": _editable(each)} for each in branch],
     }
 
 
-def _noted(notice: Notice) -> Json:
-    return {"code": notice.code, "detail": notice.detail}
+def _noted(notice: Notice, about: str = "") -> Json:
+    return {"code": notice.code, "detail": notice.detail, "about": about}
 
 
 def read_record(record: Json) -> Conversation:
-    messages = [
-        _message(as_str(item.get("id")) or f"paste-{number}", item)
-        for number, item in enumerate(as_dicts(record.get("messages")), 1)
+    about: defaultdict[str, list[Notice]] = defaultdict(list)
+    for each in as_dicts(record.get("notices")):
+        if (code := as_str(each.get("code"))) in catalogue("en", "notices"):
+            about[as_str(each.get("about"))].append(Notice(code, as_str(each.get("detail"))))
+    items = as_dicts(record.get("messages"))
+    messages = [_message(as_str(item.get("id")) or f"paste-{at}", item) for at, item in enumerate(items, 1)]
+    each_ones = [
+        list(dict.fromkeys(about[_digest(as_str(item.get("text")))] + about[message.id]))
+        for message, item in zip(messages, items, strict=True)
     ]
-    notices = [
-        Notice(as_str(each.get("code")), as_str(each.get("detail")))
-        for each in as_dicts(record.get("notices"))
-    ]
-    notices = [notice for notice in notices if notice.code in catalogue("en", "notices")]
+    notices = about[""] + [notice for its in each_ones for notice in its]
     title, platform = as_str(record.get("title")).strip(), as_str(record.get("platform"))
-    conversation = assemble(
-        platform, as_str(record.get("id")), title or None, chain(messages), notices=notices
-    )
+    id_, time = as_str(record.get("id")), parse_time(record.get("time"))
+    conversation = assemble(platform, id_, title or None, chain(messages), created=time, notices=notices)
+    conversation.notices_about = {one.id: its for one, its in zip(messages, each_ones, strict=True) if its}
     if not conversation.title and conversation.messages:
         conversation.title = opening_words(conversation.branch()[0])
     return conversation

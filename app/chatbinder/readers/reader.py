@@ -45,6 +45,8 @@ class Reader:
     keeps_uploads_beside: bool = False
     # The kind of page that only repeats its JSON, where both lie in one folder.
     repeated_as: Literal["html", "viewer", ""] = ""
+    # The JSON that a page embeds, if it is the viewer that comes with this platform's export.
+    json_in_viewer: Callable[[File], File | None] | None = None
     # Where each reply lies inside the message before it.
     replies: Replies | None = None
     # Whether writing a conversation back as a raw array would repeat a storage key or a signed address.

@@ -6,14 +6,13 @@ from itertools import chain
 import msgspec
 
 from chatbinder import limits
-from chatbinder.files import FileIndex
+from chatbinder.files import File, FileIndex
 from chatbinder.intake.csv_rows import csv_rows, header_of
 from chatbinder.intake.html_cards import html_cards
 from chatbinder.intake.json_values import Test, json_values
 from chatbinder.intake.layout import Layout
 from chatbinder.intake.streams import Status, Value, fault_of, limit_behind
 from chatbinder.intake.unpack import Candidate
-from chatbinder.intake.viewer import embedded_list
 from chatbinder.model import Problem
 from chatbinder.readers import documents
 from chatbinder.readers.reader import Found, Json, Origin, Reader
@@ -49,6 +48,10 @@ def reader_of(record: Json, files_reader: str) -> Reader:
     return other if other and not other.group else usual
 
 
+def _json_in_viewer(page: File) -> File | None:
+    return next(filter(None, (each.json_in_viewer(page) for each in READERS if each.json_in_viewer)), None)
+
+
 def _test(readers: list[Reader]) -> Test:
     return lambda value: _first_to_recognise(readers, value) is not None
 
@@ -58,6 +61,8 @@ class Reading:
 
     def __init__(self, candidate: Candidate, index: FileIndex) -> None:
         self.candidate, self._index = candidate, index
+        self._embedded = _json_in_viewer(candidate.file) if candidate.kind == "html" else None
+        self.kind = "viewer" if self._embedded else candidate.kind
         self.status = Status()
         self.reader: Reader | None = None
         self.count = 0
@@ -69,7 +74,7 @@ class Reading:
         # Why a page or a text gave no conversation.
         self.refusal: Problem | None = None
         self.is_internal = False
-        self._readers = [reader for reader in READERS if reader.syntax == _SYNTAXES.get(candidate.kind)]
+        self._readers = [reader for reader in READERS if reader.syntax == _SYNTAXES.get(self.kind)]
         self._values: Iterator[Value] = iter(())
 
     def identify(self) -> Reader | None:
@@ -177,9 +182,8 @@ class Reading:
             yield record, None
 
     def _open(self) -> Iterator[Value]:
-        file, readers = self.candidate.file, self._readers
-        if self.candidate.kind in ("json", "viewer"):
-            file = embedded_list(file) if self.candidate.kind == "viewer" else file
+        file, readers = self._embedded or self.candidate.file, self._readers
+        if self.kind in ("json", "viewer"):
             keys = {reader.wrapper for reader in readers if reader.wrapper}
             wrappers = {key: _test([reader for reader in readers if reader.wrapper == key]) for key in keys}
             return json_values(file, self.status, self._is_item, wrappers, _REPLIES)

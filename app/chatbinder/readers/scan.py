@@ -93,7 +93,7 @@ class _Scan:
         readings = [[Reading(candidate, self._index) for candidate in drop.candidates] for drop in drops]
         lists, unknown = [], []
         for reading in sorted(chain.from_iterable(readings), key=_turn):
-            reading.repeats = self._is_redundant(reading.candidate)
+            reading.repeats = self._is_redundant(reading)
             reader = None if reading.repeats else reading.identify()
             if reader and reader.takes_any_list and not reading.candidate.picked:
                 # Whether it is an upload depends on what the rest of its folder turns out to be.
@@ -120,10 +120,11 @@ class _Scan:
         if not drops:
             yield Problem("nothing_dropped", "-")
 
-    def _is_redundant(self, candidate: Candidate) -> bool:
-        if (candidate.kind, folder_of(candidate.file.path)) in self._repeated:
+    def _is_redundant(self, reading: Reading) -> bool:
+        candidate = reading.candidate
+        if (reading.kind, folder_of(candidate.file.path)) in self._repeated:
             # A saved chat may lie beside Takeout's JSON too.
-            return candidate.kind == "viewer" or bool(next(html_cards(candidate.file, Status()), None))
+            return reading.kind == "viewer" or bool(next(html_cards(candidate.file, Status()), None))
         # Someone who selects all of an unzipped export picks its uploads too.
         return bool(LAYOUT.upload(candidate.file.path) and self._sources)
 
@@ -183,4 +184,4 @@ class _Scan:
 def _turn(reading: Reading) -> tuple[bool, bool]:
     """JSON goes before the HTML that may repeat it, and an export's own files before what may be uploads."""
     candidate = reading.candidate
-    return bool(LAYOUT.upload(candidate.file.path)), candidate.kind in ("html", "viewer")
+    return bool(LAYOUT.upload(candidate.file.path)), candidate.kind == "html"

@@ -1,5 +1,6 @@
 """Pasted conversations: reading the clipboard into a record, and putting a record into the library."""
 
+import time
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -32,6 +33,7 @@ class Paste:
     platform: str
     notices: list[dict[str, str]]
     messages: list[PastedMessage]
+    time: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,9 @@ async def read_clipboard(
     for id_ in chain([first := record["id"]], (f"{first}-{number}" for number in count(2))):
         record["id"], key = id_, f"{record['platform']}:{id_}"
         held = None if onto else session.library.entries.get(key)
+        if not onto:
+            # A second paste of the same words is known, whatever the time.
+            record["time"] = held.summary.date if held else int(time.time())
         if not held or held.digest == entry_of(read_record(record), _SOURCES)[0].digest:
             break
     return Pasted(msgspec.convert(record, Paste), key, known=bool(held))

@@ -4,6 +4,7 @@ from chatbinder.intake.layout import Places
 from chatbinder.readers.chatgpt import private
 from chatbinder.readers.chatgpt.conversation import read
 from chatbinder.readers.chatgpt.files import listed_name
+from chatbinder.readers.chatgpt.viewer import embedded_list
 from chatbinder.readers.reader import Json, Reader
 from chatbinder.readers.shared.fields import as_dict, dig
 
@@ -37,6 +38,7 @@ READER = Reader(
     wrapper="conversations",
     places=_PLACES,
     repeated_as="viewer",
+    json_in_viewer=embedded_list,
     name_of=listed_name,
 )
 PRIVATE = Reader(

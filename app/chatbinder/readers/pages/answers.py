@@ -75,8 +75,11 @@ class Answer(Walk):
         text = html.escape(code.text.replace(_OPEN, ""), quote=False)
         self._written.append(f'<pre><code class="language-{code.language}">{text}</code></pre>')
 
+    def _tag(self, element: Element) -> str:
+        return "code" if self._site.inline_code(element) else element.tag
+
     def _enter(self, element: Element) -> None:
-        tag = element.tag
+        tag = self._tag(element)
         if tag in _KEPT:
             kept = {name: element.get(name) for name in _KEPT_ATTRIBUTES if name in element.attributes}
             if tag in ("th", "td") and (aligned := _ALIGNMENT.search(element.get("style"))):
@@ -92,7 +95,7 @@ class Answer(Walk):
             self._written.append("<div></div>")
 
     def _leave(self, element: Element) -> None:
-        tag = element.tag
+        tag = self._tag(element)
         if (tag in _KEPT and tag not in ("br", "hr")) or (tag == "a" and self._address(element)):
             self._written.append(f"</{tag}>")
         elif tag in BLOCKS:

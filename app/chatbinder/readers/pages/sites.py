@@ -13,7 +13,9 @@ from chatbinder.readers.pages.selectors import Selector
 
 _NOTHING = Selector()
 _HOST_AND_PATH = re.compile(r"https?://(?:www\.)?([\w.-]+)(/[^?#\s]*)?", re.I)
-_CHAT_ID = re.compile(r"/(?:c|chats?|app|share|shares|s|search|gem/[\w-]+)/([\w.%=-]{8,})/?$")
+_CHAT_ID = re.compile(
+    r"/(?:u?c|chats?|conversation|app|shares?|s|search|session|gem/[\w-]+)/([\w.%=-]{8,})/?$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class Site:
     thinking: Selector = _NOTHING
     code: Selector = _NOTHING
     code_label: Selector = _NOTHING
+    inline_code: Selector = _NOTHING
     citation: Selector = _NOTHING
     picture: Selector = _NOTHING
     file: Selector = _NOTHING
@@ -64,7 +67,8 @@ def any_site() -> Site:
         selector: Selector = reduce(operator.or_, (getattr(site, key) for site in sites()))
         return selector
 
-    return Site("", code=joined("code"), citation=joined("citation"), skip=joined("skip"))
+    code, inline_code, citation, skip = map(joined, ("code", "inline_code", "citation", "skip"))
+    return Site("", code=code, inline_code=inline_code, citation=citation, skip=skip)
 
 
 def site_at(address: str) -> Site | None:

@@ -79,7 +79,7 @@ def _holders(turns: dict[Element, Role]) -> set[Element]:
 def _in_order(document: Document, site: Site, turns: dict[Element, Role]) -> Iterator[Element | None]:
     """The turns, with None where the rows' numbers or an empty row show that some were not drawn."""
     holders = _holders(turns)
-    last = count = 0
+    last, count, expected = 0, 0, site.first_row
 
     def enters(element: Element) -> bool:
         if element in holders:
@@ -91,9 +91,9 @@ def _in_order(document: Document, site: Site, turns: dict[Element, Role]) -> Ite
         if isinstance(node, str) or node.get(site.row_number).startswith("-"):
             continue
         if site.row(node) and (found := _NUMBER.search(node.get(site.row_number))):
-            if int(found[0]) > (last + 1 if last else site.first_row):
+            if (last := int(found[0])) > expected:
                 yield None
-            last = int(found[0])
+            expected = max(last + 1, site.first_row)
             count = int(total[0]) if (total := _NUMBER.search(node.get(site.row_count))) else 0
         if node in turns:
             yield node

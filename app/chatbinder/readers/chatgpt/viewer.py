@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Generator
+from contextlib import suppress
 from functools import partial
 
 from chatbinder.files import File
+from chatbinder.intake.kinds import HEAD_BYTES
 from chatbinder.intake.streams import CHUNK, as_utf8, flowing
 
+_SIGN = re.compile(rb"<title>\s*ChatGPT Data Export|<script>\s*var jsonData\s*=")
 _START = re.compile(rb"\bjsonData\s{0,9}=\s{0,9}(?=\[)")
 # No line of JSON starts with a letter after a bracket, and none of its strings holds a bare "<".
 _END = re.compile(rb"\];?(?:[ \t\r]{0,9}\n\s{0,99}[a-z/<]|\s{0,99}(?:var assetsJson|</script))")
@@ -15,8 +18,11 @@ _OVERLAP = 256
 _ENTITIES = {b"&quot;": b'\\"', b"&lt;": b"<", b"&gt;": b">", b"&#x27;": b"'", b"&#39;": b"'", b"&amp;": b"&"}
 
 
-def embedded_list(page: File) -> File:
-    return flowing(page.path, page.size, partial(_chunks, page))
+def embedded_list(page: File) -> File | None:
+    with suppress(OSError):
+        if _SIGN.search(b"".join(as_utf8(iter([page.read(HEAD_BYTES)])))):
+            return flowing(page.path, page.size, partial(_chunks, page))
+    return None
 
 
 def _chunks(page: File) -> Generator[bytes, None, None]:

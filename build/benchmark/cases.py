@@ -12,7 +12,7 @@ from statistics import median
 from playwright.sync_api import Playwright
 
 import chatbinder
-from benchmark import again, keeping, native, searching
+from benchmark import again, keeping, native, saved_page, searching
 from benchmark.exports import MB, Generator, export_of
 from benchmark.page import Visit, visiting
 from chatbinder.memory import collect_rarely
@@ -188,4 +188,5 @@ CASES: dict[str, Callable[[Bench], Sample]] = {
     "again": second_run,
     "giant": giant,
     "scaling": scaling,
+    "saved": lambda bench: saved_page.against_a_tenth(bench.folder / "exports", bench.out),
 }

@@ -194,11 +194,13 @@ On tar</div>""".encode()
         (SAVED_PAGE, [chat(*exchanges("oars", "tar"), id=CHAT_ID)]),
     ],
 )
-def test_a_left_out_message_stays_out_when_a_merge_renames_it(first, later):
+@pytest.mark.parametrize("way", ["export", "library", "into library"])
+def test_a_left_out_message_stays_out_when_a_merge_renames_it(first, later, way):
     library = opened(first)
     (key,) = library.entries
     library.mark(key, omitted=frozenset([library.load(key).branch()[0].id]))
-    list(library.add([File.of("later", as_bytes(later))]))
+    library, other = (opened(later), library) if way == "into library" else (library, opened(later))
+    list(library.add([File.of("later", as_bytes(later) if way == "export" else other.db.serialize())]))
     out = [
         message
         for key in library.entries.keys() & library.marks.keys()
@@ -305,3 +307,27 @@ def test_a_log_that_was_empty_is_not_skipped_once_it_has_grown():
     for count, skipped in [(1, 1), (2, 0)]:
         list(library.add([File.of("s.jsonl", as_bytes(lines[:count]))]))
         assert len(library.skipped) == skipped
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_answer_that_was_edited_in_place_keeps_its_older_version(order):
+    words = "The mast of this boat is {} metres tall"
+    copies = [[chat("How tall?", words.format(n), id="c", update_time=1770000000 + n)] for n in (8, 9)]
+    found = opened(*copies[::order]).load("chatgpt:c")
+    assert said(found.branch())[-1] == words.format(9)
+    assert sorted(said(found.messages.values())) == ["How tall?", words.format(8), words.format(9)]
+
+
+def test_our_placeholder_for_a_picture_does_not_make_a_new_prompt():
+    prompt = {"role": "user", "content": "tar\n\n*[Picture (not in the export): my old boat.png]*"}
+    library = opened(OUR_JSON | {"messages": [prompt]}, [chat(*exchanges("tar"), id=CHAT_ID)])
+    assert said(library.load(f"chatgpt:{CHAT_ID}").messages.values()) == exchanges("tar")
+
+
+def test_both_versions_of_a_left_out_answer_stay_out():
+    old, new = ([chat("Tall?", f"It is {n} m tall", id="c", update_time=1770000000 + n)] for n in (8, 9))
+    library = opened(old)
+    library.mark("chatgpt:c", omitted=frozenset([library.load("chatgpt:c").current]))
+    list(library.add([File.of("later", as_bytes(new))]))
+    out = [library.load("chatgpt:c").messages[id_] for id_ in library.marks["chatgpt:c"].omitted]
+    assert sorted(said(out)) == ["It is 8 m tall", "It is 9 m tall"]

@@ -121,7 +121,7 @@ def test_a_record_can_be_added_to_and_corrected():
     assert (found.id, found.title, found.notices) == (
         record["id"],
         "Why *so*?",
-        [Notice("formulas_repaired")],
+        [],
     )
     assert [each.parts for each in found.branch()] == [
         [Text("Why *so*?")],

@@ -10,15 +10,18 @@ from chatbinder.files import File
 from chatbinder.jobs import Done, Host, Runner, Workers
 from chatbinder.library.copying import opening, set_apart
 from chatbinder.library.library import Library, Skipped
-from chatbinder.library.merging import counterparts, is_guessed, merged, prompt_marks, without_exchanges
+from chatbinder.library.merging import is_guessed, merged, prompt_marks, without_exchanges
 from chatbinder.library.reading import Read, decode_reads, pack_records, read_job
 from chatbinder.library.summary import Entry, Summary, entry_of
 from chatbinder.model import Conversation, Notice, Problem, Progress, decode_model
 from chatbinder.readers.diagnosis import missing_parts
 from chatbinder.readers.reader import Found
+from chatbinder.readers.registry import NAMED_BY_OPENING
 
 # The first batch is small, so that the first rows show at once; each after it is twice as large.
 _FIRST_BATCH_BYTES, _BATCH_BYTES = 1 << 16, 1 << 20
+_SHARING = "SELECT a.key FROM prompts a JOIN prompts b ON a.mark = b.mark AND a.key != b.key"
+_HOLDING = "SELECT key FROM prompts WHERE mark = ?"
 _DIED = Read(failure=("", Notice("failed", "WorkerDiedError")))
 
 
@@ -32,9 +35,6 @@ class Addition:
         self._in_file: Counter[str] = Counter()
         # By key, the second-hand copies that await their original.
         self._copies: defaultdict[str, set[str]] = defaultdict(set)
-        for key, entry in library.entries.items():
-            if entry.copy_of:
-                self._copies[entry.copy_of].add(key)
         self._met: set[str] = set()
         self.problems: list[Problem] = []
 
@@ -66,9 +66,32 @@ class Addition:
                 self._complain(step)
             else:
                 yield step
+        for key, entry in self._library.entries.items():
+            if entry.copy_of:
+                self._copies[entry.copy_of].add(key)
+        if saved and (self._before or len(saved) > 1):
+            with self._library.transaction():
+                self._join_libraries()
         if others or not saved:
             yield from self._reading(others, workers)
         self._review_problems()
+
+    def _join_libraries(self) -> None:
+        """Each may have held the same messages under another key."""
+        library = self._library
+        for key in sorted(self._copies.keys() & library.entries.keys()):
+            self._take_in_copies(library.entries[key].summary)
+        for key in sorted({key for (key,) in library.db.execute(_SHARING)} & self._met):
+            if key not in library.entries:
+                continue
+            before, sources, mark = library.load(key), library.entries[key].sources, library.marks.get(key)
+            marks = list(prompt_marks(before).values())
+            library.remove(key)
+            self._in_file.clear()
+            self._take_log(replace(before), sources, marks)
+            holders = (row for each in marks for row in library.db.execute(_HOLDING, (each,)))
+            for holder in {holder for (holder,) in holders} & library.entries.keys():
+                library.hand_on(mark, before, library.load(holder))
 
     def _reading(self, files: list[File], workers: Workers | None) -> Iterator[Any]:
         runner = Runner(read_job, pack_records, Host(self._library.files), workers)
@@ -143,7 +166,7 @@ class Addition:
         elif read.marks:
             if found.is_first_of_file:
                 library.unlisted.pop(found.path, None)
-            self._take_log(decode_model(model), entry.sources, read.marks, found.reader.ids_from_opening)
+            self._take_log(decode_model(model), entry.sources, read.marks)
         elif original := library.entries.get(entry.copy_of):
             self._merge(replace(decode_model(model), id=original.summary.id), entry.sources, is_log=False)
         elif held is None:
@@ -161,7 +184,7 @@ class Addition:
             copy, sources = library.load(key), library.entries[key].sources
             library.remove(key)
             self._merge(replace(copy, id=original.id), sources, is_log=False)
-            self._hand_on_mark(key, copy, library.load(original.key))
+            library.hand_on(library.marks.get(key), copy, library.load(original.key))
 
     def _told_apart(self, entry: Entry, model: bytes) -> tuple[Entry, bytes]:
         """The same file dropped twice merges, while twins within one file both stay."""
@@ -176,7 +199,7 @@ class Addition:
         library, key = self._library, f"{conversation.platform}:{conversation.id}"
         if held := library.entries.get(key):
             conversation = merged(before := library.load(key), conversation, is_log)
-            self._hand_on_mark(key, before, conversation)
+            library.hand_on(library.marks.get(key), before, conversation)
             sources = tuple(dict.fromkeys([*held.sources, *sources]))
         library.put(*entry_of(conversation, sources))
         self._met.add(key)
@@ -185,16 +208,7 @@ class Addition:
             rows = [(key, mark, is_guessed(conversation)) for mark in prompt_marks(conversation).values()]
             library.db.executemany("REPLACE INTO prompts VALUES (?, ?, ?)", rows)
 
-    def _hand_on_mark(self, old_key: str, before: Conversation, after: Conversation) -> None:
-        """What was left out stays out, whatever a merge now calls the conversation and its messages."""
-        library, key = self._library, f"{after.platform}:{after.id}"
-        if mark := library.marks.get(old_key):
-            moved = mark.moved(counterparts(before, after))
-            library.set_mark(key, library.marks.get(key, moved).joined(moved))
-
-    def _take_log(
-        self, conversation: Conversation, sources: tuple[str, ...], marks: list[bytes], by_opening: bool
-    ) -> None:
+    def _take_log(self, conversation: Conversation, sources: tuple[str, ...], marks: list[bytes]) -> None:
         """An exchange leaves a guessed conversation for one that a log names. Overlapping guesses join."""
         library, key = self._library, f"{conversation.platform}:{conversation.id}"
         query = "SELECT key, mark, guessed FROM prompts WHERE mark = ? AND key != ?"
@@ -213,7 +227,9 @@ class Addition:
             else:
                 rests.append((without_exchanges(other, set(marks)), its_sources))
         named_keys = (other for other, _, is_guess in shared if not (is_guess or self._in_file[other]))
-        for other_key in dict.fromkeys(named_keys if by_opening and not guessed else ()):
+        for other_key in dict.fromkeys(
+            named_keys if conversation.platform in NAMED_BY_OPENING and not guessed else ()
+        ):
             earlier, later = sorted([other := library.load(other_key), conversation], key=_beginning)
             if _agree(earlier, later):
                 befores[other_key], sources = other, (*library.entries[other_key].sources, *sources)
@@ -223,7 +239,9 @@ class Addition:
             if each.messages:
                 self._merge(each, tuple(dict.fromkeys(its_sources)), is_log=True)
         for old_key, before in befores.items() if conversation.messages else ():
-            self._hand_on_mark(old_key, before, library.load(f"{conversation.platform}:{conversation.id}"))
+            library.hand_on(
+                library.marks.get(old_key), before, library.load(f"{conversation.platform}:{conversation.id}")
+            )
 
 
 def _beginning(conversation: Conversation) -> tuple[float, str]:

@@ -49,14 +49,17 @@ def _copy_one(source: Library, target: Library, key: str) -> None:
             target.unlisted[key] = Skipped(conversation.title, DAMAGED)
             return
         if held:
-            conversation = merged(target.load(key), conversation, is_log=bool(prompts))
+            ours, theirs = target.load(key), conversation
+            conversation = merged(ours, theirs, is_log=bool(prompts))
+            target.hand_on(target.marks.get(key), ours, conversation)
+            target.hand_on(source.marks.get(key), theirs, conversation)
             sources = tuple(dict.fromkeys([*held.sources, *sources]))
         entry, model = entry_of(conversation, sources)
     else:
         model = source.stored(key)
     target.put(entry, model, partial(source.file, key))
     target.db.executemany("REPLACE INTO prompts VALUES (?, ?, ?)", prompts)
-    if mark := source.marks.get(key):
+    if not held and (mark := source.marks.get(key)):
         target.set_mark(key, target.marks.get(key, UNMARKED).joined(mark))
 
 

@@ -18,6 +18,7 @@ from chatbinder.library.checking import decoded, is_sound, sound_model, stand_in
 from chatbinder.library.database import LibraryError, explained, temporary_database, transaction
 from chatbinder.library.marks import UNMARKED, Mark, decode_mark, extent
 from chatbinder.library.matching import matcher, search_text
+from chatbinder.library.merging import counterparts
 from chatbinder.library.query import ORDERS, Query
 from chatbinder.library.summary import Entry, Summary, entry_of, outside_files, text_of
 from chatbinder.model import Conversation, FileRef, Notice, Problem, decode_model, encode_model
@@ -250,6 +251,12 @@ class Library:
             before = self.summaries[key]
             self._list(self.entries[key], key)
             self.revision += before != self.summaries[key]
+
+    def hand_on(self, mark: Mark | None, before: Conversation, after: Conversation) -> None:
+        """What was left out stays out, whatever a merge now calls the conversation and its messages."""
+        if mark:
+            key, moved = f"{after.platform}:{after.id}", mark.moved(counterparts(before, after))
+            self.set_mark(key, self.marks.get(key, moved).joined(moved))
 
     def name_project(self, project: str, name: str) -> None:
         """`project` is as the exports have it. An empty name brings theirs back."""

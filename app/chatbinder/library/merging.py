@@ -15,6 +15,8 @@ from chatbinder.readers.shared.tree import chain, top_down
 from chatbinder.titles import title_from_prompt
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+# How our own files name a picture or an upload.
+_PLACEHOLDER = re.compile(r"^\*\[.*\]\*$", re.M)
 # Two exports spell citations and formatting differently, so an answer is known by most of its words.
 _ALIKE = 0.7
 # Without an id or a place to go by, the words of "Go on" are in too many other messages.
@@ -63,7 +65,8 @@ def counterparts(before: Conversation, after: Conversation) -> dict[str, str]:
     turns = _by_turn(after) if before.secondhand else []
     found: dict[str, str] = {}
     for message in before.messages.values():
-        twins = [after.messages.get(message.id), *(at_time[int(message.time)] if message.time else ())]
+        twins = [after.messages.get(id_) for id_ in (_version_id(message), message.id)]
+        twins += at_time[int(message.time)] if message.time else ()
         twin = _take_alike(turns, message, message.parent in found) or next(
             (each for each in twins if each and _alike(each, message)), None
         )
@@ -122,7 +125,17 @@ def _relined(conversation: Conversation, messages: list[Message]) -> Conversatio
 
 
 def _words(message: Message) -> list[str]:
-    return _WORD.findall(" ".join(part.text for part in message.parts if isinstance(part, Text)).casefold())
+    text = "\n".join(part.text for part in message.parts if isinstance(part, Text))
+    return _WORD.findall(_PLACEHOLDER.sub("", text).casefold())
+
+
+def _is_edited(lead: Message, other: Message) -> bool:
+    """Whether the other has words that the lead lacks, and not just past the lead's end."""
+    if lead.parts == other.parts:
+        return False
+    ours, theirs = _words(lead), _words(other)
+    unpassed = iter(ours)
+    return theirs[: len(ours)] != ours and not all(word in unpassed for word in theirs)
 
 
 def _alike(one: Message, other: Message, least_share: float = 0) -> bool:
@@ -185,7 +198,7 @@ def _in_one_tree(lead: Conversation, other: Conversation, other_is_new: bool) ->
             twin = _take_alike(unmatched, message, follows_shared) or (
                 twin if twin and _alike(twin, message, _LEAST_SHARE) else None
             )
-        if twin and (other.secondhand or _alike(twin, message)):
+        if twin and (other.secondhand or (_alike(twin, message) and not _is_edited(twin, message))):
             place[message.id] = shared_above[message.id] = twin.id
             if not other.secondhand:
                 messages[twin.id] = _fuller(twin, message, other_is_new)

@@ -1,14 +1,14 @@
 /** Hands files to Python, and hands them over again if Python has to be restarted. */
 
 import { bullets, byId, make } from "../dom.js";
-import { choicesLost, takeInChoices } from "../keep/choices.js";
+import { choicesLost, sendChoices, takeInChoices } from "../keep/choices.js";
 import { detached, isKept, isKeptWhole, restarted, restored } from "../keep/store.js";
 import { ask, isDeath, nameOf, restart, whenDead } from "../python.js";
 import { locale } from "../settings.js";
 import { dismiss, dismissAll, foldedReport, notify, reportFailure } from "../shell/notices.js";
 import { showPane, showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
-import { forget, state, UNFILTERED, update, watch } from "../state.js";
+import { forget, state, update, watch } from "../state.js";
 import { t } from "../words.js";
 
 /**
@@ -120,6 +120,8 @@ async function readAll() {
   await restored();
   for (let drop = nextDrop(); drop && job === mine; drop = nextDrop()) {
     try {
+      // A merge may rename messages, and the library then moves their marks.
+      if (state.listed.total && !drop.again) await sendChoices();
       const hadSome = state.listed.total > 0 || isKept();
       const added = await (drop.redo ? drop.redo().then(() => null) : read(drop, mine));
       if (added && hadSome && !drop.again) tellOfAdded(added);
@@ -136,6 +138,7 @@ async function readAll() {
     drop.read = true;
     // A saved library brings left-out messages, which must be known before anything can be exported.
     await takeInChoices().catch(reportFailure);
+    if (!drop.again && (state.open || state.ticked.size)) await forgetAbsent().catch(reportFailure);
   }
   if (job !== mine) return;
   [job, inHand] = [null, undefined];
@@ -190,10 +193,11 @@ async function read(drop, mine) {
   );
 }
 
-/** Some of a file that was left out may have been listed, and ticked, before it stopped Python. */
+/** A merge may regroup a conversation, and one may have been listed before its file stopped Python. */
 async function forgetAbsent() {
-  const present = new Set(await ask("keys", { query: { ...state.query, ...UNFILTERED }, locale: locale() }));
-  update({ ticked: new Set([...state.ticked].filter((key) => present.has(key))) });
+  const gone = new Set(await ask("absent", { keys: [...state.ticked, state.open ?? ""] }));
+  const ticked = new Set([...state.ticked].filter((key) => !gone.has(key)));
+  update({ ticked, open: gone.has(state.open ?? "") ? null : state.open });
 }
 
 /** @param {unknown} error */

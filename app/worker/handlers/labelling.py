@@ -75,6 +75,11 @@ async def choose(call: Call[None], choices: dict[str, Choice], places: dict[str,
 
 
 @handler
+async def absent(call: Call[None], keys: list[str]) -> list[str]:
+    return [key for key in keys if key not in session.library.entries]
+
+
+@handler
 async def unexported(call: Call[None]) -> list[str]:
     return session.library.unexported()
 

@@ -12,9 +12,11 @@ import pytest
 from playwright.sync_api import expect
 
 from chatbinder.writers.registry import FORMATS
-from tests.support.browser import download, edition_of, export_as, open_export, start
+from tests.support.browser import PATIENCE_MS, download, edition_of, export_as, open_export, start
 from tests.support.chatgpt import chat, export_zip
+from tests.support.page import members
 from tests.support.pdfs import Pdf
+from tests.support.stock import WATCH_POOL
 from toolchain import find_browser
 
 EXPORT = export_zip([chat("Which knot holds a kite line?", "A lark's head: 雲雀結び, with $x^2$.")])
@@ -79,6 +81,15 @@ def test_a_folder_dropped_on_a_file_from_disk_leads_to_the_picker(dist, page, tm
     choosing.value.set_files(folder)
     expect(page.locator("#status")).to_contain_text("2 conversations")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_file_from_disk_exports_with_its_pool(dist, open_page):
+    start(page := open_page(cores=2), (dist / "chatbinder-offline-small.html").as_uri())
+    open_export(page, export_zip([chat("Knot?", "Knot " * 20_000, id=f"c{n}") for n in range(6)]), 6)
+    expect(page.locator("html")).to_have_attribute("data-workers", "2", timeout=PATIENCE_MS)
+    page.evaluate(WATCH_POOL)
+    assert len([name for name in members(export_as(page, "docx")) if name.endswith(".docx")]) == 6
+    assert page.evaluate("window.pooled") is True
 
 
 def test_the_one_file_also_runs_from_a_web_server(page, site):

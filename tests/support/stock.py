@@ -11,6 +11,14 @@ from tests.support.diagrams import FLOW, drawings, fenced
 from tests.support.pdfs import Pdf
 
 STATUS = "document.querySelector('#status').textContent"
+# Sets `pooled` once a worker of the pool has finished a task.
+WATCH_POOL = """(() => {
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (message, transfer) {
+    window.pooled ||= message?.[2]?.includes?.('"method":"task_done"');
+    post.call(this, message, transfer);
+  };
+})()"""
 _COPY = """addEventListener("copy", (event) => {
   event.clipboardData.setData("text/plain", "Why does a kite rise?");
   event.clipboardData.setData("text/html", "<p>Why does a <b>kite</b> rise?</p>");
@@ -72,13 +80,7 @@ def check_pool_and_diagram(tab, tmp_path):
     tab.pick("#files", path)
     tab.wait_for("document.querySelector('#notice-added')")
     tab.wait_for("document.documentElement.dataset.workers >= 2")
-    tab.evaluate("""(() => {
-      const post = MessagePort.prototype.postMessage;
-      MessagePort.prototype.postMessage = function (message, transfer) {
-        window.pooled ||= message?.[2]?.includes?.('"method":"task_done"');
-        post.call(this, message, transfer);
-      };
-    })()""")
+    tab.evaluate(WATCH_POOL)
     with zipfile.ZipFile(io.BytesIO(export(tab, "html", ".zip"))) as archive:
         pages = [archive.read(name) for name in archive.namelist() if name.endswith(".html")]
     assert tab.evaluate("window.pooled") is True

@@ -4,17 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Protocol
 
-from chatbinder.model import Artifact, Attachment, Image, Part, Role, Text
+from chatbinder.model import Attachment, Image, Part, Role, Text
 
 _LONGEST = 60
 _COMMAND = re.compile(r"/[a-z][\w:-]*+(?!\S)|! ?[a-z.]")
 _HALF_A_PLACEHOLDER = re.compile(r"‹[A-Z]+(?:-\d*)?$")
-_MARKUP = re.compile(
-    r"""^[ \t]*(?:(?:```|~~~).*|[#>]+|[-*+][ ])  # a fence, or what opens a heading, a quote or an item
-    | [ ]?\[\d+\] | !?\[(?=[^][]*\]\() | \]\([^()\s]*\)  # a citation, and what surrounds a link's words
-    | \*\* | `""",
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 class Said(Protocol):
@@ -46,14 +40,3 @@ def title_from_prompt(messages: Iterable[Said]) -> str:
             if isinstance(part, Image | Attachment):
                 file_name = file_name or part.name
     return short_title(command or file_name)
-
-
-def title_from_answer(messages: Iterable[Said]) -> str:
-    """The first words of the first answer, without its Markdown, or the title of its document."""
-    for message in messages:
-        for part in message.parts:
-            if isinstance(part, Text) and (title := short_title(_MARKUP.sub("", part.text[: _LONGEST * 20]))):
-                return title
-            if isinstance(part, Artifact) and part.title:
-                return short_title(part.title)
-    return ""

@@ -7,8 +7,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_page_recovery import MORTAL
+from tests.library.test_merging import activity
 from tests.support.browser import PATIENCE_MS, serving
-from tests.support.page import PHONE, afresh, choose, counted, example, export, listed, markdown, read, turn
+from tests.support.page import (
+    PHONE,
+    afresh,
+    choose,
+    counted,
+    example,
+    export,
+    give,
+    listed,
+    markdown,
+    read,
+    turn,
+)
 from tests.support.pages import SECRETS, chatgpt, mhtml
 from tests.support.pages import page as chat_page
 
@@ -202,3 +215,26 @@ def test_nothing_in_a_saved_page_or_markdown_is_loaded(page, server, event):
     text = markdown(page)
     assert not any(secret in text for secret in SECRETS)
     assert not [request for request in server.requests if "bait" in request]
+
+
+def test_a_paste_is_dated_and_known_when_it_comes_again(page):
+    for outcome in ("Pasted", "pasted this before"):
+        paste(page, "Above \\(v_{0}\\)")
+        expect(page.locator("#notice-pasted")).to_contain_text(outcome, timeout=PATIENCE_MS)
+    listed(page, "Above v₀")
+    assert export(page, "md")[0][:4].isdecimal()
+
+
+@pytest.mark.parametrize("link", ["", "aa"])
+def test_an_unticked_exchange_stays_out_when_a_merge_renames_its_conversation(page, link):
+    give(page, {"a.json": [activity("Private", 5), activity("Oars", 2)]})
+    counted(page)
+    read(page, "Oars")
+    for index in (2, 3):
+        page.locator(turn(index)).get_by_role("checkbox").first.uncheck()
+    give(page, {"b.json": [activity(*each, link) for each in [("Private", 5), ("Oars", 2), ("Hull", 0)]]})
+    listed(page, "Hull")
+    counted(page)
+    text = markdown(page)
+    assert "On Oars" in text
+    assert "Private" not in text

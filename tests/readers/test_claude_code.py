@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import chatbinder
 from chatbinder.model import Notice, Text, Thinking, ToolCall
 from tests.support.reading import bytes_of, json_lines, read, read_one
 from tests.support.turns import DOT, DOT_BASE64, dialogue, gap, last_parts
@@ -188,3 +189,11 @@ def test_bad_lines_are_counted_and_only_a_line_feed_ends_one():
 def test_machine_text_is_counted(left_out, kind):
     chat = log(ASK, left_out, REPLY)
     assert (dialogue(chat), chat.notices) == (PLAIN, [Notice("skipped_content", f"{kind} ×1")])
+
+
+def test_a_to_do_list_is_headed_as_one(tmp_path):
+    call = {"type": "tool_use", "id": "t", "name": "TodoWrite", "input": {"todos": [{"content": "Tar it"}]}}
+    line = {"type": "assistant", "sessionId": "s", "uuid": "u", "message": {"content": [call]}}
+    (path := tmp_path / "s.jsonl").write_text(json.dumps(line))
+    chatbinder.convert(path, to="md", out=tmp_path)
+    assert "**To-do list**\n\n- [ ] Tar it" in next(tmp_path.glob("*.md")).read_text("utf-8")

@@ -243,3 +243,12 @@ def test_a_pastes_warning_goes_when_its_message_is_corrected_or_removed():
     assert held.notices == corrected(0, "How?").notices == corrected(2, "See").notices == [repair, lost]
     assert (corrected(1, "So \\(\\beta\\)").notices, corrected(2, "").notices) == ([lost], [repair])
     assert corrected(0, "How?").created == 1770000000
+
+
+@pytest.mark.parametrize("formula", ["\\(v_{0}^2 \\ge \\pi\\)", "$v_{0}^2 \\ge \\pi$"])
+def test_a_title_spells_out_the_formulas_of_its_answer(formula, tmp_path):
+    record = paste_record({"text/plain": f"A *kite* rises if {formula}\n\nMind the trees."})
+    (path := tmp_path / "paste.json").write_text(json.dumps(record))
+    chatbinder.convert(path, to="md", out=tmp_path)
+    assert read_record(record).title == "A kite rises if v₀² ≥ π"
+    assert next(tmp_path.glob("*.md")).read_text("utf-8").startswith("# A kite rises if v₀² ≥ π\n")

@@ -13,6 +13,7 @@ from collections import defaultdict
 from chatbinder import limits
 from chatbinder.files import FileIndex
 from chatbinder.locales.labels import catalogue
+from chatbinder.markup.opening import opening_words
 from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Role, Text, Thinking
 from chatbinder.readers.documents import PASTE_SCHEMA
 from chatbinder.readers.pages.page import read_copied
@@ -25,7 +26,7 @@ from chatbinder.readers.shared.splitting import split_pictures, split_thought
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.debris import cited
-from chatbinder.readers.texts.text import conversations_in, markup_in, opening_words, unix_lines
+from chatbinder.readers.texts.text import conversations_in, markup_in, unix_lines
 
 _REPAIRED = Notice("formulas_repaired")
 # These ask for the text to be checked, so a correction answers them.

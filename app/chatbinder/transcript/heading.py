@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
+from chatbinder.markup.opening import opening_words, title_from_answer
 from chatbinder.model import Attachment, Conversation, Image, Text
-from chatbinder.titles import Said, title_from_answer, title_from_prompt
+from chatbinder.titles import Said, title_from_prompt
 from chatbinder.transcript.colours import uncoloured
 from chatbinder.transcript.disguises import without_variants
 from chatbinder.transcript.turns import SourceFile, Turn
@@ -22,7 +23,7 @@ def quotes_a_prompt(conversation: Conversation) -> bool:
 
 def title_for(title: str, turns: list[Turn]) -> str:
     """In place of one that quotes a prompt. The turns are redacted already, so no value is cut in two."""
-    if not title or _opens_any(title, turns):
+    if not title or _opens_any(title, turns) or title in map(opening_words, turns[:1]):
         return title
     return title_from_prompt(turns) or title_from_answer(turns)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from chatbinder.markup.opening import title_from_answer
 from chatbinder.markup.prose import finditer_prose
 from chatbinder.model import (
     Artifact,
@@ -21,7 +22,6 @@ from chatbinder.model import (
     ToolCall,
 )
 from chatbinder.options import Options
-from chatbinder.titles import title_from_answer
 from chatbinder.transcript.branches import is_unspoken, same_turn
 from chatbinder.transcript.turns import Stamp, Tally, Turn
 

@@ -4,6 +4,7 @@ import re
 
 from chatbinder import limits
 from chatbinder.files import File, FileIndex
+from chatbinder.markup.opening import opening_words
 from chatbinder.model import Citation, Conversation, Message, Notice, Text
 from chatbinder.readers.reader import Origin
 from chatbinder.readers.shared.assemble import assemble
@@ -11,11 +12,9 @@ from chatbinder.readers.shared.refusal import NoChatError
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.own import is_own, read_own
 from chatbinder.readers.texts.transcripts import answer_of, front_matter, read_transcript
-from chatbinder.titles import short_title
 
 # One with no markup, which a title could not show.
 _TOP_HEADING = re.compile(r"# ([^\n\\$`*\[<]{1,200})\n+(?=\S)")
-_MARKUP = re.compile(r"^```.*|\]\([^\s()]*\)|\\[()\[\]]|[#*`>|\[]")
 _KINDS = re.compile(
     r"""(?P<code>^[ \t>]*+(?:```|~~~)) | (?P<table>^[ \t>]*+\|?[ :]*+-{2,}[ :]*\|) | (?P<heading>^\#{1,6}[ ])
       | (?P<list>^[ \t]*+(?:[-*+]|\d+[.)])[ ]) | (?P<quote>^>) | (?P<formula>\\[(\[]|\$[^\s\d]|\$\$)
@@ -78,8 +77,3 @@ def lone_answer(message: Message, notices: list[Notice], title: str = "", platfo
     conversation = assemble(platform, "", title or opening_words(message), chain([message]), notices=notices)
     conversation.derived_title = not title
     return conversation
-
-
-def opening_words(message: Message) -> str:
-    text = next((part.text for part in message.parts if isinstance(part, Text)), "")
-    return short_title(_MARKUP.sub("", text[:2000]).lstrip().partition("\n")[0])

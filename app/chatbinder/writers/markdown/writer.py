@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import chain
 
 from chatbinder.locales.clock import utc_stamp
+from chatbinder.markup.opening import title_from_answer
 from chatbinder.markup.prose import literal
-from chatbinder.titles import title_from_answer
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks, placeholder
 from chatbinder.writers.markdown.labels import DistinctLabels

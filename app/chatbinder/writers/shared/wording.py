@@ -141,7 +141,8 @@ def gap_label(gap: Gap, context: Context) -> str:
 
 
 def artifact_title(artifact: Artifact, context: Context) -> str:
-    return one_line(artifact.title) or context.labels("artifact")
+    is_checklist = artifact.text.rpartition("\n")[2].startswith(("- [ ] ", "- [x] "))
+    return one_line(artifact.title) or context.labels("checklist" if is_checklist else "artifact")
 
 
 def branch_label(turn: Turn, context: Context) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from chatbinder.markup import tree
 from chatbinder.markup.math import read_formula
+from chatbinder.markup.math.linear import as_script, linear_formula
 from chatbinder.model import Notice
-from chatbinder.writers.text.formulas import as_script, linear_formula
 from chatbinder.writers.text.tables import display_width, table_lines
 from chatbinder.writers.writer import Context
 

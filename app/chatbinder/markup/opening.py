@@ -1,0 +1,56 @@
+"""An answer's first words as a title, which can show neither Markdown nor TeX."""
+
+import re
+from collections.abc import Iterable
+
+from chatbinder.markup.markdown.formulas import formula_at
+from chatbinder.markup.prose import map_prose
+from chatbinder.model import Artifact, Text
+from chatbinder.titles import Said, short_title
+
+_REACH = 1200
+_EMPHASIS_OR_ROW = re.compile(r"(?<!\w)\*(?=\S)|(?<=\S)\*(?!\w)|^\|")
+_OPENER = re.compile(r"\\[(\[]|\$|\\begin\{")
+_MARKUP = re.compile(
+    r"""^[ \t]*(?:(?:```|~~~).*|[#>]+|[-*+][ ])  # a fence, or what opens a heading, a quote or an item
+    | [ ]?\[\d+\] | !?\[(?=[^][]*\]\() | \]\([^()\s]*\)  # a citation, and what surrounds a link's words
+    | \*\* | `""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def title_from_answer(messages: Iterable[Said]) -> str:
+    """The first words of the first answer, or the title of its document."""
+    for message in messages:
+        for part in message.parts:
+            if isinstance(part, Text) and (title := short_title(_plain(part.text))):
+                return title
+            if isinstance(part, Artifact) and part.title:
+                return short_title(part.title)
+    return ""
+
+
+def opening_words(message: Said) -> str:
+    """As far as the end of its first line."""
+    text = next((part.text for part in message.parts if isinstance(part, Text)), "")
+    return short_title(_EMPHASIS_OR_ROW.sub("", _plain(text).lstrip().partition("\n")[0]))
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub("", map_prose(text[:_REACH], _with_formulas_spelt))
+
+
+def _with_formulas_spelt(prose: str) -> str:
+    pieces, at = [], 0
+    for opener in _OPENER.finditer(prose):
+        if opener.start() >= at and (formula := formula_at(prose, opener.start())):
+            pieces += [prose[at : opener.start()], _spelt(formula.tex)]
+            at = formula.end
+    return "".join(pieces) + prose[at:]
+
+
+def _spelt(tex: str) -> str:
+    from chatbinder.markup.math import read_formula
+    from chatbinder.markup.math.linear import linear_formula
+
+    return tex if (tree := read_formula(tex, False)) is None else linear_formula(tree)

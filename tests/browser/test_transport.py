@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from assemble.cache import sha256
 from tests.support.browser import edition_of, serving
 from toolchain import ROOT
 
@@ -29,6 +30,11 @@ def host(dist, tmp_path_factory):
     (folder / assets["ui/main.js"]["url"]).write_text("")
     with zipfile.ZipFile(folder / assets["engine.zip"]["url"], "a") as engine:
         engine.write(ROOT / "tests/support/probe.py", "probe.py")
+    listed, data = assets["engine.zip"], (folder / assets["engine.zip"]["url"]).read_bytes()
+    entry = '"size":{size},"sha256":"{sha256}"'.format
+    page = (folder / "index.html").read_text("utf-8")
+    page = page.replace(entry(**listed), entry(size=len(data), sha256=sha256(data)))
+    (folder / "index.html").write_text(page, "utf-8")
     with serving(folder) as server:
         yield server
 

@@ -1,7 +1,7 @@
 /** The button and its menu, after the WAI-ARIA menu button pattern. */
 
 import { ACTIONS } from "./actions.js";
-import { fetchOwn, sharedEngine } from "./engine.js";
+import { fetchOwn, sharedEngine, translation } from "./engine.js";
 
 /** @typedef {import("./chatbinder-export.js").ChatbinderExport} Host */
 
@@ -10,8 +10,8 @@ const GAP = 4;
 
 /** @param {Host} host */
 export async function createMenu(host) {
-  const [labels, styles] = await Promise.all([
-    fetchOwn("labels.json").then((response) => response.json()),
+  const [english, styles] = await Promise.all([
+    fetchOwn("english.json").then((response) => response.json()),
     // A constructed sheet needs nothing of the host page's style-src.
     fetchOwn("menu.css").then(async (response) => new CSSStyleSheet().replace(await response.text())),
   ]);
@@ -20,7 +20,9 @@ export async function createMenu(host) {
   const whenIdle = window.requestIdleCallback ?? ((start) => setTimeout(start, 200));
   // A failure shows when someone exports, which tries again.
   whenIdle(() => sharedEngine().catch(() => {}), { timeout: 5000 });
-  return new Menu(host, root, labels);
+  const menu = new Menu(host, root, english);
+  await menu.translate();
+  return menu;
 }
 
 /**
@@ -39,12 +41,14 @@ export class Menu {
   /**
    * @param {Host} host
    * @param {ShadowRoot} root
-   * @param {Record<string, Record<string, string>>} labels
+   * @param {Record<string, string>} english
    */
-  constructor(host, root, labels) {
+  constructor(host, root, english) {
     this.host = host;
     this.root = root;
-    this.labels = labels;
+    this.english = this.words = english;
+    // The tag that `words` are for, or are being fetched for.
+    this.tag = "";
     this.statusTimer = 0;
     this.items = Object.keys(ACTIONS).map((action) =>
       element("button", {
@@ -85,8 +89,19 @@ export class Menu {
     );
   }
 
-  get words() {
-    return this.labels[this.lang.slice(0, 2).toLowerCase()] ?? this.labels.en;
+  /** If the words cannot be fetched, English shows, and the next use tries again. */
+  async translate() {
+    const tag = this.lang;
+    if (tag === this.tag) return;
+    this.tag = tag;
+    const found = await translation(tag).catch(() => null);
+    if (tag !== this.tag) return;
+    if (found === null) this.tag = "";
+    this.words = found?.words ?? this.english;
+    this.list.dir = this.status.dir = found?.dir ?? "ltr";
+    this.frame.lang = found ? tag : "en";
+    this.relabel();
+    if (!this.list.hidden) this.placeInView();
   }
 
   get canExport() {
@@ -100,6 +115,7 @@ export class Menu {
       this.close();
       this.frame.remove();
     } else if (!this.frame.parentNode) this.root.append(this.frame);
+    if (shown) this.translate();
     this.relabel();
   }
 
@@ -115,6 +131,7 @@ export class Menu {
   /** @param {number} index Counted from the end if negative. */
   open(index) {
     // The host may have changed its array in place, which no setter sees.
+    this.translate();
     this.relabel();
     this.say("");
     this.list.hidden = false;

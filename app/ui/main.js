@@ -28,7 +28,13 @@ async function start() {
   const language = byId("language", HTMLSelectElement);
   for (const [code, name] of Object.entries(LANGUAGES))
     language.add(make("option", { value: code, lang: code }, name));
-  const translated = translatePage();
+  const translated = translatePage().catch(async (error) => {
+    if (locale().language === "en") throw error;
+    // For this visit only.
+    Object.assign(settings, { language: "en" });
+    await translatePage();
+    notify("language", { text: t("start.no_language"), trouble: true });
+  });
   // From here on a dropped file is kept, rather than opened by the browser in place of the page.
   setUpPicking((files) =>
     translated.then(

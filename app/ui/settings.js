@@ -1,6 +1,7 @@
 /** The person's choices. Those that options.py declares as remembered are kept between visits. */
 
 import { DEFAULTS as DECLARED, LANGUAGES, OPTIONS, PRESETS } from "./declared.js";
+import { languageOf } from "./engine/tags.js";
 import { state, update } from "./state.js";
 
 /** @import {Locale, Options} from "./protocol.js" */
@@ -112,8 +113,8 @@ function store(changes) {
 
 /** @returns {Locale} */
 export function locale() {
-  const spoken = navigator.languages.map((tag) => tag.split("-")[0].toLowerCase());
-  const language = settings.language || spoken.find((code) => Object.hasOwn(LANGUAGES, code)) || "en";
+  const spoken = navigator.languages.map((tag) => languageOf(tag, (code) => Object.hasOwn(LANGUAGES, code)));
+  const language = settings.language || spoken.find(Boolean) || "en";
   const tag = settings.language ? navigator.languages[spoken.indexOf(language)] : navigator.language;
   // Linux without a locale reports "en-US@posix" or "C", which Intl refuses.
   const region = tag?.match(/^[a-z]{2,3}(-[a-z0-9]{2,8})*\b/i)?.[0] ?? language;

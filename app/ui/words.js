@@ -12,15 +12,20 @@ let plurals = new Intl.PluralRules();
 const recent = new Map();
 
 /**
- * A catalogue entry with its {values} filled in. For a `count` of one, "key.one" is used where there is one.
+ * A catalogue entry with its {values} filled in. A `count` picks a plural form such as "key.few", if it has one.
  * @param {string} key
  * @param {Record<string, string | number>} [values]
  */
 export function t(key, values = {}) {
-  const form = "count" in values && catalogue[`${key}.${plurals.select(Number(values.count))}`];
-  const text = (form || catalogue[key]).replace(/\{(\w+)\}/g, (whole, name) => {
+  const count = Number(values.count);
+  const form =
+    "count" in values && (catalogue[`${key}.=${count}`] ?? catalogue[`${key}.${plurals.select(count)}`]);
+  const text = (form || catalogue[key]).replace(/\{(\w+)\}/g, (whole, name, at) => {
     const value = values[name] ?? whole;
-    return typeof value === "number" ? numbers.format(value) : value;
+    const isRtl = document.dir === "rtl";
+    // These marks keep a number from clinging to a Latin word before the phrase, and a file's name whole.
+    if (typeof value === "number") return (isRtl && !at ? "\u200f" : "") + numbers.format(value);
+    return isRtl && /\p{L}/u.test(value) ? `\u2068${value}\u2069` : value;
   });
   if (!recent.size) setTimeout(() => recent.clear());
   recent.set(text, [key, values]);
@@ -73,12 +78,12 @@ export function megabytes(bytes) {
 export async function translatePage() {
   const { language, region } = locale();
   if (language === state.language) return;
-  const loaded = JSON.parse(await (await loadAsset(`ui/locales/${language}.json`)).text());
+  const { page, labels } = JSON.parse(await (await loadAsset(`locales/${language}.json`)).text());
   if (language !== locale().language) return;
-  catalogue = loaded;
+  catalogue = page;
   numbers = new Intl.NumberFormat(region);
   plurals = new Intl.PluralRules(language);
-  document.documentElement.lang = language;
+  Object.assign(document.documentElement, { lang: language, dir: labels.direction });
   for (const element of document.querySelectorAll("[data-t], [data-t-label], [data-t-placeholder]")) {
     const { t: text, tLabel, tPlaceholder } = /** @type {HTMLElement} */ (element).dataset;
     if (text) element.textContent = t(text);

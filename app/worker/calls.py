@@ -6,7 +6,7 @@ import inspect
 import json
 import time
 import traceback
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial, wraps
 from itertools import count
 from typing import Any, Generic, Literal, TypeVar
@@ -15,19 +15,16 @@ import js
 import msgspec
 from pyodide.ffi import JsBuffer, create_proxy, to_js
 
+from chatbinder.locales import Labels
 from chatbinder.writers.diagrams.request import DrawingNeed
 from chatbinder.writers.writer import Need
-from worker.assets import provide
+from worker.assets import DownloadError, provide
 from worker.blobs import Blob, Buffer, on_crowded
 
 # Short enough that a keystroke's search gets its turn unnoticed while a long job runs.
 _TURN_SECONDS = 0.03
 
 Event = TypeVar("Event", contravariant=True)
-
-
-class DownloadError(Exception):
-    """An asset could not be fetched: the network is away, or the site has since been updated."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -81,18 +78,30 @@ Function = TypeVar("Function", bound=Callable[..., Awaitable[object]])
 
 HANDLERS: dict[str, Handler] = {}
 
+# No call overtakes one that waits for its language.
+_in_order = asyncio.Lock()
+
+
+def _languages(parameters: Iterable[object]) -> list[str]:
+    """Those named by a locale, by options, or by something that has options."""
+    named = (getattr(getattr(one, "options", one), "language", None) for one in parameters)
+    return list(filter(None, named))
+
 
 def handler(function: Function) -> Function:
     """Offers `function(call, ...)` to the page under its name, with its parameters converted to their types.
 
+    A language that they name is fetched first.
     build/assemble/protocol.py gives the same annotations to the page's type checker.
     """
 
     @wraps(function)
-    def answer(call: Call[Any]) -> Awaitable[object]:
+    async def answer(call: Call[Any]) -> object:
         types = inspect.get_annotations(function)
         given = {name: msgspec.convert(value, types[name]) for name, value in call.params.items()}
-        return function(call, **given)
+        async with _in_order:
+            await call.fetch(Need(tuple(Labels(language).asset for language in _languages(given.values()))))
+        return await function(call, **given)
 
     if HANDLERS.setdefault(function.__name__, answer) is not answer:
         raise ValueError(f"two handlers are named {function.__name__}")

@@ -13,8 +13,8 @@ from chatbinder.transcript.turns import Turn
 from chatbinder.writers.diagrams.drawing import draw_diagrams
 from chatbinder.writers.diagrams.request import CONFIG, DrawingError, DrawingNeed
 from chatbinder.writers.writer import Context
-from worker.assets import Loader
-from worker.calls import Call, DownloadError
+from worker.assets import DownloadError, Loader
+from worker.calls import Call
 
 # Reading the script is no part of a drawing's time.
 _START_SECONDS = 60

@@ -6,6 +6,7 @@ from pyodide.ffi import JsException
 
 from chatbinder.locales import Labels
 from chatbinder.widget import widget_json, widget_markdown
+from chatbinder.writers.writer import Need
 from worker.calls import HANDLERS, Call, handler
 from worker.clock import browser_clock
 
@@ -15,6 +16,7 @@ __all__ = ["HANDLERS"]
 @handler
 async def as_markdown(call: Call[None], messages: str, lang: str, now: float) -> str:
     lang = lang.replace("_", "-")
+    await call.fetch(Need((Labels(lang).asset,)))
     try:
         clock = browser_clock(lang)
     except JsException:

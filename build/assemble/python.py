@@ -1,11 +1,15 @@
 """The Python that the worker loads, as archives of bytecode: compiling in the page would double its start."""
 
+import json
 import re
 import zipfile
 from pathlib import Path
 
 from assemble.cache import Files, cached, fingerprint_files, read_folder
+from assemble.lexers import split_lexers
 from assemble.wheels import engine_wheel, page_wheels, unzip
+from chatbinder.locales.labels import LANGUAGES, RECOGNISED, catalogue
+from chatbinder.writers.shared.lexers import RARE_LEXERS
 from toolchain import NODE_MODULES, ROOT, run
 
 _HERE = Path(__file__).parent
@@ -25,7 +29,7 @@ def runtime() -> Files:
 
 
 def engine() -> Files:
-    """The files that pyscript.toml names, and the scripts that start a worker."""
+    """The files that pyscript.toml names, the rare lexers, and the scripts that start a worker."""
     worker = read_folder(_WORKER, "worker/")
     scripts = {name: worker.pop(f"worker/{name}") for name in ("main.py", "standalone.js")}
     del worker["worker/interpreter.js"], worker["worker/mermaid.js"], worker["worker/tsconfig.json"]
@@ -39,13 +43,24 @@ def engine() -> Files:
             else:
                 # latex2mathml looks up its own version when it is imported.
                 packages |= files | unzip(wheel, ".dist-info/METADATA")
+    libraries, rare_lexers = split_lexers(libraries)
     archives = {
-        "engine.zip": _runnable(engine_wheel()) | worker,
+        "engine.zip": _in_english(_runnable(engine_wheel())) | worker,
         "packages.zip": packages,
         "libraries.zip": libraries,
+        RARE_LEXERS: rare_lexers,
     }
     compiled = {name: _compiled(name, files) for name, files in archives.items()}
     return scripts | compiled | {"pyscript.toml": (ROOT / "pyscript.toml").read_bytes()}
+
+
+def _in_english(engine: Files) -> Files:
+    """Another language is fetched when it is chosen, but for the few labels that readers look for."""
+    for code in LANGUAGES[1:]:
+        folder, labels = f"chatbinder/locales/{code}/", catalogue(code, "labels")
+        engine = {name: data for name, data in engine.items() if not name.startswith(folder)}
+        engine[f"{folder}labels.json"] = json.dumps({key: labels[key] for key in RECOGNISED}).encode()
+    return engine
 
 
 def _runnable(archive: bytes) -> Files:

@@ -23,14 +23,15 @@ from assemble.notices import notices
 from assemble.one_file import one_file
 from assemble.page import site_page
 from assemble.wheels import page_wheels
-from chatbinder.locales.labels import LANGUAGES, catalogue
+from chatbinder.locales.labels import CATALOGUES, LANGUAGES, Labels, catalogue
 from chatbinder.version import __version__
+from chatbinder.writers.shared.lexers import RARE_LEXERS
 from toolchain import NODE_MODULES, ROOT
 
 # PyScript's editor, terminal and package installer, which it imports only for pages that use them.
 _UNUSED_PYSCRIPT = ("codemirror", "xterm", "index-", "zip-", "pyodide_graph", "storage", "service-worker")
 # The modules of the page that the embeddable menu shares.
-_TRANSPORT = ("connection.js", "loader.js", "standalone.js", "support.js")
+_TRANSPORT = ("connection.js", "loader.js", "standalone.js", "support.js", "tags.js")
 
 
 class _Site:
@@ -55,13 +56,15 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     generate()
     ui = read_folder(UI, "ui/")
     del ui["ui/protocol.d.ts"], ui["ui/rescue.js"]
-    ui |= {f"ui/locales/{code}.json": json.dumps(catalogue(code, "page")).encode() for code in LANGUAGES}
+    english, *others = map(_language, LANGUAGES)
+    languages = {name: data for language in others for name, data in language.items()}
     runtime, engine = python.runtime(), python.engine()
     typst, mermaid = {"typst.whl": page_wheels()["typst"]}, diagram_renderer()
+    lexers = {RARE_LEXERS: engine.pop(RARE_LEXERS)}
     typefaces = fonts() | math_font()
-    python_assets = site.place(runtime, engine)
-    core = site.place(ui, _pyscript()) | python_assets
-    extras = site.place(typst, typefaces, mermaid)
+    python_assets, language_assets = site.place(runtime, engine), site.place(languages)
+    core = site.place(ui, english, _pyscript()) | python_assets
+    extras = site.place(typst, typefaces, mermaid, lexers) | language_assets
     site.files["licences.txt"] = licences = notices()
 
     common = {"version": __version__, "files": _layout()}
@@ -69,7 +72,7 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
     if one_file_editions:
         for name, more in (("offline", typst | typefaces | mermaid), ("offline-small", {})):
             data = site.files[file := f"chatbinder-{name}.html"] = one_file(
-                ui, runtime | engine | more, licences, common
+                ui, runtime | engine | lexers | english | languages | more, licences, common
             )
             digest = hashlib.sha256(data).hexdigest()
             downloads.append({"file": file, "size": len(data), "sha256": digest, "typst": bool(more)})
@@ -84,9 +87,15 @@ def build_site(folder: Path, *, one_file_editions: bool = True) -> None:
         {url: sha256(site.files[url]) for url in kept},
         extras=[asset["url"] for asset in extras.values()],
     )
-    _add_menu(site, ui, {"assets": python_assets, "files": common["files"]})
+    _add_menu(site, ui, {"assets": python_assets | language_assets, "files": common["files"]})
     _write(site.files, folder)
     forget_unused()
+
+
+def _language(code: str) -> Files:
+    """All of its catalogues, for the page, the element and the workers."""
+    catalogues = {name: catalogue(code, name) for name in CATALOGUES}
+    return {Labels(code).asset: json.dumps(catalogues, ensure_ascii=False).encode()}
 
 
 def _pyscript() -> Files:
@@ -111,7 +120,7 @@ def _add_menu(site: _Site, ui: Files, edition: dict[str, Any]) -> None:
         for name in list(group)
         if name.startswith(("embed/chatbinder", "embed/example"))
     }
-    group["embed/labels.json"] = json.dumps({code: catalogue(code, "menu") for code in LANGUAGES}).encode()
+    group["embed/english.json"] = json.dumps(catalogue("en", "menu")).encode()
     group |= {f"ui/engine/{name}": ui[f"ui/engine/{name}"] for name in _TRANSPORT}
     menu = site.place(group | {"embed/edition.json": json.dumps(edition).encode()})["embed/menu.js"]["url"]
     site.files |= {

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from chatbinder.locales import LANGUAGES
+from chatbinder.locales.labels import catalogue
 from tests.support.browser import PATIENCE_MS, download, serving
 from toolchain import NODE_MODULES
 
@@ -253,9 +253,14 @@ def test_words_and_dates_follow_lang(running, lang, item, date):
     assert date in choose(running, "markdown")[1].decode()
 
 
-def test_every_language_has_labels(dist):
-    labels = json.loads(next(dist.glob("assets/*/embed/labels.json")).read_bytes())
-    assert len({labels[language]["copy"] for language in LANGUAGES}) == len(LANGUAGES)
+def test_a_right_to_left_language_is_fetched_alone_and_turns_the_menu(running):
+    asked = []
+    running.on("request", lambda request: asked.append(request.url))
+    running.evaluate("() => { menu.lang = 'iw-IL' }")
+    expect(running.locator("[data-action=copy]")).to_have_text(catalogue("he", "menu")["copy"])
+    expect(running.locator("[role=menu]")).to_have_attribute("dir", "rtl")
+    assert f"## {catalogue('he', 'labels')['user']}" in choose(running, "markdown")[1].decode()
+    assert [url.rpartition("/")[2] for url in asked if url.endswith(".json")] == ["he.json"]
 
 
 def test_the_example_page_drives_the_menu_and_is_accessible(page, site):

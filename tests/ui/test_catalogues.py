@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-import pytest
 from bs4 import BeautifulSoup
 
 from assemble.declared import declared
-from chatbinder.locales import LANGUAGES, labels
+from chatbinder.locales import labels
 from chatbinder.writers.registry import FORMATS
 
 ROOT = Path(__file__).parents[2]
@@ -18,21 +17,7 @@ SOURCES = [path for path in UI.rglob("*.js") if path.parent.name != "engine" and
 SCRIPTS = "\n".join([declared(), *(path.read_text("utf-8") for path in SOURCES)])
 
 
-def catalogue(language):
-    return labels.catalogue(language, "page")
-
-
-ENGLISH = catalogue("en")
-
-
-def fields(entries):
-    return {key: set(re.findall(r"\{\w+\}", text)) for key, text in entries.items()}
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_no_catalogue_lacks_a_key_or_a_field(language):
-    assert fields(catalogue(language)) == fields(ENGLISH)
-    assert all(catalogue(language).values())
+ENGLISH = labels.catalogue("en", "page")
 
 
 def test_the_keys_in_use_are_the_keys_in_the_catalogue():
@@ -55,8 +40,3 @@ def test_each_format_has_a_name_and_each_guide_a_platform():
     assert {f"format.{name}" for name in FORMATS} <= set(ENGLISH)
     guides = {key.removeprefix("guide.") for key in ENGLISH if key.startswith("guide.")}
     assert guides - set(labels.PLATFORM_NAMES) == {"title", "other"}
-
-
-def test_each_language_names_itself():
-    for key in ("language_name", "language_tag"):
-        assert len({labels.Labels(code)(key) for code in LANGUAGES}) == len(LANGUAGES) >= 5

@@ -14,6 +14,7 @@ from chatbinder.model import Text, decode_model, encode_model
 from chatbinder.options import Options
 from chatbinder.transcript import Redactor, transcribe
 from chatbinder.writers.excerpt import PAGES, ExcerptWriter, opening_turns
+from chatbinder.writers.shared.lexers import lexers_for
 from chatbinder.writers.typeset.compiler import TypesetError
 from chatbinder.writers.writer import Context, Need
 
@@ -56,6 +57,7 @@ def first_pages_job(task: bytes, host: Host) -> Generator[Need, None, bytes]:
         host.system_fonts,
         resolve=resolve,
     )
+    yield Need((context.labels.asset,))
     redactor = Redactor(options.redact_words, options.spare, order.numbers)
     writer = ExcerptWriter(context)
     pictures = []
@@ -72,6 +74,7 @@ def first_pages_job(task: bytes, host: Host) -> Generator[Need, None, bytes]:
                 source_files=item.source_files,
             )
             if transcript.turns:
+                yield lexers_for(transcript.turns)
                 yield from writer.take(transcript)
             if not writer.is_whole:
                 break

@@ -23,6 +23,7 @@ def index_page(rows: list[Listed], context: Context) -> str:
     labels = context.labels
     return Template(Path(__file__).with_name("index.html").read_text("utf-8")).substitute(
         language=labels.language,
+        direction=' dir="rtl"' * labels.rtl,
         title=escape(labels("combined_title")),
         exported=escape(export_line(context)),
         columns="".join(f"<th>{escape(labels(column))}</th>" for column in _COLUMNS),

@@ -20,6 +20,7 @@ from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.turns import SourceFile, Transcript
 from chatbinder.writers.diagrams.drawing import draw_diagrams
 from chatbinder.writers.registry import FORMATS
+from chatbinder.writers.shared.lexers import lexers_for
 from chatbinder.writers.writer import Context, Need, UnavailableError, Writer
 
 # A file up to this size is read once and sent back; the coordinator streams a larger one.
@@ -142,6 +143,7 @@ class _Rendering:
         self.result = Rendered(renamed=order.renamed)
 
     def steps(self) -> Iterator[Need | Progress]:
+        yield Need((self._context.labels.asset,))
         items, combine = self._order.items, self._order.combines
         writer: Writer | None = None
         for number, item in enumerate(items):
@@ -157,6 +159,8 @@ class _Rendering:
 
     def _add(self, writer: Writer, transcript: Transcript) -> Iterator[Need | bytes]:
         yield from draw_diagrams(transcript.turns, self._context, self._order.format)
+        if self._format.slow:
+            yield lexers_for(transcript.turns)
         yield from writer.add(transcript)
 
     def _transcribe(self, item: Item) -> Transcript | None:

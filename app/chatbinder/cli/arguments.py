@@ -14,7 +14,7 @@ from chatbinder.bundle.files import FILES
 from chatbinder.bundle.filing import check_word_limit
 from chatbinder.bundle.names import check_pattern
 from chatbinder.library.query import ORDERS
-from chatbinder.locales import LANGUAGES, regional_clock
+from chatbinder.locales import LANGUAGES, language_of, regional_clock
 from chatbinder.options import PRESET_FORMATS, Group, Kind, Option, Options, declared_options
 from chatbinder.version import __version__
 from chatbinder.writers.registry import FORMATS
@@ -92,7 +92,6 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _flag(option: Option) -> dict[str, Any]:
-    choices = LANGUAGES if option.name == "language" else option.choices
     kinds: dict[Kind, dict[str, Any]] = {
         "switch": {"action": argparse.BooleanOptionalAction},
         "auto": {"action": argparse.BooleanOptionalAction},
@@ -102,8 +101,22 @@ def _flag(option: Option) -> dict[str, Any]:
     }
     # With no default, a flag that is not given leaves no trace.
     flag = {"dest": option.name, "default": argparse.SUPPRESS, "help": option.help}
-    particular = {"type": str.lower, "choices": choices} if choices else kinds.get(option.kind, {})
+    particular = (
+        {"type": str.lower, "choices": option.choices} if option.choices else kinds.get(option.kind, {})
+    )
+    if option.name == "language":
+        particular = {
+            "type": _language_tag,
+            "metavar": "TAG",
+            "help": f"{option.help}: {', '.join(LANGUAGES)}",
+        }
     return flag | particular | ({"metavar": option.metavar} if option.metavar else {})
+
+
+def _language_tag(tag: str) -> str:
+    if not language_of(tag):
+        raise argparse.ArgumentTypeError(f"invalid choice: {tag!r} (choose from {', '.join(LANGUAGES)})")
+    return tag
 
 
 def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -129,8 +142,10 @@ def options_from(arguments: argparse.Namespace) -> Options:
             raise ValueError(f"--fonts: {folder} is not a folder")
     check_pattern(options.name_pattern)
     check_word_limit(options)
-    region = options.region or _system_region(options.language)
-    return replace(options, redact=options.redact or bool(options.redact_words), region=region)
+    region, language = options.region or _region_for(options.language), language_of(options.language) or "en"
+    return replace(
+        options, redact=options.redact or bool(options.redact_words), region=region, language=language
+    )
 
 
 def _count(text: str) -> int:
@@ -167,8 +182,8 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _system_region(language: str) -> str:
-    """The system's date format, unless its month names would be in another language than the labels."""
+def _region_for(tag: str) -> str:
+    """The tag's date format, else the system's if its month names are in the language of the labels."""
     setting = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_TIME", "LANG"))), "")
     if not setting and sys.platform == "win32":
         import ctypes
@@ -176,9 +191,9 @@ def _system_region(language: str) -> str:
         name = ctypes.create_unicode_buffer(85)
         ctypes.windll.kernel32.GetUserDefaultLocaleName(name, len(name))
         setting = name.value
-    region = re.split("[.@]", setting)[0]
+    region = re.split("[.@]", tag if re.search(r"(?i)[-_](?:[a-z]{2}|\d{3})\b", tag) else setting)[0]
     try:
         regional_clock(region)
     except ValueError:
         return ""
-    return region if region.startswith(language) else ""
+    return region if language_of(region) == language_of(tag) else ""

@@ -1,10 +1,12 @@
 """Dates in the person's regional format and time zone."""
 
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
 _DAY = 86_400
+_RTL_LETTER = re.compile("[\u0590-\u06ff]")
 
 
 class Clock:
@@ -32,7 +34,9 @@ class Clock:
             self._days[day] = _plain_spaces(self._spell_day(seconds))
         if (minute := within // 60) not in self._minutes:
             self._minutes[minute] = _plain_spaces(self._spell_time(seconds))
-        return self._days[day].replace("{0}", self._minutes[minute])
+        written = self._days[day].replace("{0}", self._minutes[minute])
+        # Without this mark, the day's digits would cling to a Latin word before them, such as "ChatGPT".
+        return f"\u200f{written}" if not written.isascii() and _RTL_LETTER.search(written) else written
 
     def _offset_at(self, seconds: float) -> float:
         if (day := seconds // _DAY) not in self._offsets:

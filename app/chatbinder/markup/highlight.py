@@ -74,9 +74,19 @@ _PLAIN: _Style = ("", False, False)
 
 def highlight(code: str, language: str) -> list[list[Token]]:
     """One list of tokens per line, which together spell the line. An empty line has none."""
-    lexer = _lexer(language.lower()) if language and len(code) <= _LONGEST_CODE else None
+    is_wanted = language and len(code) <= _LONGEST_CODE and not lacks_lexer(language)
+    lexer = _lexer(language.lower()) if is_wanted else None
     lines = _coloured(code, lexer) if lexer and not _ODD.search(code) else None
     return lines or [[Token(line)] if line else [] for line in code.split("\n")]
+
+
+def lacks_lexer(language: str) -> bool:
+    """Whether Pygments knows the language, but the page has yet to fetch its module."""
+    try:
+        _lexer(language.lower())
+    except ImportError:
+        return True
+    return False
 
 
 @lru_cache(maxsize=256)

@@ -71,7 +71,8 @@ class PdfWriter:
         output = self._press.run(pieces, partial(self._bind, about, suffix))
         self._pending, self._load = [], 0.0
         self._volumes += 1
-        yield from output
+        # Told that a document reads right to left, Chrome copies and searches its English backwards.
+        yield from (data.replace(b"/Direction/R2L", b"/Direction/L2R") for data in output)
 
     def _margin_for(self, words: str) -> float:
         """Grows to hold a header or a footer. Typst leaves three tenths of it empty beside the text."""

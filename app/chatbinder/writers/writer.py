@@ -15,7 +15,7 @@ from chatbinder.transcript.turns import Transcript
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """Asks for "typst" or for font files, by file name, before going on.
+    """Asks for "typst", for font files by file name, or for another asset by its name, before going on.
 
     The page fetches them, putting fonts in the first font folder, and then resumes the writer; the CLI
     resumes at once. A writer copes with their still being absent.

@@ -36,8 +36,18 @@ export function createLoader({ assets, files }, base) {
   /** @param {string} name */
   const address = (name) => new URL(assets[name].url, base).href;
 
+  /** @type {Map<string, Blob>} Workers ask for a language after the page, when the network may be gone. */
+  const languages = new Map();
+
   /** @type {Loader["load"]} */
   async function load(name, onProgress) {
+    const blob = languages.get(name) ?? (await get(name, onProgress));
+    if (name.startsWith("locales/")) languages.set(name, blob);
+    return blob;
+  }
+
+  /** @type {Loader["load"]} */
+  async function get(name, onProgress) {
     if (!has(name)) throw new Error(`${name} is not part of this edition`);
     const asset = assets[name];
     /** @param {number} done */

@@ -3,7 +3,8 @@
 import { edition, loader } from "./edition.js";
 
 const EXTRAS = Object.keys(edition.assets).filter(
-  (name) => ["typst.whl", "mermaid.js", "math.otf"].includes(name) || name.startsWith("fonts/"),
+  (name) =>
+    ["typst.whl", "mermaid.js", "math.otf", "lexers.zip"].includes(name) || /^(fonts|locales)\//.test(name),
 );
 
 /** Null where no service worker can run: from a file, over plain HTTP, or with site data blocked. */
@@ -46,7 +47,14 @@ export function installOffline() {
     navigator.storage?.persist?.();
   }
 
-  return { size, isComplete, complete };
+  /** @param {string} language Fetched before the service worker was there to keep it, perhaps. */
+  async function keepLanguage(language) {
+    await installed;
+    const name = `locales/${language}.json`;
+    await (await openCache()).put(loader.address(name), new Response(await loader.load(name)));
+  }
+
+  return { size, isComplete, complete, keepLanguage };
 }
 
 function openCache() {

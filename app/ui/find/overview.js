@@ -110,8 +110,14 @@ function setsDates(button, first, last) {
 /** @param {Overview["months"]} months */
 function drawShelves(months) {
   const most = Math.max(...Object.values(months));
-  const short = new Intl.DateTimeFormat(state.language, { month: "short", timeZone: "UTC" });
-  const long = new Intl.DateTimeFormat(state.language, { month: "long", year: "numeric", timeZone: "UTC" });
+  // The bars are Gregorian months, whichever calendar the language has.
+  const gregorian = { calendar: "gregory", timeZone: "UTC" };
+  const [named, numbered] = /** @type {const} */ (["short", "numeric"]).map(
+    (month) => new Intl.DateTimeFormat(state.language, { month, ...gregorian }),
+  );
+  // Some languages do not abbreviate their months.
+  const short = [0, 8].some((month) => named.format(Date.UTC(2000, month)).length > 5) ? numbered : named;
+  const long = new Intl.DateTimeFormat(state.language, { month: "long", year: "numeric", ...gregorian });
 
   /**
    * @param {string} year

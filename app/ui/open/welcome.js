@@ -64,7 +64,10 @@ async function offerOffline() {
     button.disabled = stage === "fetching" || stage === "done";
     byId("offline-state").textContent = t(`offline.${stage || "size"}`, { size: megabytes(offline.size) });
   };
+  const keepLanguage = () => state.language && offline.keepLanguage(state.language).catch(() => {});
   watch(["language"], () => draw(stage));
+  watch(["language"], keepLanguage);
+  keepLanguage();
   button.onclick = async () => {
     draw("fetching");
     const bar = make("progress", { ariaLabel: t("offline.make") });

@@ -143,7 +143,8 @@ function drawRow({ spelled, count, placeholder, spared_by }) {
     remember({ spare: box.checked ? others : [...others, spelled] });
   };
   const value = make("span", { className: "value", title: spelled }, make("bdi", {}, spelled));
-  const outcome = make("small", {}, placeholder ? ` → ${placeholder}` : ` ${t("review.stays")}`);
+  const arrow = document.dir === "rtl" ? "←" : "→";
+  const outcome = make("small", {}, placeholder ? ` ${arrow} ${placeholder}` : ` ${t("review.stays")}`);
   const times = make("span", { className: "times" }, ` ${number(count)}×`);
   return make("li", {}, make("label", { className: "check" }, box, make("span", {}, value, outcome), times));
 }

@@ -53,8 +53,9 @@ export function openMenu(button, groups) {
   menu.showPopover();
   opener = button;
   button.ariaExpanded = "true";
-  const { right, bottom } = button.getBoundingClientRect();
-  menu.style.left = `${Math.max(MARGIN, right - menu.offsetWidth)}px`;
+  const { left, right, bottom } = button.getBoundingClientRect();
+  const room = innerWidth - menu.offsetWidth - MARGIN;
+  menu.style.left = `${Math.max(MARGIN, document.dir === "rtl" ? Math.min(left, room) : right - menu.offsetWidth)}px`;
   menu.style.top = `${Math.max(MARGIN, Math.min(bottom, innerHeight - menu.offsetHeight - MARGIN))}px`;
   menu.querySelector("button")?.focus();
 }

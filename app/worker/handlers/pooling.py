@@ -4,8 +4,9 @@ import asyncio
 from typing import Literal
 
 from chatbinder.jobs import WorkerDiedError
+from worker.assets import DownloadError
 from worker.blobs import Buffer
-from worker.calls import Call, DownloadError, handler
+from worker.calls import Call, handler
 from worker.pool import Dropped, Files, Task, workers
 
 

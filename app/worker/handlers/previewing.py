@@ -20,6 +20,7 @@ from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.redaction import PLACEHOLDER
 from chatbinder.transcript.turns import Fork, Transcript, Turn
 from chatbinder.writers.registry import FORMATS
+from chatbinder.writers.shared.lexers import lexers_for
 from chatbinder.writers.writer import Context
 from worker.calls import Call, handler
 from worker.diagrams import draw_for_preview
@@ -202,7 +203,7 @@ async def outline(call: Call[None], view: View) -> Outline:
         title=head.title,
         details=head.details,
         url=head.url,
-        preface=render_blocks(head.preface, [], prefix="preface-", fold=True),
+        preface=render_blocks(head.preface, [], prefix="preface-", fold=True, rtl=context.labels.rtl),
         ids=[turn.ids for turn in transcript.turns],
         prompts=[(at, short_title(_gist(turn))) for at, turn in numbered if turn.role == "user"],
         hits=hits,
@@ -226,6 +227,7 @@ async def turns(
     drawn, size = [], 0
     for index in islice(reversed(indexes) if backwards else indexes, _RUN_TURNS):
         await draw_for_preview(call, branch.transcript.turns[index], context)
+        await call.fetch(lexers_for([branch.transcript.turns[index]]))
         drawn.append(_draw(branch, index, context, sought, whole))
         size += len(drawn[-1].html)
         if size > _RUN_HTML:
@@ -250,7 +252,14 @@ def _draw(branch: _Branch, index: int, context: Context, sought: _Sought | None,
         parts = turn.parts
     section = lay_out_turn(replace(turn, parts=parts), context)
     html = render_blocks(
-        section.blocks, [], prefix=f"turn{index}-", rank=4, fold=True, tex=True, names=section.names
+        section.blocks,
+        [],
+        prefix=f"turn{index}-",
+        rank=4,
+        fold=True,
+        tex=True,
+        names=section.names,
+        rtl=context.labels.rtl,
     )
     if branch.redacted:
         html = wrap(html, placeholders)

@@ -158,7 +158,7 @@ def test_a_small_right_to_left_table_stays_small_and_on_the_right():
 
 @both
 def test_labels_in_a_right_to_left_language_set_the_direction(kind, monkeypatch):
-    hebrew = {"language_tag": "he-IL", "contents": "תוכן", "user": "משתמש", "exported": "יוצא {when}"}
+    hebrew = {"language_tag": "he-IL", "direction": "rtl", "user": "משתמש", "exported": "יוצא {when}"}
     english = labels.catalogue("en", "labels")
     monkeypatch.setattr(labels, "catalogue", lambda *_: english | hebrew)
     data, _ = write(kind, talk("Hello"))

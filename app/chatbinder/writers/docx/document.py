@@ -10,7 +10,7 @@ from chatbinder.writers.docx.shell import Edges, Shell, shell_for
 from chatbinder.writers.shared.office.binder import Binder, Chapter, Cover
 from chatbinder.writers.shared.office.elements import Flow
 from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
-from chatbinder.writers.shared.office.setup import Setup, labels_rtl
+from chatbinder.writers.shared.office.setup import Setup
 from chatbinder.writers.shared.sheet import Sheet
 from chatbinder.writers.writer import Context
 
@@ -52,9 +52,7 @@ class DocxWriter(Binder[Annex]):
     def set_up(self, sheet: Sheet) -> Setup:
         about, labels = sheet.about, self.context.labels
         edges = Edges(bool(about.header), bool(about.footer), about.page_prefix)
-        self._shell = shell_for(
-            self.context.options, sheet.rank, edges, labels("language_tag"), labels_rtl(labels)
-        )
+        self._shell = shell_for(self.context.options, sheet.rank, edges, labels("language_tag"), labels.rtl)
         return self._shell.setup
 
     def draw(self, flow: Flow) -> Chapter[Annex]:

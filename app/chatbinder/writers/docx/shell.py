@@ -18,6 +18,7 @@ from chatbinder.writers.docx.template.reading import Template, points, read_temp
 from chatbinder.writers.docx.template.source import find, markup
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.package import DECLARATION, attribute, escape, zipped
+from chatbinder.writers.shared.office.scripts import slot_of
 from chatbinder.writers.shared.office.setup import BROAD, Setup, set_up
 from chatbinder.writers.shared.office.styles import TEXT_FONT
 from chatbinder.writers.writer import UnavailableError
@@ -84,7 +85,8 @@ def shell_for(options: Options, rank: int, edges: Edges, language: str, rtl: boo
     if options.font != "default" and (options.template or setup.font != TEXT_FONT):
         styles = _in_font(styles, setup.font)
     if base is reference:
-        styles = styles.replace('<w:lang w:val="en-US"', f'<w:lang w:{"bidi" if rtl else "val"}="{language}"')
+        slot = {"western": "val", "asian": "eastAsia", "complex": "bidi"}[slot_of(language)]
+        styles = styles.replace('<w:lang w:val="en-US"', f'<w:lang w:{slot}="{language}"')
 
     section = _section(base, options, edges, rtl)
     margins = _margins(base, reference, edges, section, ids)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from chatbinder.locales import Labels
 from chatbinder.writers.html.styles import stylesheet
 from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
-from chatbinder.writers.shared.office.setup import labels_rtl
 from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.writer import Context
 
@@ -49,10 +48,10 @@ def _css() -> bytes:
 
 
 def page(path: str, title: str, body: str, labels: Labels) -> Member:
-    language = labels("language_tag")
+    language, direction = labels("language_tag"), ' dir="rtl"' * labels.rtl
     xml = (
         f'{DECLARATION}<!DOCTYPE html>\n<html xmlns="http://www.w3.org/1999/xhtml"'
-        f' xmlns:epub="http://www.idpf.org/2007/ops" lang="{language}" xml:lang="{language}">\n'
+        f' xmlns:epub="http://www.idpf.org/2007/ops" lang="{language}" xml:lang="{language}"{direction}>\n'
         f'<head><title>{escape(title)}</title><link rel="stylesheet" href="book.css"/></head>\n'
         f"<body>\n{body}</body>\n</html>\n"
     )
@@ -77,7 +76,7 @@ def bound(
         for path, media_type, _, properties in members
     )
     order = "".join(f'<itemref idref="{ids[member.path]}"/>' for member in spine)
-    direction = ' page-progression-direction="rtl"' * labels_rtl(context.labels)
+    direction = ' page-progression-direction="rtl"' * context.labels.rtl
     package = (
         f'{DECLARATION}<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="id">\n'
         f"{_metadata(about, spine, context)}<manifest>\n{manifest}</manifest>\n"

@@ -37,19 +37,20 @@ def render_blocks(
     tex: bool = False,
     picture: PictureSource | None = None,
     names: Mapping[int, str] | None = None,
+    rtl: bool = False,
 ) -> str:
     """The content of one turn, followed by its footnotes. It is also well-formed XML.
 
     `prefix` starts every id, and must differ between the turns of a page. `rank` is the level of the highest
     heading. With `fold`, reasoning, tool details and instructions start closed. With a section's `names`, the
     element of each block that can be left out has its name in `data-paragraph`. With `tex`, each formula
-    is in a span that holds its source.
+    is in a span that holds its source. `rtl` is the direction of the page around it, which labels follow.
     """
     renderer = _Renderer(notices, escape(prefix), rank, fold, tex, picture or _embedded, names or {})
-    return renderer.blocks(blocks) + renderer.footnotes()
+    return renderer.blocks(blocks, rtl) + renderer.footnotes(rtl)
 
 
-def _direction(rtl: bool, within_rtl: bool) -> str:
+def direction_attribute(rtl: bool, within_rtl: bool) -> str:
     return "" if rtl == within_rtl else ' dir="rtl"' if rtl else ' dir="ltr"'
 
 
@@ -89,7 +90,7 @@ class _Renderer:
     def _block(self, block: tree.Block, rtl: bool) -> str:
         match block:
             case tree.Paragraph():
-                return f"<p{_direction(block.rtl, rtl)}>{self._inlines(block.children)}</p>\n"
+                return f"<p{direction_attribute(block.rtl, rtl)}>{self._inlines(block.children)}</p>\n"
             case tree.List():
                 return self._list(block, rtl)
             case tree.Heading():
@@ -103,7 +104,7 @@ class _Renderer:
             case tree.Quote():
                 content = self.blocks(block.children, block.rtl)
                 kind = f' class="callout callout-{block.callout}"' if block.callout else ""
-                return f"<blockquote{kind}{_direction(block.rtl, rtl)}>{content}</blockquote>\n"
+                return f"<blockquote{kind}{direction_attribute(block.rtl, rtl)}>{content}</blockquote>\n"
             case tree.Table():
                 return self._table(block, rtl)
             case tree.Rule():
@@ -115,11 +116,10 @@ class _Renderer:
             case tree.Panel():
                 state = "" if self.fold and block.kind != "artifact" else ' open=""'
                 title = f'<summary dir="auto">{escape(block.title, False)}</summary>'
-                return (
-                    f'<details class="{block.kind}"{state}>{title}{self.blocks(block.children)}</details>\n'
-                )
+                content = self.blocks(block.children, rtl)
+                return f'<details class="{block.kind}"{state}>{title}{content}</details>\n'
             case tree.Note():
-                entries = self._list(block.entries, False) if block.entries else ""
+                entries = self._list(block.entries, rtl) if block.entries else ""
                 return f'<div class="note"><p>{self._inlines(block.children)}</p>{entries}</div>\n'
 
     def _heading(self, heading: tree.Heading, rtl: bool) -> str:
@@ -130,11 +130,12 @@ class _Renderer:
         if not content:
             return ""
         name = f' id="{heading.anchor}"' if heading.anchor else ""
-        return f'<{tag}{name} class="level{heading.level}"{_direction(heading.rtl, rtl)}>{content}</{tag}>\n'
+        direction = direction_attribute(heading.rtl, rtl)
+        return f'<{tag}{name} class="level{heading.level}"{direction}>{content}</{tag}>\n'
 
     def _list(self, node: tree.List, rtl: bool) -> str:
         tag = "ul" if node.start is None else "ol"
-        attributes = _direction(node.rtl, rtl) + (' class="tight"' if node.tight else "")
+        attributes = direction_attribute(node.rtl, rtl) + (' class="tight"' if node.tight else "")
         if node.start not in (None, 1):
             attributes += f' start="{node.start}"'
         items = []
@@ -166,7 +167,7 @@ class _Renderer:
         head = row(table.header, True)
         body = "".join([row(cells, False) for cells in table.rows])
         return (
-            f'<div class="table{wide}" tabindex="0"{_direction(table.rtl, rtl)}>'
+            f'<div class="table{wide}" tabindex="0"{direction_attribute(table.rtl, rtl)}>'
             f"<table><thead>{head}</thead><tbody>{body}</tbody></table></div>\n"
         )
 
@@ -204,9 +205,9 @@ class _Renderer:
         name = f' id="{self.prefix}ref{number}"' if is_first else ""
         return f'<sup><a{name} href="#{self.prefix}note{number}" role="doc-noteref">{number}</a></sup>'
 
-    def footnotes(self) -> str:
+    def footnotes(self, rtl: bool) -> str:
         items = "".join(
-            f'<li id="{self.prefix}note{number}">{self.blocks(blocks)}'
+            f'<li id="{self.prefix}note{number}">{self.blocks(blocks, rtl)}'
             f'<a class="back" href="#{self.prefix}ref{number}" role="doc-backlink">↑{number}</a></li>'
             for number, blocks in self.notes.values()
         )

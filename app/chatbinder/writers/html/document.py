@@ -7,7 +7,7 @@ from html import escape
 from chatbinder.markup.direction import is_rtl
 from chatbinder.markup.tree import Block
 from chatbinder.transcript.turns import Transcript
-from chatbinder.writers.html.blocks import PictureSource, link, render_blocks
+from chatbinder.writers.html.blocks import PictureSource, direction_attribute, link, render_blocks
 from chatbinder.writers.html.styles import document_css
 from chatbinder.writers.shared.front import front_of
 from chatbinder.writers.shared.layout import lay_out
@@ -16,7 +16,7 @@ from chatbinder.writers.writer import Context
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _HEAD = """<!DOCTYPE html>
-<html lang="{language}">
+<html lang="{language}"{direction}>
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
@@ -52,6 +52,7 @@ class HtmlWriter:
         said = {"generator": first.about.generator, "author": first.about.author}
         head = _HEAD.format(
             language=context.labels.language,
+            direction=' dir="rtl"' * context.labels.rtl,
             policy=_POLICY,
             about="".join(
                 f'<meta name="{key}" content="{escape(text)}">\n' for key, text in said.items() if text
@@ -71,13 +72,14 @@ class HtmlWriter:
 
 def render_sheet(sheet: Sheet, context: Context, name: str, picture: PictureSource | None = None) -> str:
     """Also well-formed XML. `name` starts every id but the anchors."""
+    rtl = context.labels.rtl
 
     def prose(blocks: list[Block], prefix: str, kind: str = "prose") -> str:
         rank = 3 if sheet.rank else 1
-        content = render_blocks(blocks, context.notices, prefix=prefix, rank=rank, picture=picture)
+        content = render_blocks(blocks, context.notices, prefix=prefix, rank=rank, picture=picture, rtl=rtl)
         return f'<div class="{kind}">{content}</div>'
 
-    pieces = [_title_block(sheet)]
+    pieces = [_title_block(sheet, rtl)]
     if sheet.cover:
         pieces.append(prose(sheet.cover, f"{name}-cover-", "prose cover") + "\n")
     if sheet.contents:
@@ -117,8 +119,8 @@ def _speaker(section: Section) -> str:
     return f"<h2{_id(section.anchor)}>{escape(section.speaker)}{_quiet(section.when)}</h2>\n{facts}"
 
 
-def _title_block(sheet: Sheet) -> str:
-    direction = ' dir="rtl"' if is_rtl(sheet.title) else ""
+def _title_block(sheet: Sheet, rtl: bool) -> str:
+    direction = direction_attribute(is_rtl(sheet.title), rtl)
     title = f"<h1{_id(sheet.anchor)}{direction}>{escape(sheet.title)}</h1>" if sheet.title else ""
     lines = [escape(sheet.details), sheet.url and link(sheet.url, escape(sheet.url)), escape(sheet.exported)]
     details = "".join(f'<p class="quiet">{line}</p>' for line in lines if line)

@@ -12,8 +12,7 @@ from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.binder import Binder, Chapter, Cover
 from chatbinder.writers.shared.office.elements import Flow
 from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
-from chatbinder.writers.shared.office.scripts import EMOJI_FONT
-from chatbinder.writers.shared.office.setup import labels_rtl
+from chatbinder.writers.shared.office.scripts import EMOJI_FONT, slot_of
 from chatbinder.writers.shared.office.styles import CODE_FONT, COMPLEX_FONT, SERIF_FONT
 from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.writer import Context
@@ -125,8 +124,8 @@ class OdtWriter(Binder[list[Member]]):
         page, about = design.page_of(self.context.options), cover.about
         language, *region = self.context.labels("language_tag").split("-")
         country = region[-1] if region else "none"
-        rtl = labels_rtl(self.context.labels)
-        space, slot = ("style", "-complex") if rtl else ("fo", "")
+        kind = slot_of(language)
+        space, slot = ("fo", "") if kind == "western" else ("style", f"-{kind}")
         automatic = AutomaticStyles("M")
         header, footer = map(Body(automatic, self._ids).paragraph, (cover.header, cover.footer))
         return _styles_template().format(
@@ -146,7 +145,7 @@ class OdtWriter(Binder[list[Member]]):
             above_text=length(page.margin * 3 / 16),
             below_text=length(page.margin * 5 / 16),
             hairline=design.HAIRLINE,
-            note_rule="right" if rtl else "left",
+            note_rule="right" if self.context.labels.rtl else "left",
         )
 
     def _metadata(self, about: About) -> str:

@@ -73,6 +73,8 @@ def _source_files(transcripts: list[Transcript], context: Context) -> Iterator[s
     labels = context.labels
     for file in dict.fromkeys(file for transcript in transcripts for file in transcript.source_files):
         name = code_span(file.name) if file.name else labels("record_unnamed")
+        # The mark keeps the size from clinging to the name.
+        name += "\u200f" * labels.rtl
         if file.sha256:
             yield f"{labels('record_file', name=name, size=file.size)}\\\n  SHA-256 `{file.sha256}`"
         else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.markup.parse import parse_answer
-from chatbinder.markup.tree import Block, Heading, Panel, Paragraph, plain_text
+from chatbinder.markup.tree import Block, Heading, List, Panel, Paragraph, plain_text
 from chatbinder.titles import short_title
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared import wording
@@ -46,7 +46,7 @@ def add_front(sheet: Sheet, transcript: Transcript, context: Context, number: in
         return
     sheet.origin = replace(transcript, turns=[])
     if options.is_record:
-        sheet.preface[:0] = parse_answer(citing_text(transcript, context), (), context.notices)
+        sheet.preface[:0] = _parsed(citing_text(transcript, context), context)
     if options.content_only:
         sheet.entries = list(entries_of(sheet, number))
     else:
@@ -88,8 +88,19 @@ def _about(sheet: Sheet, title: str, transcript: Transcript, context: Context) -
 
 
 def _cover(transcripts: list[Transcript], context: Context) -> list[Block]:
-    is_record = context.options.is_record
-    return parse_answer(cover_text(transcripts, context), (), context.notices) if is_record else []
+    return _parsed(cover_text(transcripts, context), context) if context.options.is_record else []
+
+
+def _parsed(text: str, context: Context) -> list[Block]:
+    """A list in a right-to-left language turns round, however many Latin names and checksums it holds."""
+    blocks = parse_answer(text, (), context.notices)
+    for block in blocks:
+        if isinstance(block, List) and context.labels.rtl:
+            lines = [one for item in block.items for one in item.children if isinstance(one, Paragraph)]
+            block.rtl = any(one.rtl for one in lines)
+            for one in lines:
+                one.rtl = block.rtl
+    return blocks
 
 
 def _anchor(number: int, place: int) -> str:

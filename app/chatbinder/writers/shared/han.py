@@ -1,6 +1,9 @@
 """Which region's shapes Han characters take. Unicode gives one code to forms that readers tell apart."""
 
 import re
+from functools import cache
+
+from chatbinder.locales.labels import catalogue
 
 CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f]+")
 
@@ -22,3 +25,9 @@ def region_of(text: str) -> str | None:
     counts = {region: len(signs.findall(text)) for region, signs in _SIGNS.items()}
     region = max(counts, key=counts.__getitem__)
     return region if counts[region] else None
+
+
+@cache
+def region_for(language: str) -> str | None:
+    """The region of a language's labels, many of which are too short to tell."""
+    return region_of("".join(catalogue(language, "labels").values()))

@@ -158,14 +158,18 @@ def _closing_notes(turn: Turn, context: Context) -> Iterator[Note]:
     labels = context.labels
     if attachments := [part for part in turn.parts if isinstance(part, Attachment)]:
         entries = [_attachment(part, context) for part in attachments]
-        yield Note([Run(labels("attachments"))], List([Item([Paragraph(entry)]) for entry in entries]))
+        yield Note([Run(labels("attachments"))], _entries(entries, None, labels.rtl))
     named = (part for part in turn.parts if isinstance(part, ToolCall) and not (part.input or part.output))
     if tools := Counter(line(part.name) for part in named):
         names = ", ".join(name + (f" ×{count}" if count > 1 else "") for name, count in tools.items())
         yield Note([Run(f"{labels('used_tool')} {names}")])
     if turn.sources:
-        items = [Item([Paragraph(_source(source, context))]) for source in turn.sources]
-        yield Note([Run(labels("sources"))], List(items, start=1))
+        entries = [_source(source, context) for source in turn.sources]
+        yield Note([Run(labels("sources"))], _entries(entries, 1, labels.rtl))
+
+
+def _entries(entries: list[list[Inline]], start: int | None, rtl: bool) -> List:
+    return List([Item([Paragraph(entry, rtl)]) for entry in entries], start, rtl=rtl)
 
 
 def _attachment(attachment: Attachment, context: Context) -> list[Inline]:

@@ -76,14 +76,14 @@ class BlockWriter:
         self._notices = notices
         self._picture_numbers = picture_numbers
         self._footnotes: dict[int, int] = {}
-        self._full_room = 0.0
+        self._top = Place(0)
         # The regions that paragraphs have asked for.
         self.regions: set[str] = set()
         # The pictures that the source names, until the caller takes them.
         self.pictures: dict[str, Picture] = {}
 
     def write(self, block: Block, place: Place) -> str:
-        self._full_room = place.room
+        self._top = place
         return self._block(block, place)
 
     def text(self, nodes: list[Inline], room: float, size: float, bold: bool = False) -> str:
@@ -100,8 +100,7 @@ class BlockWriter:
     def _block(self, block: Block, place: Place) -> str:
         rtl = getattr(block, "rtl", place.rtl and not isinstance(block, CodeBlock | MathBlock))
         if rtl != place.rtl:
-            source = self._directed(block, replace(place, rtl=rtl))
-            return f"{'leftwards' if rtl else 'rightwards'}({source})"
+            return turned(self._directed(block, replace(place, rtl=rtl)), rtl)
         return self._directed(block, place)
 
     def _directed(self, block: Block, place: Place) -> str:
@@ -136,7 +135,8 @@ class BlockWriter:
             case Panel():
                 inside = place.inside(BAR_INDENT, place.rtl)
                 title = self.text([Run(block.title)], inside.room, design.QUIET_SIZE, bold=True)
-                return f'panel("{block.kind}",{title},{self._blocks(block.children, inside)})'
+                side = "right" if place.rtl else "left"
+                return f'panel({side},"{block.kind}",{title},{self._blocks(block.children, inside)})'
             case Note():
                 entries = self._block(block.entries, place) if block.entries else "none"
                 return f"note({self.text(block.children, place.room, design.QUIET_SIZE)},{entries})"
@@ -208,16 +208,21 @@ class BlockWriter:
         if number := self._footnotes.get(id(blocks)):
             return f'super("{number}")'
         number = self._footnotes[id(blocks)] = len(self._footnotes) + 1
-        place = Place(self._full_room - _LIST_INDENT, 1)
+        place = Place(self._top.room - _LIST_INDENT, 1, self._top.rtl)
         match blocks:
             case [Paragraph() as first, *rest]:
                 # The note's number and its first words share a line.
                 opening = self.text(first.children, place.room, design.QUIET_SIZE)
-                opening = f"leftwards({opening})" if first.rtl else opening
+                if first.rtl != place.rtl:
+                    opening = turned(opening, first.rtl)
                 body = f"{{h(2pt);{opening};{self._blocks(rest, place)}}}"
             case _:
                 body = self._blocks(blocks, place)
         return f"footnote(numbering:(..n)=>{literal(str(number))},{body})"
+
+
+def turned(source: str, rtl: bool) -> str:
+    return f"{'leftwards' if rtl else 'rightwards'}({source})"
 
 
 def is_lead_in(paragraph: Paragraph) -> bool:

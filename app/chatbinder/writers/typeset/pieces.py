@@ -33,9 +33,9 @@ from chatbinder.markup.tree import (
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.front import opening_of
-from chatbinder.writers.shared.han import region_of
+from chatbinder.writers.shared.han import region_for, region_of
 from chatbinder.writers.shared.sheet import Section, Sheet
-from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened, is_lead_in
+from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened, is_lead_in, turned
 from chatbinder.writers.typeset.extent import portions
 from chatbinder.writers.typeset.inlines import link
 from chatbinder.writers.typeset.strings import array, literal, unprinted, width_of
@@ -94,11 +94,11 @@ class Piece:
 
 
 def pieces_of(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) -> list[Piece]:
-    chapter = chapter_of(sheet, room, writer)
+    chapter = chapter_of(sheet, room, writer, labels.rtl)
     pieces = [Piece(chapter, None, "", _TITLE_HEIGHT)]
 
     def add(blocks: list[Block], speech: Speech | None) -> float:
-        place = Place(room - BAR_INDENT if speech and speech.bar else room)
+        place = Place(room - BAR_INDENT if speech and speech.bar else room, rtl=labels.rtl)
         in_all = 0.0
         for whole in blocks:
             for block, height in portions(whole, _TALLEST_PIECE):
@@ -114,28 +114,32 @@ def pieces_of(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) ->
         if isinstance(block, Paragraph) and is_lead_in(block):
             pieces[-1].source = f"v(1.7em,weak:true);{pieces[-1].source}"
     if sheet.contents:
-        source = _contents(sheet, room, writer, labels("contents"))
+        source = _contents(sheet, room, writer, labels)
         pieces.append(Piece(chapter, None, source, _ENTRY_HEIGHT * len(sheet.contents)))
     if sheet.cover or sheet.contents:
         pieces[-1].source += ";page-end"
     add(sheet.preface, None)
     for section in sheet.sections:
-        speech = _speech(section, room, writer)
+        speech = _speech(section, room, writer, labels)
         pieces.append(Piece(chapter, speech, "", _SPEAKER_HEIGHT))
         # To keep a long prompt with its answer would leave much of a page empty.
         speech.sticky = add(section.blocks, speech) < _TALLEST_STICKY and section is not sheet.sections[-1]
-    region = region_of(sheet.title + "".join(piece.source for piece in pieces)) or "SC"
+    written = sheet.title + "".join(piece.source for piece in pieces)
+    region = region_of(written) or region_for(labels.language) or "SC"
     chapter.regions = [region, *sorted(writer.regions - {region})]
     return pieces
 
 
-def chapter_of(sheet: Sheet, room: float, writer: BlockWriter) -> Chapter:
+def chapter_of(sheet: Sheet, room: float, writer: BlockWriter, rtl: bool) -> Chapter:
     def quiet(text: str) -> str:
-        return _directed(text, writer.text([Run(text)], room, design.QUIET_SIZE))
+        return writer.text([Run(text)], room, design.QUIET_SIZE)
 
-    lines = [quiet(sheet.details)] if sheet.details else []
+    def edge(text: str) -> str:
+        return _directed(text, quiet(text))
+
+    lines = [_directed(sheet.details, quiet(sheet.details), rtl)] if sheet.details else []
     if sheet.url:
-        lines.append(link(sheet.url, quiet(sheet.url)))
+        lines.append(link(sheet.url, edge(sheet.url)))
     if sheet.exported:
         lines.append(quiet(sheet.exported))
     title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True) if sheet.title else "none"
@@ -145,19 +149,28 @@ def chapter_of(sheet: Sheet, room: float, writer: BlockWriter) -> Chapter:
     while width_of(short) > min(_FOOTER_ROOM, room / 11):
         short = short[:-1]
     running = short if short == about.running_title else f"{short.rstrip()}…"
-    footer = quiet(about.footer) if about.footer else _directed(running, literal(running))
-    return Chapter(sheet.emptied(), head, quiet(about.header) if about.header else "", footer)
+    footer = edge(about.footer) if about.footer else _directed(running, literal(running))
+    return Chapter(sheet.emptied(), head, edge(about.header) if about.header else "", footer)
 
 
-def _directed(text: str, source: str) -> str:
-    return f"leftwards({source})" if is_rtl(text) else source
+def _directed(text: str, source: str, rtl: bool = False) -> str:
+    return turned(source, rtl or is_rtl(text))
+
+
+def _label(text: str, room: float, writer: BlockWriter, labels: Labels) -> str:
+    """In bold, and with the shapes of its own language whatever the conversation's."""
+    source = writer.text([Run(text)], room, design.BODY_SIZE, bold=True)
+    if not (region := region_for(labels.language)):
+        return source
+    writer.regions.add(region)
+    return f'regional("{region}",{source})'
 
 
 def _entry_words(text: str, room: float, writer: BlockWriter) -> str:
     return _directed(text, writer.text([Run(text)], room * _ENTRY_SHARE, design.BODY_SIZE))
 
 
-def _contents(sheet: Sheet, room: float, writer: BlockWriter, label: str) -> str:
+def _contents(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) -> str:
     """A chapter is listed by its own heading, so that one that Typst refuses takes its entry with it."""
     of_chapters = sheet.rank and not sheet.sections
     entries = (
@@ -165,32 +178,35 @@ def _contents(sheet: Sheet, room: float, writer: BlockWriter, label: str) -> str
         f"{'none' if of_chapters else _entry_words(entry.text, room, writer)},{literal(entry.when)})"
         for entry in sheet.contents
     )
-    return f"contents({literal(label)},{literal(sheet.about.page_prefix)},{array(entries)})"
+    label = _label(labels("contents"), room, writer, labels)
+    return f"contents({label},{literal(sheet.about.page_prefix)},{array(entries)})"
 
 
-def as_plain(piece: Piece, room: float, label: str) -> tuple[Piece, Notice]:
+def as_plain(piece: Piece, room: float, labels: Labels) -> tuple[Piece, Notice]:
     """What stands in for a piece that Typst refused: its bare words, or a picture's description."""
     block: Block
     if isinstance(piece.block, Picture):
-        block, notice = Note([Run(f"[{label}: {piece.block.alt}]")]), Notice("bad_picture", piece.block.alt)
+        block = Note([Run(f"[{labels('picture')}: {piece.block.alt}]")])
+        notice = Notice("bad_picture", piece.block.alt)
     else:
         lines = [line for text in _words(piece.block) for line in text.split("\n")]
         nodes: list[Inline] = [node for line in lines for node in (Break(), Run(line))]
         block = Paragraph(nodes[1:])
         notice = Notice("plain_fallback", " ".join(lines)[:_BOOKMARK_LENGTH])
-    source = BlockWriter([], count()).write(block, Place(room - BAR_INDENT))
+    source = BlockWriter([], count()).write(block, Place(room - BAR_INDENT, rtl=labels.rtl))
     return replace(piece, source=source, block=None, pictures={}), notice
 
 
-def _speech(section: Section, room: float, writer: BlockWriter) -> Speech:
+def _speech(section: Section, room: float, writer: BlockWriter, labels: Labels) -> Speech:
     bookmark, bar = section.speaker, ""
     if section.role == "user":
-        bar = "right" if section.blocks and getattr(section.blocks[0], "rtl", False) else "left"
+        bar = "right" if section.blocks and getattr(section.blocks[0], "rtl", labels.rtl) else "left"
     if not section.speaker:
         return Speech("", bar)
     if words := opening_of(section):
         bookmark += f": {words[:_BOOKMARK_LENGTH]}{'…' if len(words) > _BOOKMARK_LENGTH else ''}"
-    arguments = f'"{section.role}",{literal(section.speaker)},{literal(section.when)},{unprinted(bookmark)}'
+    name = _label(section.speaker, room, writer, labels)
+    arguments = f'"{section.role}",{name},{literal(section.when)},{unprinted(bookmark)}'
     facts = array(writer.text([Run(line)], room, design.QUIET_SIZE) for line in section.facts)
     return Speech(f'speaker({arguments},"{section.anchor}",{facts})', bar)
 

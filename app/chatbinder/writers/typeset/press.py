@@ -50,6 +50,8 @@ class Press:
         pieces = pieces_of(sheet, self._room, writer, self._context.labels)
         chapter = pieces[0].chapter
         source = body(pieces) + chapter.header + chapter.footer + sheet.about.page_prefix
+        # A long document's footer also names its volume.
+        source += self._context.labels("volume", number="")
         characters = unusual_characters(source)
         if missing := (yield from self._fonts.gather(characters, chapter.regions, "emph(" in source)):
             self._context.notices.append(Notice("missing_glyph", _listed(missing)))
@@ -75,7 +77,9 @@ class Press:
     def _compile(self, pieces: list[Piece], bind: Binding) -> list[bytes]:
         source = bind(pieces).translate(self._stand_ins) if self._stand_ins else bind(pieces)
         fonts = self._fonts.definitions(unusual_characters(source))
-        language = f"#let language = {literal(self._context.labels.language)}\n"
+        labels = self._context.labels
+        primary = literal(labels.language.partition("-")[0])
+        language = f"#let (language, direction) = ({primary}, {'rtl' if labels.rtl else 'ltr'})\n"
         files = {name: picture.data for piece in pieces for name, picture in piece.pictures.items()}
         return self._fonts.compiler.compile(
             fonts + language + self._template + source, files, **self._settings
@@ -105,7 +109,7 @@ class Press:
         return []
 
     def _plain(self, piece: Piece) -> tuple[Piece, Notice]:
-        return as_plain(piece, self._room, self._context.labels("picture"))
+        return as_plain(piece, self._room, self._context.labels)
 
 
 def chapters(pieces: list[Piece]) -> list[list[Piece]]:

@@ -1,4 +1,5 @@
-// The design of writers/shared/design.py. Before this come `design`, `fonts`, `han-has-bold` and `language`.
+// The design of writers/shared/design.py. Before this come `design`, `fonts`, `han-has-bold`, `language`
+// and `direction`.
 // Each length in points here is multiplied by `design.scale` on loading, and one that is passed in, on use.
 
 #let code-font = "DejaVu Sans Mono"
@@ -7,7 +8,7 @@
 
 // Fixed edges keep lines evenly spaced, whichever fonts they draw on.
 #set text(size: design.body-size, fill: design.ink, lang: language, top-edge: 0.84em, bottom-edge: -0.24em)
-#set text(overhang: false)
+#set text(overhang: false, dir: direction)
 #set par(leading: 0.4em, spacing: 9.5pt)
 #set list(indent: 4pt, body-indent: 7pt, marker: ("•", "–"))
 #set enum(indent: 2pt, body-indent: 6pt)
@@ -70,9 +71,11 @@
   columns: (1fr, auto),
   column-gutter: 2em,
   box(words),
-  if prefix != "" { prefix + counter(page).display("1") }
-  else if counted { counter(page).display("1 / 1", both: true) }
-  else { counter(page).display("1") + " / …" },
+  rightwards(
+    if prefix != "" { prefix + counter(page).display("1") }
+    else if counted { counter(page).display("1 / 1", both: true) }
+    else { counter(page).display("1") + " / …" }
+  ),
 ))
 
 // With no name, the title is no heading: those of the text rank highest.
@@ -92,13 +95,14 @@
 
 // `entries` has each anchor's level, its words unless they are the heading's, and its date.
 #let contents(label, prefix, entries) = {
-  // In a cell of its own, the number stays on the right of a right-to-left title.
+  let (side, mark) = if direction == rtl { ("right", sym.rlm) } else { ("left", sym.lrm) }
+  // In a cell of its own, the number stays at the end of the line, whichever way a title reads.
   show outline.entry: it => {
     let (level, words, when) = entries.at(str(it.element.label))
-    block(above: 7pt, inset: (left: (level - 1) * 14pt), link(it.element.location(), text(fill: design.ink, grid(
+    block(above: 7pt, inset: ((side): (level - 1) * 14pt), link(it.element.location(), text(fill: design.ink, grid(
       columns: (1fr, auto, auto),
-      align: (left, right + bottom, right + bottom),
-      [#if words == none { it.body() } else { words } #sym.lrm#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
+      align: (start, end + bottom, end + bottom),
+      [#if words == none { it.body() } else { words } #mark#box(width: 1fr, quiet(repeat(gap: 0.3em, ".")))],
       if when != "" { h(5pt) + quiet(when) },
       if design.paged { box(width: 2.6em + measure(prefix).width, it.page()) },
     ))))
@@ -145,7 +149,7 @@
   body
 }))
 
-#let panel(kind, title, body) = barred(left, 2pt + design.hairline, {
+#let panel(side, kind, title, body) = barred(side, 2pt + design.hairline, {
   block(sticky: true, below: 6pt, quiet(weight: 700, title))
   if kind == "thinking" { text(fill: design.quiet, body) } else { body }
 })

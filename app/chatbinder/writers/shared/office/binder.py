@@ -89,7 +89,12 @@ class Binder(ABC, Generic[Annex]):
         is_chapter = self.context.options.combine
         sheet = lay_out(transcript, self.context, len(self._volume.chapters) + 1)
         texts = (part.text for turn in transcript.turns for part in turn.parts if isinstance(part, Text))
-        flattener = SheetFlattener(self.context, self.set_up(sheet), han_script(texts), self._volume.notes)
+        flattener = SheetFlattener(
+            self.context,
+            self.set_up(sheet),
+            han_script(texts, self.context.labels.language),
+            self._volume.notes,
+        )
         flow = flattener.sheet(sheet, is_chapter)
         # The first has no page to itself if nothing stands before it.
         if is_chapter and (self._volume.chapters or sheet.entries or sheet.rank):
@@ -114,7 +119,9 @@ class Binder(ABC, Generic[Annex]):
         context, chapters, last = self.context, self._volume.chapters, self._volume.sheets[-1]
         front = front_of(self._volume.sheets, context, number) if context.options.combine else last
         about, setup = front.about, self.set_up(last)
-        lines = SheetFlattener(context, setup, han_script([about.title]), self._volume.notes)
+        lines = SheetFlattener(
+            context, setup, han_script([about.title], context.labels.language), self._volume.notes
+        )
         if front is not last:
             chapters = [self.draw(lines.sheet(front, is_chapter=False)), *chapters]
         title = about.running_title

@@ -1,6 +1,5 @@
 """Flattens nested blocks into paragraphs that know their own indents, bars and list markers."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from chatbinder.markup import tree
@@ -9,7 +8,7 @@ from chatbinder.writers.shared.columns import fit_table
 from chatbinder.writers.shared.office import elements as el
 from chatbinder.writers.shared.office.formulas import in_lines
 from chatbinder.writers.shared.office.scripts import Script
-from chatbinder.writers.shared.office.setup import Setup, labels_rtl
+from chatbinder.writers.shared.office.setup import Setup
 from chatbinder.writers.shared.office.spans import Spanner
 from chatbinder.writers.shared.office.styles import (
     BAR_WIDTH,
@@ -63,7 +62,7 @@ class Flattener:
         self._setup = setup
         self._labels = context.labels
         # The direction of our own words.
-        self._rtl = labels_rtl(context.labels)
+        self._rtl = context.labels.rtl
         self._spanner = Spanner(setup, han, context.notices, self._cite)
         self._numbers: dict[int, int] = {}
         self._flow: el.Flow = []
@@ -161,7 +160,7 @@ class Flattener:
         is_label = note.entries is not None or place.style == "Panel Text"
         self._text("Note", note.children, self._rtl, place).keep_with_next = is_label
         if note.entries:
-            self._list(replace(note.entries, rtl=self._rtl), place._replace(style="Note"))
+            self._list(note.entries, place._replace(style="Note"))
 
     def _list(self, block: tree.List, place: Place) -> None:
         numbers = block.numbers()

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from chatbinder.markup.direction import has_rtl
-from chatbinder.writers.shared.han import region_of
+from chatbinder.writers.shared.han import region_for, region_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,7 +39,7 @@ _EMOJI = Script("emoji", "", EMOJI_FONT, f"{_EARLY_EMOJI}\U0001f000-\U0001faff")
 _RTL_SIGNS = [(script, re.compile(f"[{script.range}]")) for script in _SCRIPTS if script.kind == "rtl"]
 _COMPLEX = [script for script in _SCRIPTS if script.kind == "complex"]
 
-_RTL = "".join(script.range for script in _SCRIPTS if script.kind == "rtl")
+_RTL = "\u200f" + "".join(script.range for script in _SCRIPTS if script.kind == "rtl")
 _ASIAN = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003134f"
 _LTR_LETTER = rf"[^\W\d_{_RTL}]"
 _DANDAS_AND_JOINERS = "\u0964\u0965\u200c\u200d"
@@ -64,9 +64,16 @@ _BIDI_TOKEN = re.compile(rf"(?P<rtl>[{_RTL}]+)|(?P<ltr>{_LTR_LETTER}+)|(?P<numbe
 _DEEPEST_BRACKETS = 63
 
 
-def han_script(texts: Iterable[str]) -> Script:
+def han_script(texts: Iterable[str], language: str = "en") -> Script:
     """Whose Han characters these are, for a heading or a cell that has nothing else to go by."""
-    return _ASIAN_SCRIPTS[region_of("".join(text[:2000] for text in texts if not text.isascii())) or "SC"]
+    region = region_of("".join(text[:2000] for text in texts if not text.isascii()))
+    return _ASIAN_SCRIPTS[region or region_for(language) or "SC"]
+
+
+def slot_of(tag: str) -> Literal["western", "asian", "complex"]:
+    """A word processor keeps a language for each of three kinds of script, and this is the tag's."""
+    kinds = [script.kind for script in _SCRIPTS if script.language.split("-")[0] == tag.split("-")[0]]
+    return "western" if not kinds else "asian" if "asian" in kinds else "complex"
 
 
 def has_script(text: str) -> bool:

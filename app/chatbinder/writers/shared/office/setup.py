@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from chatbinder.locales import Labels
-from chatbinder.markup.direction import is_rtl
 from chatbinder.options import Options
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.styles import SERIF_FONT, TEXT_FONT
@@ -24,10 +22,6 @@ class Setup(NamedTuple):
     breadth: float = 1
     # A template's own style for quotations is not given our bar.
     bars_quotes: bool = True
-
-
-def labels_rtl(labels: Labels) -> bool:
-    return is_rtl(labels("contents"))
 
 
 def set_up(options: Options, rank: int) -> Setup:

@@ -9,8 +9,14 @@ from collections.abc import Iterable
 from chatbinder.model import Conversation
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, placeholders, transcribe
+from chatbinder.transcript.redaction import Scans
 from chatbinder.transcript.turns import Transcript
 from worker.session import session
+
+
+def scans_of(conversation: Conversation, options: Options) -> Scans:
+    """Searching is most of redaction's work, and no option but the list of words changes what it finds."""
+    return session.keep("scans", (conversation.platform, conversation.id, options.redact_words), dict)
 
 
 class Numbering:
@@ -31,7 +37,7 @@ class Numbering:
     ) -> tuple[Transcript, Redactor]:
         """For the screen or the clipboard, which have no side files."""
         numbers = self.numbers((), options.spare) if options.redact else None
-        redactor = Redactor(options.redact_words, options.spare, numbers)
+        redactor = Redactor(options.redact_words, options.spare, numbers, scans_of(conversation, options))
         resolve = session.library.files.resolve
         transcript = transcribe(
             conversation, options, choice, redactor, resolve, side_files=False, leaves=leaves, named=named

@@ -5,7 +5,7 @@ from pathvalidate import validate_filename
 
 from chatbinder.bundle.names import safe_stem
 from tests.support.chatgpt import chat
-from tests.support.exporting import documents, export_all, library_of
+from tests.support.exporting import documents, export_all, exported, library_of
 
 
 def names(chats, **options):
@@ -49,3 +49,11 @@ def test_names_that_differ_in_case_alone_do_not_collide():
 def test_an_unknown_field_is_named():
     with pytest.raises(ValueError, match=r"no field \{author\}"):
         names([chat("Hi")], name_pattern="{author}")
+
+
+@pytest.mark.parametrize("whole", ["combine", "context"])
+def test_a_pattern_that_names_no_file_stops_nothing(whole):
+    library = library_of([chat("Hi", id="a"), chat("Ho", id="b")])
+    keys = [summary.key for summary in library.find()]
+    files, _ = exported(library, keys, "md", name_pattern="{author}", **{whole: True})
+    assert len(documents(files)) == 1

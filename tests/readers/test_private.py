@@ -85,3 +85,11 @@ def test_the_command_and_convert_give_them_only_on_request(tmp_path, capsys):
     assert main([str(source), "--private", "--to", "md", "--out", str(out), "--redact"]) == 0
     (document,) = out.glob("*.md")
     assert "Rent is due in March, to ‹EMAIL-1›" in document.read_text("utf-8")
+
+
+@pytest.mark.parametrize("format_name", ["md", "html", "txt", "csv"])
+def test_no_speaker_is_said_to_have_written_a_part(format_name):
+    library = library_of(claude_zip(), chatgpt_zip())
+    keys = [summary.key for summary in library.find(PRIVATE)]
+    text = b"".join(exported(library, keys, format_name, assistant_name="Robot")[0].values()).decode()
+    assert ("Leeks" in text, "Robot" in text, "Assistant" in text) == (True, False, False)

@@ -30,7 +30,7 @@ from chatbinder.jobs import Clocks, Done, Host, Job, Runner, Workers, batched
 from chatbinder.library import Library
 from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Problem, Progress, decode_model
-from chatbinder.options import Choice, Options
+from chatbinder.options import DEFAULT_NAME_PATTERN, Choice, Options
 from chatbinder.transcript import Redactor, Value, combined, placeholders
 from chatbinder.transcript.turns import SourceFile
 from chatbinder.writers.registry import FORMATS
@@ -65,6 +65,7 @@ def _as_applied(options: Options, format_name: str, count: int) -> Options:
         options,
         reasoning=format_.reasoning if options.reasoning is None else options.reasoning,
         combine=combine or context,
+        name_pattern=DEFAULT_NAME_PATTERN if combine or context else options.name_pattern,
         notes=notes,
         context=context,
         record=options.record and not context,
@@ -91,7 +92,6 @@ class Export:
     ) -> None:
         if format_name not in FORMATS:
             raise ValueError(f"unknown format {format_name!r}; use one of {', '.join(FORMATS)}")
-        check_pattern(context.options.name_pattern)
         if format_name == "docx" and context.options.template:
             from chatbinder.writers.docx.template import check_template
 
@@ -99,6 +99,7 @@ class Export:
         self._library, self._keys, self._choices = library, list(dict.fromkeys(keys)), choices or {}
         self._format, self._context = FORMATS[format_name], context
         options = _as_applied(context.options, format_name, len(keys))
+        check_pattern(options.name_pattern)
         check_word_limit(options)
         self._order = Order(format_name, options, context.now)
         if self._order.is_bound:

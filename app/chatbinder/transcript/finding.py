@@ -61,7 +61,9 @@ class KnownKeys:
             self._by_longest_run[max(runs, key=len)].add(secret)
 
     def findings(self, text: str) -> Iterator[Finding]:
-        for run in _LONG_RUN.finditer(text) if self._by_longest_run else ():
+        if not self._by_longest_run or self._by_longest_run.keys().isdisjoint(_LONG_RUN.findall(text)):
+            return
+        for run in _LONG_RUN.finditer(text):
             for secret in self._by_longest_run.get(run[0], ()):
                 start = run.start() - secret.index(run[0])
                 if start >= 0 and text.startswith(secret, start):

@@ -11,18 +11,26 @@ from chatbinder.transcript.turns import Transcript
 from chatbinder.transcript.values import Spared, Value, placeholder
 
 PLACEHOLDER = re.compile(r"‹[A-Z]+-\d+›")
+# What was found, by text and by the name of its field. It holds for one list of words.
+Scans = dict[tuple[str, str], list[Finding]]
 
 
 class Redactor:
     """Gives one value the same placeholder wherever, and however spelled, it comes again.
 
     `numbers` comes from `placeholders`. A value that it lacks is numbered after those that it has.
+    Redactors that share `scans` search each text once between them.
     """
 
     def __init__(
-        self, words: Iterable[str] = (), spared: Iterable[str] = (), numbers: Mapping[str, str] | None = None
+        self,
+        words: Iterable[str] = (),
+        spared: Iterable[str] = (),
+        numbers: Mapping[str, str] | None = None,
+        scans: Scans | None = None,
     ) -> None:
         words = tuple(words)
+        self._scans = scans
         self._finder = Finder(words)
         self._spared = Spared(spared, words)
         self._numbers = dict(numbers or {})
@@ -43,15 +51,16 @@ class Redactor:
         return list(self._values.values())
 
     def text(self, text: str) -> str:
-        return self._replaced(text, self._findings(text), counts=True)
+        return self._replaced(text, self._noted(self._findings(text)), counts=True)
 
     def redacted(self, transcript: Transcript) -> Transcript:
         """A copy with every string redacted, so that a field added later is covered too."""
-        findings: dict[tuple[str, str], list[Finding]] = {}
+        findings = {} if self._scans is None else self._scans
 
         def scan(text: str, place: Place) -> str:
             if (text, place.name) not in findings:
                 findings[text, place.name] = self._findings(text, place.name)
+            self._noted(findings[text, place.name])
             return text
 
         # All is scanned first, since a secret may stand bare before the line that names it.
@@ -64,11 +73,13 @@ class Redactor:
     def _findings(self, text: str, name: str = "") -> list[Finding]:
         """`name` is that of the field that holds the text, and may show that it is a secret."""
         lead = f'"{name}": "' if name else ""
-        findings = [
+        return [
             found._replace(start=max(found.start - len(lead), 0), end=found.end - len(lead))
             for found in self._finder.findings(f'{lead}{text}"' if lead else text)
             if found.end > len(lead)
         ]
+
+    def _noted(self, findings: list[Finding]) -> list[Finding]:
         for found in findings:
             if found.kind == "KEY":
                 self._keys.add(found.identity)

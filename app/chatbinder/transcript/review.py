@@ -9,7 +9,7 @@ from chatbinder.files import Resolve
 from chatbinder.model import Conversation
 from chatbinder.options import Choice, Options
 from chatbinder.transcript.finding import Finder
-from chatbinder.transcript.redaction import Redactor
+from chatbinder.transcript.redaction import Redactor, Scans
 from chatbinder.transcript.transcribe import EMBEDDED_ONLY, transcribe
 from chatbinder.transcript.values import Value
 
@@ -21,9 +21,10 @@ def survey(
     resolve: Resolve = EMBEDDED_ONLY,
     *,
     side_files: bool = True,
+    scans: Scans | None = None,
 ) -> list[Value]:
     """What an export with these options would replace or spare."""
-    redactor = Redactor(options.redact_words, options.spare)
+    redactor = Redactor(options.redact_words, options.spare, scans=scans)
     transcribe(conversation, options, choice, redactor, resolve, side_files=side_files, leaves=False)
     return redactor.values
 

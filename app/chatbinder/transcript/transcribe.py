@@ -146,6 +146,9 @@ def _turns(
         wanted = list(filter(is_wanted, groups))
         wanted = purposes.at_final_versions(wanted) if options.content_only else wanted
         turns = [_turn(group, options, resolve, side_files) for group in wanted]
+        for turn in turns if conversation.kind else ():
+            # Nobody says a project or a memory.
+            turn.speaker = Labels(options.language)("artifact")
         if choice.paragraphs:
             turns = _less_paragraphs(turns, choice.paragraphs, run is shown, options)
         if options.content_only:

@@ -27,7 +27,7 @@ from worker.diagrams import draw_for_preview
 from worker.handlers.reviewing import as_exported
 from worker.html_events import Tag
 from worker.marking import Stretch, wrap
-from worker.numbering import numbering
+from worker.numbering import numbering, scans_of
 from worker.reports import few
 from worker.results import Results
 from worker.session import session
@@ -41,7 +41,7 @@ _RUN_HTML = 40_000
 _TURN_CHARACTERS = 24_000
 _MOST_MARKS = 500
 _GIST_CHARACTERS = 140
-_OPTIONS_THAT_SHOW = ("instructions", "times", "files", "redact", "redact_words", "spare", "format_prompts")
+_OPTIONS_THAT_SHOW = "instructions times files redact redact_words spare format_prompts language"
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,13 +118,15 @@ def _branch(view: View, options: Options) -> _Branch:
     if options.redact:
         # What is exported is numbered before what is only shown.
         exported, resolve = as_exported(view.options, view.format), session.library.files.resolve
-        values = survey(
-            conversation, exported, view.choice, resolve, side_files=FORMATS[view.format].side_files
-        )
+        side_files, scans = FORMATS[view.format].side_files, scans_of(conversation, options)
+        values = survey(conversation, exported, view.choice, resolve, side_files=side_files, scans=scans)
         numbers = numbering.numbers(values, options.spare)
         replaced = sum(value.key in numbers for value in values)
-    transcript, redactor = numbering.transcribe(
-        conversation, options, Choice(view.choice.leaf), leaves=False, named=view.named
+    choice = Choice(view.choice.leaf)
+    transcript, redactor = session.keep(
+        "shown",
+        (view.key, choice, view.named, view.numbering, options),
+        lambda: numbering.transcribe(conversation, options, choice, leaves=False, named=view.named),
     )
     return _Branch(conversation, transcript, redactor.found, replaced)
 
@@ -132,7 +134,7 @@ def _branch(view: View, options: Options) -> _Branch:
 def _view(view: View) -> tuple[_Branch, Context]:
     context = session.context(replace(view.options, content_only=False))
     # Reading shows everything, folded; the other options decide only what is exported.
-    chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW}
+    chosen = {name: getattr(context.options, name) for name in _OPTIONS_THAT_SHOW.split()}
     options = Options(reasoning=True, tool_details=True, **chosen)
     source = replace(view, text="") if options.redact else (view.key, view.choice.leaf, view.named, options)
     branch = session.keep("branch", source, lambda: _branch(view, options))

@@ -13,7 +13,13 @@ from assemble.cache import Files, cached
 from assemble.page import edition_tag, source_page, with_rescue
 from toolchain import NODE_MODULES, ROOT
 
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+    ".txt": "text/plain",
+}
 # No source names a scheme that leaves the machine, nor file:. Under 'wasm-unsafe-eval' alone, Typst aborts.
 _POLICY = (
     "default-src 'none'; connect-src 'none'; script-src data: blob: 'unsafe-eval'; "

@@ -98,11 +98,25 @@ def test_the_one_file_also_runs_from_a_web_server(page, site):
     assert "雲雀結び" in export_as(page, "md").decode()
 
 
+@pytest.mark.parametrize("name", ["index.html", "chatbinder-offline-small.html"])
+def test_the_first_screen_shows_a_finished_page_and_both_ways_in(page, site, name):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(site + name)
+    picture = page.get_by_role("img", name="A finished page")
+    expect(picture).to_have_js_property("naturalWidth", 480)
+    for part in (picture, page.locator("#choose-files"), page.locator("#paste-box")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
 def test_the_site_links_to_both_files_with_their_checksums(page, site, dist):
     page.goto(site)
+    expect(page.locator("#digests")).to_be_hidden()
+    page.get_by_text("Checksums", exact=True).click()
+    expect(page.locator("#digests")).to_be_visible()
     for name in ("chatbinder-offline.html", "chatbinder-offline-small.html"):
         digest = hashlib.sha256((dist / name).read_bytes()).hexdigest()
-        expect(page.locator("#editions li", has=page.locator(f"a[href='{name}']"))).to_contain_text(digest)
+        expect(page.locator(f"#editions a[href='{name}']")).to_be_visible()
+        expect(page.locator("#digests")).to_contain_text(f"({name}) = {digest}")
         assert f"{digest}  {name}\n" in (dist / "SHA256SUMS").read_text()
     licences = download(page, "#licences")[1].decode()
     for holder in (

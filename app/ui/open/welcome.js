@@ -18,6 +18,10 @@ export function setUpWelcome() {
   };
   byId("version").textContent = `Chatbinder ${edition.version}`;
   byId("licences", HTMLAnchorElement).href = edition.notices;
+  byId("checksums").hidden = !edition.downloads.length;
+  byId("digests").textContent = edition.downloads
+    .map(({ file, sha256 }) => `SHA256 (${file}) = ${sha256}`)
+    .join("\n");
   watch(["language"], drawWords);
   watch(["listed"], () => {
     const { total, complete } = state.listed;
@@ -36,15 +40,9 @@ function drawWords() {
   const note =
     edition.kind === "site" ? "offline.files" : edition.typst ? "offline.this" : "offline.this_small";
   byId("edition-note").textContent = edition.kind === "site" && !edition.downloads.length ? "" : t(note);
-  const links = edition.downloads.map(({ file, size, sha256, typst }) => {
+  const links = edition.downloads.map(({ file, size, typst }) => {
     const about = ` – ${t(typst ? "offline.full" : "offline.small")}, ${megabytes(size)}`;
-    return make(
-      "li",
-      {},
-      make("a", { href: file, download: file }, file),
-      about,
-      make("code", {}, `SHA-256 ${sha256}`),
-    );
+    return make("li", {}, make("a", { href: file, download: file }, file), about);
   });
   byId("editions").replaceChildren(...links);
 }

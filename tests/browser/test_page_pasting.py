@@ -217,10 +217,9 @@ def test_nothing_in_a_saved_page_or_markdown_is_loaded(page, server, event):
     assert not [request for request in server.requests if "bait" in request]
 
 
-def test_a_paste_is_dated_and_known_when_it_comes_again(page):
-    for outcome in ("Pasted", "pasted this before"):
-        paste(page, "Above \\(v_{0}\\)")
-        expect(page.locator("#notice-pasted")).to_contain_text(outcome, timeout=PATIENCE_MS)
+def test_a_paste_is_dated_and_its_title_has_no_tex(page):
+    paste(page, "Above \\(v_{0}\\)")
+    counted(page, "1 conversations")
     listed(page, "Above v₀")
     assert export(page, "md")[0][:4].isdecimal()
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import showcase
+from tests.support.account import chatgpt_zip, claude_zip
 from tests.support.chatgpt import chat, upload
 from tests.support.page import (
     DESKTOP,
@@ -102,6 +103,19 @@ def options(page):
     page.click("#toggle-options")
 
 
+def gallery(page):
+    give(page, {"claude.zip": claude_zip(), "chatgpt.zip": chatgpt_zip()})
+    counted(page, "4 conversations")
+    choose(page, "#library-menu", "Files")
+    expect(page.locator("#gallery code")).to_be_visible()
+
+
+def labelling(page):
+    read(example(page), "Ending my lease early")
+    choose(page, "#conversation-menu", "Rename, star or tag…")
+    expect(page.locator("#labelling")).to_be_visible()
+
+
 def report(page):
     give(page, {"chats.json": [chat(upload("See?", "file-x", "lost.png"), "No."), chat(id="c2")]})
     export(page, "md")
@@ -143,6 +157,8 @@ STATES = [
     paragraphs,
     message_menu,
     options,
+    gallery,
+    labelling,
     report,
     signed_addresses,
     batches,
@@ -187,3 +203,14 @@ def test_a_phone_shows_one_pane_at_a_time_and_the_focus_follows(shared_page, sit
     page.click("#show-overview")
     page.click("#close-overview")
     expect(page.locator("#show-overview")).to_be_focused()
+
+
+def test_good_news_makes_room_on_a_phone_and_trouble_stays(shared_page, site):
+    page = afresh(shared_page, site, {"chats.json": [chat("Hi", id="a", title="A"), chat("Ho", id="b")]})
+    page.set_viewport_size(PHONE)
+    bad_file(page)
+    export(page, "md")
+    expect(page.locator("#notice-export")).to_be_visible()
+    read(page, "A")
+    expect(page.locator("#notice-export")).to_have_count(0)
+    expect(page.get_by_role("alert")).to_be_visible()

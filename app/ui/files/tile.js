@@ -36,9 +36,10 @@ export function drawTile({ kind, name, size, key, title }, index, open) {
     indexes.set(face, index);
     faces.observe(face);
   }
-  const label = t("files.save_one", { name: shown });
   const onclick = () => save(index).catch(reportFailure);
-  const button = make("button", { type: "button", title: label, ariaLabel: label, onclick }, face);
+  const button = make("button", { type: "button", onclick }, face);
+  // Its name is the file's, as it is seen, and this describes it.
+  button.title = t("files.save_one", { name: shown });
   button.append(make("bdi", {}, shown));
   const origin = key
     ? make(

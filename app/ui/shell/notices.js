@@ -43,6 +43,12 @@ export function dismiss(topic) {
   notice?.remove();
 }
 
+/** Good news that asks for nothing more. */
+export function dismissPlain() {
+  const plain = ".notice:not(.trouble, :has(div :is(details, button, a)))";
+  for (const notice of byId("notices").querySelectorAll(plain)) notice.remove();
+}
+
 export function dismissAll() {
   for (const notice of byId("notices").querySelectorAll(":scope > :not(#notice-engine)")) notice.remove();
 }

@@ -2,6 +2,7 @@
 
 import { byId } from "../dom.js";
 import { state } from "../state.js";
+import { dismissPlain } from "./notices.js";
 
 // The buttons that Back stands for, the topmost first.
 const CLOSERS = ["resume", "close-pages", "close-options", "close-review", "close-reader", "close-overview"];
@@ -27,6 +28,12 @@ const topmost = () => CLOSERS.map((id) => document.getElementById(id)).find((but
 
 for (const id of ["toggle-options", "toggle-review"])
   byId(id).addEventListener("click", () => setTimeout(catchBack));
+
+// On a phone, notices would leave no room for what the person has gone on to.
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("#toggle-options, #toggle-review, .row > button"))
+    setTimeout(() => isListHidden() && dismissPlain());
+});
 
 addEventListener("popstate", () => {
   topmost()?.click();

@@ -7,8 +7,11 @@ import pytest
 from chatbinder.bundle.checksums import SUMS, source_files, verify
 from chatbinder.cli import main
 from chatbinder.files import File
+from chatbinder.library import Library
+from chatbinder.library.copying import copy
 from chatbinder.transcript.turns import SourceFile
 from tests.support.chatgpt import chat, example_zip
+from tests.support.exporting import exported, library_of
 
 NO_HASH = "0" * 64
 
@@ -67,12 +70,38 @@ def test_nothing_to_check_is_no_success(tmp_path):
 
 def test_a_large_file_is_hashed_once_in_steps_and_one_that_is_gone_is_named():
     data = bytes(20 << 20)
-    sources = {"a": ["big.zip/in/c.json", "big.zip/d.json"], "b": ["big.zip/c.json", "old.zip/c.json"]}
-    steps, taken = source_files(sources, [File.of("big.zip", data), File.of("other", b"")], str.upper), []
+    library = library_of([chat("Hi", id="a"), chat("Ho", id="b")])
+    library.given = [File.of("big.zip", data), File.of("other", b"")]
+    library.entries["chatgpt:a"].sources = ("big.zip/in/c.json", "big.zip/d.json")
+    library.entries["chatgpt:b"].sources = ("big.zip/c.json", "old.zip/c.json")
+    taken = []
 
     def run():
-        taken.append((yield from steps))
+        taken.append((yield from source_files(library, list(library.entries), str.upper)))
 
     assert len(list(run())) == 3
     big = SourceFile("BIG.ZIP", len(data), hashlib.sha256(data).hexdigest())
-    assert taken == [{"a": [big], "b": [big, SourceFile("OLD.ZIP/C.JSON")]}]
+    assert taken == [{"chatgpt:a": [big], "chatgpt:b": [big, SourceFile("OLD.ZIP/C.JSON")]}]
+
+
+def test_a_library_remembers_which_file_of_one_name_each_conversation_came_from(tmp_path):
+    source, library = tmp_path / "conversations.json", ["--library", str(tmp_path / "library")]
+    gone, same = chat("Hi", id="gone"), chat("Ho", id="same")
+    digests = []
+    for month in [gone, same, chat("Hey", id="grown")], [same, chat("Hey", "Yes?", id="grown")]:
+        source.write_text(json.dumps(month))
+        digests.append(hashlib.sha256(source.read_bytes()).hexdigest())
+        assert main([str(source), *library]) == 0
+    source.unlink()
+    for id_, expected in ("gone", digests[:1]), ("same", digests[:1]), ("grown", digests):
+        out = tmp_path / id_
+        assert main([*library, "--id", id_, "--preset", "record", "--to", "md", "--out", str(out)]) == 0
+        text = next(out.glob("*.md")).read_text("utf-8")
+        assert ([one for one in digests if one in text], "no SHA-256" in text) == (expected, False)
+
+
+def test_a_library_that_is_kept_later_takes_the_checksums_along():
+    data, kept = example_zip(), Library(kept=True)
+    list(copy(library_of(data), kept))
+    files, _ = exported(kept, ["chatgpt:c1"], "md", preset="record")
+    assert hashlib.sha256(data).hexdigest().encode() in b"".join(files.values())

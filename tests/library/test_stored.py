@@ -136,7 +136,9 @@ def test_merging_libraries_keeps_out_what_either_left_out(path):
     with library.transaction():
         library.mark(HARBOUR, title="Ours", tags=("art", "sea"), omitted=frozenset("b"))
     add(library, "renamed.bin", path.read_bytes())
-    assert library.marks[HARBOUR] == Mark("Ours", True, ("art", "sea"), omitted=frozenset("ab"))
+    (june,) = library.marks[HARBOUR].read_from
+    joined = Mark("Ours", True, ("art", "sea"), omitted=frozenset("ab"), read_from=(june,))
+    assert (library.marks[HARBOUR], june.path) == (joined, "june.zip")
 
 
 def test_a_removed_conversation_leaves_no_byte(path):

@@ -4,61 +4,35 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path, PureWindowsPath
 
-from chatbinder.files import File
-from chatbinder.limits import MIB
+from chatbinder.library import Library
+from chatbinder.library.marks import UNMARKED, Checksum
+from chatbinder.library.provenance import GivenFiles
 from chatbinder.locales import Labels
 from chatbinder.model import Progress
 from chatbinder.transcript.turns import SourceFile
 
 SUMS = "SHA256SUMS"
 _LINE = re.compile(r"([0-9a-fA-F]{64}) [ *](?:\./)?(.+)")
-_STEP_BYTES = 8 * MIB
-
-
-def digest_of(file: File, between: Progress) -> Generator[Progress, None, str]:
-    """Yields `between` after each step of a large file. Empty if the file cannot be read."""
-    digest = hashlib.sha256()
-    try:
-        with file.open() as stream:
-            while chunk := stream.read(_STEP_BYTES):
-                digest.update(chunk)
-                if file.size > _STEP_BYTES:
-                    yield between
-    except OSError:
-        return ""
-    return digest.hexdigest()
 
 
 def source_files(
-    sources: Mapping[str, Iterable[str]], given: Iterable[File], said: Callable[[str], str]
+    library: Library, keys: Sequence[str], said: Callable[[str], str]
 ) -> Generator[Progress, None, dict[str, list[SourceFile]]]:
-    """By conversation, the files as the person gave them that hold its `sources`. `said` redacts a name."""
-    by_path: dict[str, list[File]] = {}
-    for file in given:
-        by_path.setdefault(file.path, []).append(file)
-    hashed: dict[str, list[SourceFile]] = {}
-    found = {}
-    for key, members in sources.items():
-        paths = [next(filter(by_path.__contains__, _holders(member)), member) for member in members]
-        for path in paths:
-            if path not in hashed:
-                files = []
-                for file in by_path.get(path, ()):
-                    digest = yield from digest_of(file, Progress(0, len(sources)))
-                    files.append(SourceFile(said(path), file.size, digest))
-                hashed[path] = files or [SourceFile(said(path))]
-        found[key] = list(dict.fromkeys(file for path in paths for file in hashed[path]))
+    """By conversation, the files as the person gave them that it was read from. `said` redacts a name."""
+    given, name_of, found = GivenFiles(library.given), cache(said), {}
+    for key in keys:
+        sums = list(library.marks.get(key, UNMARKED).read_from)
+        for member in library.entries[key].sources:
+            sums += yield from given.holding(member, Progress(0, len(keys)))
+            if not any(one.holds(member) for one in sums):
+                sums.append(Checksum(member, 0, ""))
+        found[key] = [SourceFile(name_of(path), size, sha256) for path, size, sha256 in dict.fromkeys(sums)]
     return found
-
-
-def _holders(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
 
 
 def sums_text(digests: Mapping[str, str]) -> str:

@@ -104,7 +104,8 @@ class Export:
         self._order = Order(format_name, options, context.now)
         if self._order.is_bound:
             self._keys.sort()
-        if options.is_record or self._order.is_bound:
+        # Oldest first, so that next month's conversations do not shift the placeholders of a vault's notes.
+        if options.is_record or self._order.is_bound or options.notes:
             self._keys.sort(key=lambda key: library.summary(key).date or 0)
         # For a record: the files that each conversation was read from.
         self._source_files: dict[str, list[SourceFile]] = {}
@@ -123,8 +124,7 @@ class Export:
         if options.redact:
             self._order.numbers = self._number((yield from self.survey(workers)), options.spare)
         if options.is_record:
-            sources = {key: self._library.entries[key].sources for key in self._keys}
-            self._source_files = yield from source_files(sources, self._library.given, self._said)
+            self._source_files = yield from source_files(self._library, self._keys, self._said)
         try:
             yield from self._store.open()
             yield from self._documents(workers)

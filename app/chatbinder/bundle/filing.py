@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from chatbinder.bundle.checksums import digest_of
 from chatbinder.bundle.names import safe_stem
 from chatbinder.bundle.rendering import Order, Rendered
 from chatbinder.bundle.report import Outcome
@@ -11,6 +10,7 @@ from chatbinder.bundle.sinks import Steps
 from chatbinder.bundle.store import Draft, Store, at_once
 from chatbinder.bundle.subjects import Subject, Subjects
 from chatbinder.library import Library
+from chatbinder.library.provenance import digest_of
 from chatbinder.model import Progress
 from chatbinder.options import Options
 from chatbinder.writers.registry import FORMATS

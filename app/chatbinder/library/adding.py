@@ -11,6 +11,7 @@ from chatbinder.jobs import Done, Host, Runner, Workers
 from chatbinder.library.copying import opening, set_apart
 from chatbinder.library.library import Library, Skipped
 from chatbinder.library.merging import is_guessed, merged, prompt_marks, without_exchanges
+from chatbinder.library.provenance import note_checksums
 from chatbinder.library.reading import Read, decode_reads, pack_records, read_job
 from chatbinder.library.summary import Entry, Summary, entry_of
 from chatbinder.model import Conversation, Notice, Problem, Progress, decode_model
@@ -75,6 +76,9 @@ class Addition:
         if others or not saved:
             yield from self._reading(others, workers)
         self._review_problems()
+        if self._library.kept:
+            unchanged = self._before.keys() - self.changed
+            yield from note_checksums(self._library, sorted(self._met), Progress(1, 1), unchanged)
 
     def _join_libraries(self) -> None:
         """Each may have held the same messages under another key."""

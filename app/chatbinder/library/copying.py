@@ -13,6 +13,7 @@ from chatbinder.library.database import APPLICATION_ID, LibraryError, connect, e
 from chatbinder.library.library import Library, Skipped
 from chatbinder.library.marks import UNMARKED
 from chatbinder.library.merging import merged
+from chatbinder.library.provenance import note_checksums
 from chatbinder.library.summary import entry_of
 from chatbinder.model import Problem, Progress
 
@@ -25,6 +26,7 @@ _PROMPTS = "SELECT key, mark, guessed FROM prompts WHERE key = ? AND typeof(mark
 
 def copy(source: Library, target: Library) -> Generator[Progress, None, None]:
     """Merges every conversation, with its files and the person's marks. Each is whole after any step."""
+    yield from note_checksums(source, source.entries, Progress(0, 1))
     entries = dict(source.entries)
     sizes = {key: _EACH + entry.summary.length + entry.file_bytes for key, entry in entries.items()}
     done, total = 0, sum(sizes.values())

@@ -55,7 +55,7 @@ class Library:
         # With the files of this sitting, each beside the conversations that came with it.
         self.troubles: dict[Problem, set[str]] = {}
         self.unlisted: dict[str, Skipped] = {}
-        # The files of this sitting as the person gave them, for a record's checksums.
+        # The files of this sitting as the person gave them, until their checksums are in the marks.
         self.given: list[File] = []
         # What is to end with the library.
         self.resources = ExitStack()

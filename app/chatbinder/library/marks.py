@@ -2,12 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from msgspec import Struct, msgpack, structs
 
 from chatbinder.library.folding import fold
 from chatbinder.library.summary import Summary
 from chatbinder.options import Choice
+
+
+class Checksum(NamedTuple):
+    """Of a file as the person gave it."""
+
+    path: str
+    size: int
+    sha256: str
+
+    def holds(self, member: str) -> bool:
+        return f"{member}/".startswith(f"{self.path}/")
 
 
 class Mark(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -24,12 +36,15 @@ class Mark(Struct, omit_defaults=True, frozen=True, gc=False):
     place: str = ""
     # The conversation's `extent` when the page last exported it.
     exported: int | None = None
+    read_from: tuple[Checksum, ...] = ()
 
     @property
     def choice(self) -> Choice:
         return Choice(leaf=self.leaf, omitted=self.omitted, paragraphs=self.paragraphs)
 
     def over(self, summary: Summary, project: str) -> Summary:
+        if not (self.title or self.tags) and self.starred is None and project == summary.project:
+            return summary
         starred = summary.starred if self.starred is None else self.starred
         title = self.title or summary.title
         return replace(summary, title=title, starred=starred, tags=self.tags, project=project)
@@ -55,6 +70,7 @@ class Mark(Struct, omit_defaults=True, frozen=True, gc=False):
             self.paragraphs | other.paragraphs,
             self.place or other.place,
             other.exported if self.exported is None else self.exported,
+            tuple(dict.fromkeys([*self.read_from, *other.read_from])),
         )
 
 

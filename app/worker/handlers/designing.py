@@ -95,11 +95,9 @@ def _source_files(keys: list[str]) -> Generator[Any, None, dict[str, list[Source
     """Hashing a large export is slow, and so is not done again for each change of an option."""
     from chatbinder.bundle.checksums import source_files
 
-    library = session.library
-    sources = {key: library.entries[key].sources for key in keys}
-    kept: dict[str, list[SourceFile]] = session.keep("source files", sources, dict)
+    kept: dict[str, list[SourceFile]] = session.keep("source files", keys, dict)
     if not kept:
-        kept |= yield from source_files(sources, library.given, str)
+        kept |= yield from source_files(session.library, keys, str)
     return kept
 
 

@@ -180,6 +180,14 @@ def test_redacting_warns_of_an_unredacted_twin_and_names_it_nowhere(out):
     assert not any("Holt" in path.read_text() for path in out.glob("chatbinder-*"))
 
 
+def test_what_was_redacted_before_a_name_was_listed_is_warned_of_and_not_indexed(out):
+    chats = [chat("Ask Holt", title="Holt's lease"), chat("Hi", id="c2"), chat("Ho", id="c3")]
+    export(out, chats, redact=True)
+    report = export(out, chats[1:], redact=True, redact_words=("Holt",))
+    assert [(notice.code, notice.detail) for notice in report.notices] == [("unredacted_files", "1")]
+    assert not any("Holt" in path.read_text() for path in out.glob("chatbinder-*"))
+
+
 def test_the_manifest_holds_nothing_that_was_redacted_or_left_out(out):
     chats = [chat("Ask Holt about Quarry Lane", "Done.", title=None, id="Holt-1"), chat("Holt", title="Holt")]
     report = export(out, chats, redact=True, redact_words=("Holt",), answers_only=True)

@@ -240,6 +240,25 @@ def test_redacting_warns_of_a_note_that_it_may_not_rewrite(vault):
     assert list(documents_in(vault)) == [NOTE]
 
 
+def test_listing_one_more_word_repeats_no_answer_and_warns_of_the_edited_note():
+    vault = WaitingFolder()
+    sync(vault, [chat("Which knot?", "Holt likes a hitch.")], redact=True)
+    vault[NOTE] += b"Mine"
+    later = [chat("Which knot?", "Holt likes a hitch.", "Why?")]
+    report = sync(vault, later, redact=True, redact_words=("Holt",))
+    assert [vault[NOTE].count(said) for said in (b"hitch", b"Why?")] == [1, 1]
+    assert [notice.code for notice in report.notices] == ["unredacted_files"]
+
+
+def test_a_later_conversation_takes_no_placeholder_from_an_edited_note():
+    vault = WaitingFolder()
+    june = chat("Ask ada@example.org")
+    sync(vault, [june], redact=True)
+    vault[NOTE] += b"Mine"
+    sync(vault, [june, chat("Ask bob@example.org", id="c2", title="Bob", start=START + 9e6)], redact=True)
+    assert ("EMAIL-1" in vault[NOTE].decode(), "EMAIL-2" in vault["Bob.md"].decode()) == (True, True)
+
+
 def test_a_page_of_the_persons_with_the_same_short_id_is_not_taken_for_the_note():
     files = WaitingFolder({"Mine.md": (page := b"---\nid: c1\n---\nMine")})
     sync(files, [chat("Which knot?")])

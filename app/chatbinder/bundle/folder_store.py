@@ -119,7 +119,7 @@ class FolderStore(Store):
     def _record(self, draft: Draft, files: list[Saved], change: Change) -> None:
         subject, rows = draft.subject, list(map(Row.of, draft.outcomes))
         record = Record(*subject[:4], self._is_redacted(subject), files, list(draft.assets), rows)
-        record.sums = self._sums_of(draft, files)
+        record.sums, record.words = self._sums_of(draft, files), len(self._options.redact_words)
         self._ledger.add(record)
         self._finish(draft, record.paths, change)
 
@@ -139,12 +139,14 @@ class FolderStore(Store):
 
     def notices(self) -> Steps[list[Notice]]:
         notices = [Notice("manifest_damaged")] * self._ledger.was_damaged
-        if self._options.redact and (count := (yield from self._ledger.count_unredacted(self._tags))):
+        if self._options.redact and (
+            count := (yield from self._ledger.count_unredacted(self._tags, self._options))
+        ):
             notices.append(Notice("unredacted_files", str(count)))
         return notices
 
     def _is_listed(self, record: Record) -> bool:
-        return record.kind != "file" and (record.redacted or not self._options.redact)
+        return record.kind != "file" and (not self._options.redact or record.hides_as_much(self._options))
 
     def _is_redacted(self, subject: Subject) -> bool:
         return self._options.redact and subject.kind != "summary"
@@ -295,7 +297,17 @@ class FolderStore(Store):
             else:
                 edited = Saved(saved.path, saved.size, saved.sha256 or "edited")
                 self._ledger.add(
-                    Record("stray", saved.path, "", own.age, own.redacted, [edited], [], own.rows)
+                    Record(
+                        "stray",
+                        saved.path,
+                        "",
+                        own.age,
+                        own.redacted,
+                        [edited],
+                        [],
+                        own.rows,
+                        words=own.words,
+                    )
                 )
 
     def _finish(self, draft: Draft, paths: list[str], change: Change) -> None:

@@ -18,6 +18,7 @@ from chatbinder.bundle.manifest import (
 from chatbinder.bundle.names import ASSETS, INDEX, REPORT, name_key
 from chatbinder.bundle.sinks import Steps
 from chatbinder.files import File
+from chatbinder.options import Options
 
 # A kill loses the records of at most this long. Their files are then judged by their content.
 _SAVE_SECONDS = 2.0
@@ -77,10 +78,11 @@ class Ledger:
                 self._owners.pop(name_key(saved.path), None)
             self._is_saved = False
 
-    def count_unredacted(self, tags: set[str]) -> Steps[int]:
+    def count_unredacted(self, tags: set[str], options: Options) -> Steps[int]:
         """Of the files that seem to be an export's. `tags` are the short ids that their names may hold."""
         yield from self._listing.entries(ASSETS)
-        covered = {name_key(path) for one in self if one.redacted for path in one.paths + one.assets}
+        redacted = (one for one in self if one.hides_as_much(options))
+        covered = {name_key(path) for one in redacted for path in one.paths + one.assets}
         return sum(
             found.stamped
             or self.owner(key) is not None

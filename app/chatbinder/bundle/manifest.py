@@ -11,6 +11,7 @@ from chatbinder.bundle.report import Outcome
 from chatbinder.bundle.subjects import Age, Kind
 from chatbinder.locales.labels import catalogue
 from chatbinder.model import Notice
+from chatbinder.options import Options
 
 MANIFEST = ".chatbinder-manifest"
 # Room for half a million conversations.
@@ -71,6 +72,11 @@ class Record(Struct, omit_defaults=True, gc=False):
     # Of a series: hashes of its conversations, and the time up to which any others were passed over.
     members: list[str] = []
     horizon: float = 0
+    # How many words were listed for redaction. Even a hash of them would give a name away.
+    words: int = 0
+
+    def hides_as_much(self, options: Options) -> bool:
+        return self.redacted and self.words >= len(options.redact_words)
 
     @property
     def paths(self) -> list[str]:

@@ -87,6 +87,7 @@ class VaultStore(FolderStore):
             return (yield from super().put(draft))
         note, own = decode_note(draft.volumes[0]), self._own(subject)
         files, is_changed, is_redacted = [], False, self._options.redact
+        words = len(self._options.redact_words)
         for seen in (notes := self._notes_of(subject, own)):
             old = yield from self._listing.read(seen.path)
             is_ours = own is not None and any(saved.is_as_written(old) for saved in own.files)
@@ -105,6 +106,7 @@ class VaultStore(FolderStore):
             # Its name, too, may hold what is redacted now.
             is_renewed = (is_whole or is_fresh) and _file_name(seen.path) == _file_name(f"{draft.stem}.md")
             is_redacted &= is_renewed or bool(own and own.redacted)
+            words = words if is_renewed else min(words, own.words if own else 0)
         if not notes:
             files.append((yield from self._put_new(draft, note)))
         self._ledger.drop(own)
@@ -112,6 +114,7 @@ class VaultStore(FolderStore):
         record = Record(
             *subject[:4], is_redacted, files, list(draft.assets), rows, properties=as_written(note)
         )
+        record.words = words
         self._ledger.add(record)
         self._finish(draft, record.paths[:1], "updated" if is_changed else "unchanged" if notes else "new")
         return None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
+from chatbinder.transcript.redaction import PLACEHOLDER
 from chatbinder.writers.notes.note import MARK_LENGTH, MARKS, Note, Section, marks_value
 
 _FRONT = re.compile(r"\ufeff?\s*?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE)
@@ -54,7 +55,7 @@ def merged(text: str, note: Note, written: Mapping[str, str]) -> str:
         last = next((section for section in note.sections if section.mark == marks[-1]), None)
         if last and last.length > length:
             words = _words(text)
-            rest = [block for block in last.blocks[1:] if _words(block) not in words]
+            rest = [block for block in last.blocks[1:] if not _is_among(block, words)]
             blocks, length = [last.blocks[0], *rest] if rest else [], last.length
         blocks += [note.branch_label] * bool(fresh and not last) + _blocks(fresh)
     if not (fresh or blocks):
@@ -82,6 +83,11 @@ def _absent(sections: list[Section], text: str) -> list[Section]:
         else:
             at = found + len(said) - 1
     return absent
+
+
+def _is_among(block: str, words: str) -> bool:
+    """Redacting one more word makes a turn longer, too, and adds nothing to it."""
+    return all(said.isspace() or said in words for said in map(_words, PLACEHOLDER.split(block)))
 
 
 def _words(text: str) -> str:

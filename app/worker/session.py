@@ -19,9 +19,12 @@ from worker.clock import browser_clock
 
 T = TypeVar("T")
 
+# About ten thousand conversations, which are then as quick as can be.
+_PLAIN_MODEL_BYTES = 96 << 20
+
 
 def _new_library() -> Library:
-    return Library(spool, temporary_database(in_memory=True))
+    return Library(spool, temporary_database(in_memory=True), room=_PLAIN_MODEL_BYTES)
 
 
 class Session:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder.files import File
-from chatbinder.library import Query, reading
+from chatbinder.library import Library, Query, reading
 from chatbinder.library.folding import fold, fold_character
 from chatbinder.library.overview import overview_of, start_of_day
 from chatbinder.locales import regional_clock
@@ -118,3 +118,10 @@ def test_the_overview_counts_months_platforms_and_models():
 def test_a_day_starts_at_local_midnight_when_the_clocks_change():
     clock = regional_clock("en", "Pacific/Auckland")
     assert clock.when(start_of_day("2026-04-05", clock)) == "Apr 5, 2026, 12:00 AM"
+
+
+def test_models_past_the_room_are_deflated_and_read_the_same():
+    plain, tight = library_of(CHATS), Library(room=300)
+    list(tight.add([File.of("input-0", as_bytes(CHATS))]))
+    assert [tight.model(key) for key in plain.entries] == [plain.model(key) for key in plain.entries]
+    assert tight.spared > 0 == plain.spared

@@ -46,6 +46,9 @@ class LibraryError(OSError):
 def temporary_database(in_memory: bool = False) -> sqlite3.Connection:
     """SQLite keeps it in an unnamed file, unless the files are in memory anyway."""
     db = connect(":memory:" if in_memory else "")
+    if in_memory:
+        # Large pages spare reads from a disk, and waste a tenth more room.
+        db.execute("PRAGMA page_size = 4096")
     db.execute("PRAGMA journal_mode = MEMORY")
     return prepared(db)
 

@@ -1,7 +1,9 @@
 """The library: each conversation's model in SQLite, and its entry and the person's marks in memory too."""
 
 import hashlib
+import math
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from chatbinder.library.search import Searcher
 
 _decode_entry = msgpack.Decoder(Entry).decode
+# How a zlib stream begins, and no model does.
+_DEFLATED = b"x"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +50,16 @@ class Library:
     """
 
     def __init__(
-        self, spool: Spool | None = None, db: sqlite3.Connection | None = None, kept: bool = False
+        self,
+        spool: Spool | None = None,
+        db: sqlite3.Connection | None = None,
+        kept: bool = False,
+        room: float = math.inf,
     ) -> None:
+        """Past `room` bytes, the models of a library that is not kept are deflated, to spare a tab."""
+        self._room = room
+        # The bytes that deflating has spared.
+        self.spared = 0
         self.files = FileIndex()
         self.files.lenders.append(lambda ref: kept_files.find(self.db, ref))
         self._spool = spool or DiskSpool()
@@ -154,7 +166,7 @@ class Library:
             row = self.db.execute("SELECT model FROM models WHERE key = ?", (key,)).fetchone()
         if row is None:
             raise KeyError(key)
-        return row[0]
+        return zlib.decompress(row[0]) if not self.kept and row[0].startswith(_DEFLATED) else row[0]
 
     def load(self, key: str) -> Conversation:
         if not self.kept:
@@ -214,7 +226,7 @@ class Library:
         self.db.execute("REPLACE INTO entries VALUES (?, ?)", (key, msgpack.encode(entry)))
         # In place, which keeps the order of the list.
         query = "INSERT INTO models VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET model = ?2"
-        self.db.execute(query, (key, model))
+        self.db.execute(query, (key, self._packed(model)))
         if "keeps_files" in self.flags and (entry.file_bytes or key in self.entries):
             refs = (part.file for part in outside_files(decode_model(model)) if part.file)
             self._loose_files |= kept_files.keep(self.db, key, refs, resolve or self.files.resolve)
@@ -286,6 +298,14 @@ class Library:
         """What is new, or has grown, since it was last exported."""
         chats = (one for one in self.summaries.values() if not one.kind)
         return [one.key for one in chats if self.marks.get(one.key, UNMARKED).exported != extent(one)]
+
+    def _packed(self, model: bytes) -> bytes:
+        self._room -= len(model)
+        if self.kept or self._room >= 0:
+            return model
+        packed = zlib.compress(model, 1)
+        self.spared += len(model) - len(packed)
+        return packed
 
     def _list(self, entry: Entry, key: str) -> None:
         summary = entry.summary

@@ -52,7 +52,7 @@ async def room(call: Call[None]) -> Room:
     """About how many bytes keeping the library would take. The text of a kept one is not measured."""
     library = session.library
     query = "SELECT total(length(model)) FROM models"
-    models = 0 if library.kept else library.db.execute(query).fetchone()[0]
+    models = 0 if library.kept else library.db.execute(query).fetchone()[0] + library.spared
     return Room(int(models * _ROOM_PER_BYTE), sum(entry.file_bytes for entry in library.entries.values()))
 
 

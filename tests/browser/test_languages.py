@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from chatbinder.locales import Labels
 from chatbinder.locales.labels import catalogue
-from tests.support.browser import start
+from tests.support.browser import serving, start
 from tests.support.page import PHONE, counted, export, give, markdown, read
 from tests.support.writing import talk, write
 
@@ -48,6 +48,32 @@ def test_arabic_turns_the_page_and_reaches_the_pool(open_page, site):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     page.select_option("#language", "en", force=True)
     expect(page.locator("html")).to_have_attribute("dir", "ltr")
+
+
+def test_one_visit_keeps_the_language_for_offline_use(open_page, dist):
+    with serving(dist) as host:
+        start(page := open_page(origins=[host.origin], service_workers="allow", locale="he"), host.url)
+        kept = "caches.match(JSON.parse(edition.textContent).assets['locales/he.json'].url).then(Boolean)"
+        for _ in range(300):
+            if page.evaluate(kept):
+                break
+            page.wait_for_timeout(200)
+        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        assert fetched(host, r"(locales/.*json)") == {"locales/en.json", "locales/he.json"}
+        host.reachable = False
+        start(page, host.url)
+        give(page, {"knots.md": write("md", talk("Which knot?", "A bowline."))[0]})
+        counted(page, r"1\D+")
+        assert f"## {Labels('he')('assistant')}" in markdown(page)
+
+
+def test_the_small_one_file_edition_has_every_language_and_lexer(open_page, dist):
+    start(page := open_page(locale="th"), (dist / "chatbinder-offline-small.html").as_uri())
+    give(page, {"sum.md": write("md", talk("Sum?", "```fortran\nprogram sum\n```"))[0]})
+    counted(page, r"1\D+")
+    written = export(page, "html")[1].decode()
+    assert Labels("th")("assistant") in written
+    assert '<span class="keyword">program' in written
 
 
 def test_a_language_that_cannot_be_fetched_gives_way_to_english(open_page, site):

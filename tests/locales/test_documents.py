@@ -1,14 +1,17 @@
 """Every language in every format."""
 
+import re
 import unicodedata
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 
 from chatbinder.locales import LANGUAGES, Labels
-from chatbinder.locales.labels import catalogue
+from chatbinder.locales.labels import RECOGNISED, catalogue
 from chatbinder.model import Text, Thinking
+from chatbinder.readers.texts import own
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Need
 from tests.support.fonts import context_with_fonts, typeset
@@ -98,3 +101,10 @@ def test_a_hebrew_date_does_not_cling_to_the_name_before_it():
     (data,), _ = typeset("pdf", chat, language="he")
     pdf = Pdf(data)
     assert pdf.box("14")[0] < pdf.box("ChatGPT")[0]
+
+
+def test_our_markdown_is_known_by_the_labels_that_the_page_has_of_every_language():
+    asked = re.findall(r"_any_language\([\"'](\w+)", Path(own.__file__).read_text("utf-8"))
+    assert set(asked) == set(RECOGNISED)
+    for language in LANGUAGES:
+        assert own.is_own(write("md", CHAT, language=language)[0].decode()), language

@@ -58,7 +58,9 @@ def test_placeholders_are_those_of_the_english(language):
     for key, text in entries(language).items():
         expected = fields(ENGLISH.get(FORM.sub("", key), text))
         # A form for a single number may spell it out, and any may give a count that English leaves out.
-        is_single = len(counts.get(key.rpartition(".")[2], ())) <= 1
+        numbers = counts.get(key.rpartition(".")[2], ())
+        # French "one" also covers 0, which an entry that English words without a number never has.
+        is_single = len(numbers) <= 1 or (numbers == [0, 1] and "{count}" not in ENGLISH[key])
         if FORM.search(key) and (is_single or "{count}" not in expected):
             assert fields(text) | {"{count}"} == expected | {"{count}"}, key
         else:

@@ -46,7 +46,9 @@ _DANDAS_AND_JOINERS = "\u0964\u0965\u200c\u200d"
 
 _ANY_SCRIPT = re.compile(f"[^\x00-\u058f\u1e00-\u2bff]|[{_EARLY_EMOJI}]")
 # From one letter to the last letter or digit before the direction changes, as the bidi algorithm has it.
-_LTR_STRETCH = re.compile(rf"{_LTR_LETTER}(?:[^{_RTL}\n]*[^\W_{_RTL}])?[\u0300-\u036f\u0900-\u109f+#]*")
+_LTR_STRETCH = re.compile(
+    rf"{_LTR_LETTER}(?:[^{_RTL}\n]*(?:[^\W_{_RTL}]|\u200e))?[\u0300-\u036f\u0900-\u109f+#]*"
+)
 _RTL_STRETCH = re.compile(rf"[{_RTL}](?:(?:(?!{_LTR_LETTER}).)*[{_RTL}\d])?")
 _OTHER_STRETCH = re.compile(
     "|".join(

@@ -70,9 +70,9 @@ class SheetFlattener(Flattener):
             when = [el.Span(f"\t{entry.when}", el.Look("Detail"), url)] if entry.when else []
             # Entries with dates run one way, so that the dates stand in one column.
             rtl = self._rtl if when else None
-            lines.append(
-                line := self.line(f"TOC {entry.level}", el.Span(entry.text, url=url), *when, rtl=rtl)
-            )
+            # The mark keeps the "?" of an English title at its end.
+            text = entry.text + ("\u200e" if rtl and not is_rtl(entry.text) else "")
+            lines.append(line := self.line(f"TOC {entry.level}", el.Span(text, url=url), *when, rtl=rtl))
             line.left, line.right = (0, line.style.indent) if line.rtl else (line.style.indent, 0)
         self._flow.append(el.Contents(lines, self._setup.width, (2, 0, 1)[self._setup.rank]))
 

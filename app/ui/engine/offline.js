@@ -4,7 +4,7 @@ import { edition, loader } from "./edition.js";
 
 const EXTRAS = Object.keys(edition.assets).filter(
   (name) =>
-    ["typst.whl", "mermaid.js", "math.otf", "lexers.zip"].includes(name) || /^(fonts|locales)\//.test(name),
+    ["typst.whl", "mermaid.js", "math.woff2", "lexers.zip"].includes(name) || /^(fonts|locales)\//.test(name),
 );
 
 /** Null where no service worker can run: from a file, over plain HTTP, or with site data blocked. */

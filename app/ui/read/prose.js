@@ -6,7 +6,7 @@ import { notify, toast } from "../shell/notices.js";
 import { t } from "../words.js";
 import { addParagraphBoxes } from "./paragraphs.js";
 
-const MATH_FONT = "math.otf";
+const MATH_FONT = "math.woff2";
 // A line this long may not fit a phone.
 const LONG_LINE = /.{30}/;
 

@@ -1,29 +1,48 @@
 """The calls of a worker of the pool. It holds no library, and only runs the jobs that it is sent."""
 
-from importlib import import_module
+import io
+from datetime import UTC, datetime
 
+from chatbinder.bundle import DownloadSink, Export
 from chatbinder.files import File, FileIndex
 from chatbinder.jobs import Host, job_named
+from chatbinder.library import Library
+from chatbinder.library.database import temporary_database
+from chatbinder.locales import Labels
+from chatbinder.markup.highlight import lacks_lexer
+from chatbinder.options import Options
+from chatbinder.writers.writer import Context
 from worker.assets import FONT_FOLDER
-from worker.blobs import Buffer
+from worker.blobs import Buffer, spool
 from worker.calls import HANDLERS, Call, handler
 from worker.clock import browser_clock
 from worker.driving import drive
+from worker.example import example_export
 from worker.pool import unpacked
 from worker.reports import Advancing
 
 __all__ = ["HANDLERS"]
 
-_LIKELY = ("library.reading", "bundle.rendering", "writers.markdown", "writers.docx", "markup.parse")
+_COMMON_CODE = ("python", "javascript", "bash", "json", "sql")
 
 _index = [FileIndex()]
 
 
 @handler
-async def prepare(call: Call[None]) -> None:
-    """Imports what the first tasks will most likely need, while nobody waits."""
-    for module in _LIKELY:
-        import_module(f"chatbinder.{module}")
+async def prepare(call: Call[Advancing]) -> None:
+    """Converts the example while nobody waits, which imports and compiles what most tasks need."""
+    library = Library(spool, temporary_database(in_memory=True))
+    context = Context(Options(), Labels(), browser_clock("en"), 0)
+    with library:
+        await drive(call, library.add([File.of("example.zip", example_export())]))
+        for name in ("md", "docx"):
+            sink = DownloadSink(io.BytesIO(), datetime.now(UTC))
+            await drive(
+                call,
+                Export(library, list(library.entries), name, context, sink, clocks=browser_clock).steps(),
+            )
+    for language in _COMMON_CODE:
+        lacks_lexer(language)
 
 
 @handler

@@ -4,7 +4,7 @@ import hashlib
 import math
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -135,7 +135,7 @@ class Library:
     def skipped(self) -> list[Skipped]:
         return [skipped for key, skipped in self.unlisted.items() if key not in self.entries]
 
-    def add(self, files: Iterable[File], workers: Workers | None = None) -> Iterator[Any]:
+    def add(self, files: Iterable[File], workers: Workers | None = None) -> Generator[Any, None, None]:
         """The steps of an `Addition`, for those who do not need its account."""
         from chatbinder.library.adding import Addition
 

@@ -1,6 +1,7 @@
 """What the page tells the coordinator of its pool."""
 
 import asyncio
+from importlib import import_module
 from typing import Literal
 
 from chatbinder.jobs import WorkerDiedError
@@ -20,6 +21,8 @@ async def pool(call: Call[Files | Task | Dropped]) -> None:
 @handler
 async def workers_ready(call: Call[None], count: int) -> None:
     workers.ready = count
+    # The pool starts while the page is idle, which is the time for this too.
+    import_module("chatbinder.bundle")
 
 
 @handler

@@ -55,9 +55,8 @@ def language_of(tag: str) -> str | None:
 
 def own_entries(language: str, name: str) -> dict[str, str]:
     """What a language's folder holds of a catalogue, with nothing standing in for a gap."""
-    entries: dict[str, str] = {}
-    for path in sorted((_FOLDER / language).glob(f"{name}.*json"), key=lambda path: len(path.name)):
-        entries |= json.loads(path.read_bytes())
+    path = _FOLDER / language / f"{name}.json"
+    entries: dict[str, str] = json.loads(path.read_bytes()) if path.exists() else {}
     return entries
 
 

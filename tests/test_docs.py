@@ -1,6 +1,7 @@
 """The manual's examples and links, against the product."""
 
 import re
+import shlex
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -44,6 +45,21 @@ def test_every_flag_is_documented():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     flags = set(re.findall(r"--(?!no-)[a-z-]+", build_parser().format_help())) - {"--help"}
     assert {flag for flag in flags if flag not in manual} == set()
+
+
+def test_every_command_is_one_that_the_parser_takes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "letterhead.dotx").touch()
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    commands = re.findall(r"^(?:pbpaste \| )?chatbinder (.*)", manual, re.MULTILINE)
+    assert commands
+    for command in commands:
+        assert build_parser().parse_known_args(shlex.split(command, comments=True))[1] == []
+
+
+def test_the_readme_links_every_page():
+    linked = re.findall(r"\]\(docs/(\w+\.md)\)", PAGES[0].read_text("utf-8"))
+    assert set(linked) == {page.name for page in PAGES[1:]}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

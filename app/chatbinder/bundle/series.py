@@ -1,4 +1,4 @@
-"""Which earlier run's set of files, if any, this run goes on with. See docs/context.md."""
+"""Which earlier run's set of files, if any, this run goes on with. See docs/folders.md."""
 
 from collections.abc import Container, Mapping
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+import docx
 import pytest
 
 from chatbinder.cli.arguments import build_parser
@@ -49,7 +50,7 @@ def test_every_flag_is_documented():
 
 def test_every_command_is_one_that_the_parser_takes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "letterhead.dotx").touch()
+    docx.Document().save("letterhead.dotx")
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     commands = re.findall(r"^(?:pbpaste \| )?chatbinder (.*)", manual, re.MULTILINE)
     assert commands

@@ -373,3 +373,15 @@ def test_a_real_library_is_searched_and_forgets_what_is_removed():
 @needs_samples
 def test_half_remembered_passages_are_found():
     assert min(recall([SAMPLES]).values()) > 90
+
+
+@pytest.mark.parametrize("prepare", [indexed, Searcher])
+def test_a_sentence_with_one_wrong_word_comes_before_chats_that_merely_hold_its_words(prepare):
+    scattered = " and then much else. ".join(["The tide", "turns", "in a", "narrow", "bay"])
+    searcher = prepare(Chats(meant="Soon the tide turns in a shallow bay.", long=scattered))
+
+    def found(text):
+        return [(hit.summary.key, hit.near) for hit in searcher.search(text)]
+
+    assert found("the tide turns in a narrow bay") == [("meant", True), ("long", True)]
+    assert found("tide turns narrow bay") == [("long", False), ("meant", True)]

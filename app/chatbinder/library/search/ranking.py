@@ -24,6 +24,7 @@ _DISTANCES = ((6, 6), (40, 4))
 _MANY = 1500
 _MOST_LOOSENED = 16
 _MOST_MENDED = 6
+_SENTENCE_WORDS = 6
 
 
 class Assumption(NamedTuple):
@@ -64,6 +65,30 @@ def full_matches(source: Source, choices: Choices, keys: set[str]) -> Generator[
             if key in scores:
                 scores[key] += weight
     return scores
+
+
+def without_chance_matches(
+    sources: Sequence[tuple[Source, set[str]]], choices: Choices, scores: dict[str, float]
+) -> Generator[None, None, dict[str, float]]:
+    """Any long conversation holds a sentence's common words somewhere.
+
+    Where none has the sentence and some have all of it but one word, the rest are only near.
+    """
+    terms = [choice[0] for choice in choices if len(choice) == 1 and not choice[0].quoted]
+    is_sentence = len(terms) == len(choices) >= _SENTENCE_WORDS and sum(term.filler for term in terms) > 1
+    if not (is_sentence and 0 < len(scores) <= _MANY and max(scores.values()) < _PHRASE / 2):
+        return scores
+    texts, in_a_row = [term.text for term in terms], set[str]()
+    for source, keys in sources:
+        for at in range(len(texts)):
+            in_a_row |= keys & _in_a_row_without(source, texts, at, SHOWN)
+            yield
+    return {key: score for key, score in scores.items() if key in in_a_row} if in_a_row else scores
+
+
+def _in_a_row_without(source: Source, texts: list[str], at: int, columns: Columns) -> set[str]:
+    sides = [" ".join(side) for side in (texts[:at], texts[at + 1 :]) if side]
+    return source.close_together(sides, 2, columns)
 
 
 def _vague(term: Term) -> bool:
@@ -213,8 +238,7 @@ def _nearly_in_order(source: Source, words: Sequence[Sequence[Way]]) -> Iterator
     mended, in_order, close = set[str](), set[str](), set[str]()
     for at, ways in enumerate(words):
         before, after = texts[:at], texts[at + 1 :]
-        sides = [" ".join(side) for side in (before, after) if side]
-        around = source.close_together(sides, 2, columns) if len(texts) > 2 else None
+        around = _in_a_row_without(source, texts, at, columns) if len(texts) > 2 else None
         in_order |= around or set()
         yield 0, set()
         forms = [

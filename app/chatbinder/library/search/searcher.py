@@ -21,6 +21,7 @@ from chatbinder.library.search.ranking import (
     holding_any,
     near_matches,
     ways_to_meet,
+    without_chance_matches,
 )
 from chatbinder.library.search.request import Request, parse
 from chatbinder.library.search.scan import Scan
@@ -127,6 +128,7 @@ class Searcher:
         for source, keys in sources:
             keys.difference_update(holding_any(source, request.unwanted))
             scores |= yield from full_matches(source, request.choices, keys)
+        scores = yield from without_chance_matches(sources, request.choices, scores)
         full = [Hit(listed[key], marker) for key in _ranked(listed, scores, scores.__getitem__)]
         yield full
         if not request.choices or len(full) == len(listed):

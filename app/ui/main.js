@@ -47,9 +47,12 @@ async function start() {
   addEventListener("unhandledrejection", ({ reason }) => reportFailure(reason));
   language.value = locale().language;
   language.onchange = async () => {
-    const before = settings.language;
-    remember({ language: language.value });
+    const [before, wanted] = [settings.language, language.value];
     try {
+      // First, since every call to Python names the language from then on.
+      await loadAsset(`locales/${wanted}.json`);
+      if (language.value !== wanted) return;
+      remember({ language: wanted });
       await translatePage();
       dismiss("language");
     } catch {

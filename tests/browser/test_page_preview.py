@@ -1,6 +1,7 @@
 """Reading a conversation, choosing its messages, and its menus."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -159,7 +160,9 @@ def test_a_message_is_copied_or_exported_alone(desk):
     _, data = download_from_menu(desk, f"{turn(2)} [name=menu]", "JSON message list")
     assert [message["content"] for message in json.loads(data)] == ["Second question"]
     desk.click(f"{turn(2)} [name=menu]")
-    formats = desk.get_by_role("group", name="Export this message as").get_by_role("menuitem")
+    formats = desk.get_by_role("group", name=re.compile("^Export (this message as|in another)")).get_by_role(
+        "menuitem"
+    )
     expect(formats).to_have_text(desk.locator("#format option").all_text_contents())
 
 

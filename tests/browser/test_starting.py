@@ -80,7 +80,7 @@ def test_a_start_that_hangs_offers_another_try(page, site, dist):
 
 @pytest.mark.parametrize(
     ("name", "how"),
-    [("ui/state.js", "halved"), ("ui/locales/en.json", "replaced"), ("ui/styles/find.css", "broken off")],
+    [("ui/state.js", "halved"), ("locales/en.json", "replaced"), ("ui/styles/find.css", "broken off")],
 )
 def test_a_part_of_the_page_that_does_not_arrive_is_told(page, site, dist, guards, name, how):
     damage(page, dist, name, how)
@@ -108,7 +108,7 @@ def test_notices_follow_the_language_and_one_that_cannot_be_loaded_is_told(page,
     page.select_option("#format", "md")
     page.click("#export")
     english = page.locator("#notice-export p").inner_text()
-    damage(page, dist, "ui/locales/fr.json", "refused")
+    damage(page, dist, "locales/fr.json", "refused")
     page.select_option("#language", "fr")
     told(page, "could not be loaded")
     expect(page.locator("#language")).to_have_value("en")

@@ -262,19 +262,20 @@ def test_a_pattern_makes_folders_and_pictures_are_still_found(out, to):
     assert listed(out) == documents_in(out).keys()
 
 
-def test_a_records_checksums_cover_earlier_runs_and_never_bless_a_change(out):
-    export(out, example_zip(), record=True)
+@pytest.mark.parametrize("more", [b"", b"\0"], ids=["the same source", "another source"])
+def test_a_records_checksums_cover_earlier_runs_and_never_bless_a_change(out, more):
+    export(out, source := example_zip(), record=True)
     export(out, [chat("Hi", id="c9")], record=True)
     assert (verify(out).checked, verify(out).findings) == (6, [])
     with (path := next(out.glob("*Wind*"))).open("a") as stream:
         stream.write("More")
-    export(out, example_zip(), record=True)
+    export(out, source + more, record=True)
     assert verify(out).findings == [("changed", path.name)]
 
 
 def test_a_downloaded_record_has_the_checksums_that_a_folder_has(out):
-    export(out, example_zip(), record=True)
-    files, report = export_all(library_of(example_zip()), "md", record=True)
+    export(out, source := example_zip(), record=True)
+    files, report = export_all(library_of(source), "md", record=True)
     assert files["SHA256SUMS"] == (out / "SHA256SUMS").read_bytes()
     assert [outcome.title for outcome in report.outcomes] == ["Kite knots", "Harbour sketch", "Wind speeds"]
 

@@ -115,7 +115,9 @@ def export_zip(conversations, members=None):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in (contents | (members or {})).items():
-            archive.writestr(name, data if isinstance(data, bytes) else json.dumps(data))
+            # Undated, so that the same content has the same checksum a second later.
+            content = data if isinstance(data, bytes) else json.dumps(data)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 

@@ -65,7 +65,7 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, content in members.items():
-            archive.writestr(name, as_bytes(content))
+            archive.writestr(zipfile.ZipInfo(name), as_bytes(content), compression)
     return buffer.getvalue()
 
 

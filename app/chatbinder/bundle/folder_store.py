@@ -307,6 +307,8 @@ class FolderStore(Store):
                         [],
                         own.rows,
                         words=own.words,
+                        # A record that was changed goes on failing its check beside the new one.
+                        sums={path: digest for path, digest in own.sums.items() if path == saved.path},
                     )
                 )
 

@@ -2,6 +2,7 @@
 
 import { LANGUAGES } from "./declared.js";
 import { byId, make } from "./dom.js";
+import { loadAsset } from "./engine/edition.js";
 import { FEATURES } from "./features.js";
 import { setUpFilters } from "./find/filters.js";
 import { focusList, setUpList } from "./find/list.js";

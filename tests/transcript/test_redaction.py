@@ -148,3 +148,18 @@ def test_an_invisible_character_cannot_hide_a_value():
 )
 def test_the_word_list(word, text, expected):
     assert Redactor([word, " "]).text(text) == expected
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ["\ufeffMira Holt", "Zoë\r"],
+        ["\u202aMira Holt\u202c", "• Zoë"],
+        ['"Mira Holt",', "- Zoë"],
+        ["1. Mira Holt\n2) “Zoë”\n"],
+        ["Mira Holt;Zoë;"],
+        ["Mira Holt\tZoë"],
+    ],
+)
+def test_a_list_is_read_as_people_paste_it(entries):
+    assert Redactor(entries).text("Ask Mira Holt or Zoë.") == "Ask ‹WORD-1› or ‹WORD-2›."

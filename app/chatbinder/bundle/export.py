@@ -31,7 +31,7 @@ from chatbinder.library import Library
 from chatbinder.locales import regional_clock
 from chatbinder.model import Notice, Problem, Progress, decode_model
 from chatbinder.options import DEFAULT_NAME_PATTERN, Choice, Options
-from chatbinder.transcript import Redactor, Value, combined, placeholders
+from chatbinder.transcript import Redactor, Value, combined, placeholders, unfound
 from chatbinder.transcript.turns import SourceFile
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.writer import Context, UnavailableError
@@ -122,7 +122,9 @@ class Export:
         yield Progress(0, len(self._keys))
         options = self._order.options
         if options.redact:
-            self._order.numbers = self._number((yield from self.survey(workers)), options.spare)
+            values = yield from self.survey(workers)
+            self._order.numbers = self._number(values, options.spare)
+            self.report.unfound = unfound(options.redact_words, values)
         if options.is_record:
             self._source_files = yield from source_files(self._library, self._keys, self._said)
         try:

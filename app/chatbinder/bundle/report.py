@@ -43,6 +43,8 @@ class Report:
     members: list[Members] = field(default_factory=list)
     # Of an export of files: how many.
     saved: int | None = None
+    # The words that were listed for redaction and met nowhere. They are never written to a file.
+    unfound: list[str] = field(default_factory=list)
 
     @property
     def converted(self) -> int:

@@ -1,6 +1,6 @@
 """What redaction would do to an export, for the person to look over before it leaves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from msgspec import structs
@@ -12,6 +12,7 @@ from chatbinder.transcript.finding import Finder
 from chatbinder.transcript.redaction import Redactor, Scans
 from chatbinder.transcript.transcribe import EMBEDDED_ONLY, transcribe
 from chatbinder.transcript.values import Value
+from chatbinder.transcript.words import listed
 
 
 def survey(
@@ -27,6 +28,16 @@ def survey(
     redactor = Redactor(options.redact_words, options.spare, scans=scans)
     transcribe(conversation, options, choice, redactor, resolve, side_files=side_files, leaves=False)
     return redactor.values
+
+
+def unfound(entries: Iterable[str], values: list[Value]) -> list[str]:
+    """The listed words that none of `values` is. Their owner may have misspelled or joined them."""
+    met = {value.identity for value in values if value.kind == "WORD"}
+    return [
+        word
+        for word in listed(entries)
+        if met.isdisjoint(found.identity for found in Finder([word]).findings(word))
+    ]
 
 
 def remaining(

@@ -17,6 +17,18 @@ _AFTER_SURNAME = r"(?:,\s{0,2}|[ _.])"
 _SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"}
 _LIGATURES = {"æ": "ae", "œ": "oe", "ß": "ss", "þ": "th"}
 _UNIT = re.compile("|".join([*_LIGATURES.values(), "."]), re.IGNORECASE)
+# What a list brings along from a file, a spreadsheet or a contact card.
+_BETWEEN_ENTRIES = re.compile(r"[\r\n\t;]")
+_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_BULLET = re.compile(r"\A(?:[-*–]\s|[•·]|\d{1,3}[.)]\s)")
+_AROUND_ENTRY = " \u00a0,\"'“”„‘’«»"
+
+
+def listed(entries: Iterable[str]) -> list[str]:
+    """The words themselves, where an entry is a whole list or has a bullet, quotes or unseen marks."""
+    pieces = (piece.strip() for entry in entries for piece in _BETWEEN_ENTRIES.split(_MARKS.sub("", entry)))
+    words = (_BULLET.sub("", piece).strip(_AROUND_ENTRY) or piece for piece in pieces if piece)
+    return [unicodedata.normalize("NFC", word) for word in words]
 
 
 class WordList:
@@ -24,7 +36,7 @@ class WordList:
 
     def __init__(self, words: Iterable[str]) -> None:
         spellings: dict[str, dict[str, None]] = {}
-        for word in filter(None, (unicodedata.normalize("NFC", word.strip()) for word in words)):
+        for word in listed(words):
             spellings.setdefault(without_variants(word).casefold(), {}).update(dict.fromkeys(_patterns(word)))
         self._patterns = {word: re.compile("|".join(ways), re.IGNORECASE) for word, ways in spellings.items()}
 

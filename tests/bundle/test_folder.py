@@ -137,6 +137,35 @@ def test_a_copied_folder_is_brought_up_to_date_without_copies(out, to, manifest)
 
 
 @pytest.mark.parametrize(
+    "form", [{}, {"to": "html"}, {"to": "json"}, {"to": "jsonl"}, {"preset": "context"}, {"preset": "notes"}]
+)
+def test_the_line_ends_that_git_gives_a_clone_on_windows_are_no_edit(out, form):
+    export(out, [*SHORT, *example_chats()[1:]], **form)
+    out = copied(out)
+    for path in (paths := {path for path in out.iterdir() if path.is_file()}):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert set(export(out, [*SHORT, *example_chats()[1:]], **form).changes) == {"unchanged"}
+    assert "updated" in export(out, [*LONG, *example_chats()[1:]], **form).changes
+    assert {path for path in out.iterdir() if path.is_file()} == paths
+
+
+def test_such_a_clone_without_its_manifest_gets_no_second_index(out):
+    export(out, [*SHORT, *example_chats()[1:]])
+    (out / MANIFEST).unlink()
+    for path in (paths := set(out.glob("*.*"))):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    export(out, [*LONG, *example_chats()[1:]])
+    assert set(out.glob("[!.]*.*")) == paths
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_that_an_editor_saved_is_read(out, encoding):
+    export(out, SHORT)
+    (out / MANIFEST).write_text((out / MANIFEST).read_text(), encoding)
+    assert export(out, SHORT).notices == []
+
+
+@pytest.mark.parametrize(
     ("old", "new"), [("hitch.", "hitch. Mine"), ("A hitch", "A bend"), ("hitch", "==hitch==")]
 )
 @pytest.mark.parametrize("content", [SHORT, LONG])

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from chatbinder.bundle.ledger import Ledger
 from chatbinder.bundle.listing import Listing, attempt
-from chatbinder.bundle.manifest import Listed, Record, Row, Saved, Verdict
+from chatbinder.bundle.manifest import Listed, Record, Row, Saved, Verdict, with_unix_lines
 from chatbinder.bundle.names import ASSETS, name_key
 from chatbinder.bundle.report import Change, Outcome
 from chatbinder.bundle.sinks import Folder, Found, Steps
@@ -189,9 +189,10 @@ class FolderStore(Store):
 
     def _is_intact(self, saved: Saved) -> Steps[bool]:
         found = self._listing.found[name_key(saved.path)]
-        if found.size != saved.size or not saved.sha256:
+        if not (saved.sha256 and saved.size <= found.size <= 2 * saved.size):
             return False
-        return found.stamped or saved.is_as_written((yield from self._listing.read(saved.path)))
+        is_untouched = found.stamped and found.size == saved.size
+        return is_untouched or saved.is_as_written((yield from self._listing.read(saved.path)))
 
     def _has_assets(self, record: Record) -> Steps[bool]:
         if record.assets:
@@ -273,6 +274,7 @@ class FolderStore(Store):
             return "same" if old == data else "foreign"
         from chatbinder.bundle.adoption import is_summary, judge
 
+        old, data = with_unix_lines(old), with_unix_lines(data)
         if subject.kind == "summary":
             return "replace" if found.stamped or is_summary(old, data) else "foreign"
         row = owner.rows[0] if owner and owner.kind == "stray" and len(owner.rows) == 1 else None

@@ -1,6 +1,7 @@
 """A folder's manifest: what each file is, and a hash of what was written. See docs/folders.md."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
@@ -51,7 +52,12 @@ class Saved(Struct, gc=False):
         return cls(path, len(data), hashlib.sha256(data).hexdigest())
 
     def is_as_written(self, data: bytes) -> bool:
-        return self.sha256 == hashlib.sha256(data).hexdigest()
+        return any(self.sha256 == hashlib.sha256(form(data)).hexdigest() for form in (bytes, with_unix_lines))
+
+
+def with_unix_lines(data: bytes) -> bytes:
+    """Git on Windows ends a text file's lines anew, which is no edit."""
+    return data if data.startswith((b"PK\3\4", b"%PDF", b"\x89PNG")) else data.replace(b"\r\n", b"\n")
 
 
 class Record(Struct, omit_defaults=True, gc=False):
@@ -97,7 +103,7 @@ def encode_manifest(records: Iterable[Record]) -> bytes:
 def decode_manifest(data: bytes) -> list[Record] | None:
     """None if it is damaged."""
     try:
-        records = msgspec.json.decode(data, type=_Manifest).documents
+        records = msgspec.json.decode(data.decode(json.detect_encoding(data)), type=_Manifest).documents
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
     known = catalogue("en", "notices")

@@ -1,8 +1,6 @@
 """`python -m chatbinder` is the `chatbinder` command."""
 
-import sys
-
-from chatbinder.cli import main
+from chatbinder.cli import command
 
 if __name__ == "__main__":
-    sys.exit(main())
+    command()

@@ -96,6 +96,17 @@ def test_flags_reach_the_document(run):
     assert path.read_text().endswith("\n\n## Asistan\n\n> **Düşünme**\n> Pondering\n\nMs ‹WORD-1›\n")
 
 
+def test_a_listed_word_that_is_nowhere_is_said_and_not_written(run):
+    _, paths, said = run([chat("Who?", "Ms Holt"), *example_chats()[1:]], "--redact-word", "Holt\nQuarles")
+    assert "not found on its own: Quarles\n" in said.err
+    assert not any(b"Quarles" in path.read_bytes() or b"Holt" in path.read_bytes() for path in paths)
+
+
+def test_a_nul_does_not_make_markdown_binary(run):
+    _, (path,), _ = run([chat("a\0b", "c")])
+    assert "a\ufffdb" in path.read_text()
+
+
 def test_it_replaces_its_own_files_but_not_the_persons(run):
     _, (path,), _ = run([chat("Hi")])
     assert run([chat("Hi", "Again")])[1] == [path]

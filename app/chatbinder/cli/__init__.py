@@ -1,5 +1,5 @@
 """The `chatbinder` command."""
 
-from chatbinder.cli.run import main
+from chatbinder.cli.run import command, main
 
-__all__ = ["main"]
+__all__ = ["command", "main"]

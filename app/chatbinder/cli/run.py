@@ -1,6 +1,7 @@
 """Running the command: progress, messages and the exit status."""
 
 import argparse
+import atexit
 import io
 import os
 import signal
@@ -18,12 +19,28 @@ from chatbinder.files import NoRoomError
 from chatbinder.library import Summary
 from chatbinder.library.database import LibraryError
 from chatbinder.locales import Clock, Labels, regional_clock
+from chatbinder.locales.labels import catalogue
 from chatbinder.memory import collect_rarely
 from chatbinder.options import Options
 from chatbinder.transcript import Redactor
 
 CONVERTED, INCOMPLETE, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 _MOST_WARNINGS = 10
+
+
+def command() -> None:
+    """`main` as a program. It ends without freeing its objects one by one, which takes 50 ms."""
+    statuses: list[int] = []
+
+    # Before any other clean-up is registered, so that it comes after them all.
+    @atexit.register
+    def leave() -> None:
+        if statuses:
+            sys.stdout.flush()
+            os._exit(statuses[0])
+
+    statuses.append(main())
+    sys.exit(statuses[0])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -155,6 +172,8 @@ def _summarise(report: Report, labels: Labels) -> None:
         _say(warning)
     if len(shown) < len(warnings):
         _say(labels("more_warnings", count=len(warnings) - len(shown)))
+    if report.unfound:
+        _say(catalogue(labels.language, "page")["review.unfound"].format(words="; ".join(report.unfound)))
     _say(report.totals(labels))
 
 

@@ -60,7 +60,8 @@ class MarkdownWriter:
 
     def finish(self) -> Iterator[bytes]:
         front = [block.encode() for block in self._front() if block] if self._transcripts else []
-        yield b"\n\n".join([*front, *self._bodies]) + b"\n"
+        # With a NUL in it, git and grep would take the file for binary.
+        yield b"\n\n".join([*front, *self._bodies]).replace(b"\0", "\ufffd".encode()) + b"\n"
 
     def _head(self, transcript: Transcript) -> Iterator[str]:
         context, options = self._context, self._context.options

@@ -71,6 +71,8 @@ class Processes:
     def _feed(self, worker: _Worker, host: Host) -> None:
         while item := self._tasks.get():
             job, task, pending = item
+            if pending.cancelled():
+                continue
             with suppress(InvalidStateError):
                 try:
                     worker = self._start(host) if worker[1].fileno() < 0 and self.ready else worker

@@ -43,7 +43,7 @@ def safe_stem(text: str, most_bytes: int = _STEM_BYTES) -> str:
     text = _SEPARATORS.sub(" ", _FORBIDDEN.sub("", unicodedata.normalize("NFC", text)))
     text = text.encode(errors="ignore")[:most_bytes].decode(errors="ignore").strip(" .")
     # Windows takes these names for devices, whatever their extension.
-    return _DEVICE.sub(r"\g<0>_", text)
+    return _DEVICE.sub(lambda name: f"{name[0]}_", text)
 
 
 def short_id(key: str) -> str:

@@ -18,9 +18,7 @@ from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, combined, survey, transcribe
 from chatbinder.transcript.heading import quotes_a_prompt
 from chatbinder.transcript.turns import SourceFile, Transcript
-from chatbinder.writers.diagrams.drawing import draw_diagrams
 from chatbinder.writers.registry import FORMATS
-from chatbinder.writers.shared.lexers import lexers_for
 from chatbinder.writers.writer import Context, Need, UnavailableError, Writer
 
 # A file up to this size is read once and sent back; the coordinator streams a larger one.
@@ -124,9 +122,9 @@ class _Rendering:
         options = order.options
         self._order, self._format = order, FORMATS[order.format]
         if options.notes:
-            self._format = replace(self._format, writer="notes:NoteWriter")
+            self._format = replace(self._format, writer="notes.writer:NoteWriter")
         elif options.context:
-            self._format = replace(self._format, writer="context:ContextWriter")
+            self._format = replace(self._format, writer="context.writer:ContextWriter")
         self._redactor = Redactor(options.redact_words, options.spare, order.numbers)
         self._context = Context(
             options,
@@ -158,8 +156,11 @@ class _Rendering:
             yield Progress(number + 1, len(items))
 
     def _add(self, writer: Writer, transcript: Transcript) -> Iterator[Need | bytes]:
-        yield from draw_diagrams(transcript.turns, self._context, self._order.format)
         if self._format.slow:
+            from chatbinder.writers.diagrams.drawing import draw_diagrams
+            from chatbinder.writers.shared.lexers import lexers_for
+
+            yield from draw_diagrams(transcript.turns, self._context, self._order.format)
             yield lexers_for(transcript.turns)
         yield from writer.add(transcript)
 

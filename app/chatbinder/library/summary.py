@@ -13,6 +13,7 @@ from chatbinder.model import (
     FileRef,
     Image,
     Message,
+    Part,
     Text,
     decode_model,
     encode_model,
@@ -63,14 +64,17 @@ class Entry(Struct, array_like=True, gc=False):
 def words_of(message: Message) -> Iterator[str]:
     """The text that a search looks through."""
     for part in message.parts:
-        if isinstance(part, Text):
-            yield part.text
-        elif isinstance(part, Artifact):
-            yield from (part.title, part.text)
-        elif isinstance(part, Attachment):
-            yield from (part.name, part.text)
-        elif isinstance(part, Image):
-            yield from (part.name, part.alt)
+        yield from _words_in(part)
+
+
+def _words_in(part: Part) -> tuple[str, ...]:
+    if isinstance(part, Text):
+        return (part.text,)
+    if isinstance(part, Artifact):
+        return part.title, part.text
+    if isinstance(part, Attachment):
+        return part.name, part.text
+    return (part.name, part.alt) if isinstance(part, Image) else ()
 
 
 def text_of(conversation: Conversation) -> str:
@@ -101,10 +105,10 @@ def entry_of(conversation: Conversation, sources: tuple[str, ...]) -> tuple[Entr
             times.append(message.time)
         if message.model and message.role == "assistant":
             models[message.model] = None
-        for words in words_of(message):
-            length += len(words)
-            has_code = has_code or "```" in words
         for part in message.parts:
+            for words in _words_in(part):
+                length += len(words)
+                has_code = has_code or ("`" in words and "```" in words)
             if type(part) is not Text:
                 has_pictures |= isinstance(part, Image)
                 has_code |= isinstance(part, Artifact) and bool(part.language)

@@ -96,7 +96,8 @@ class Labels:
         return f"locales/{self.language}.json"
 
     def __call__(self, key: str, **values: object) -> str:
-        return catalogue(self.language, "labels")[key].format(**values)
+        sentence = catalogue(self.language, "labels")[key]
+        return sentence.format(**values) if "{" in sentence else sentence
 
     def notice(self, notice: Notice) -> str:
         sentence = catalogue(self.language, "notices")[notice.code]

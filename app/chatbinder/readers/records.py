@@ -1,6 +1,6 @@
 """One file's values, its reader, and the records that come of the two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import msgspec
@@ -25,11 +25,12 @@ _BYTES_TO_DECIDE = 64 * limits.MIB
 _SYNTAXES = {"json": "json", "viewer": "json", "html": "html", "text": "csv"}
 # These cost no conversation.
 _HARMLESS = ("bad_encoding", "guessed_encoding", "ambiguous_dates")
+_BY_NAME = {reader.name: reader for reader in reversed(READERS)}
 _REPLIES = [reader.replies for reader in READERS if reader.replies]
 _KNOWN_BY_PLACE = [(Layout([reader.places]).private, reader) for reader in READERS if reader.record_in]
 
 
-def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
+def _first_to_recognise(readers: Iterable[Reader], value: Json) -> Reader | None:
     for reader in readers:
         try:
             if reader.recognises(value):
@@ -41,10 +42,11 @@ def _first_to_recognise(readers: list[Reader], value: Json) -> Reader | None:
 
 def reader_of(record: Json, files_reader: str) -> Reader:
     """People join several platforms' exports into one array."""
-    usual = next(reader for reader in READERS if reader.name == files_reader)
+    usual = _BY_NAME[files_reader]
     if usual.group or usual.record_in or usual is documents.READER:
         return usual
-    other = _first_to_recognise([usual, *(each for each in READERS if each.syntax == usual.syntax)], record)
+    others = (each for each in READERS if each.syntax == usual.syntax)
+    other = _first_to_recognise(chain([usual], others), record)
     return other if other and not other.group else usual
 
 

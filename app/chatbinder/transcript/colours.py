@@ -15,8 +15,8 @@ def uncoloured(text: str) -> str:
 
 
 def uncoloured_part(part: Part) -> Part:
-    if isinstance(part, Text | Thinking | Artifact) and "\x1b" in part.text:
-        return replace(part, text=uncoloured(part.text))
+    if isinstance(part, (Text, Thinking, Artifact)):
+        return replace(part, text=uncoloured(part.text)) if "\x1b" in part.text else part
     if isinstance(part, ToolCall) and (part.input or part.output):
         return replace(part, input=uncoloured(part.input), output=uncoloured(part.output))
     return part

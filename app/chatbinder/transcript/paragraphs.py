@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from chatbinder.markup.parse import clean
+from chatbinder.markup.characters import clean
 from chatbinder.markup.stretches import Stretch, stretches
 from chatbinder.model import Artifact, Part, Source, Text
 from chatbinder.transcript.citations import cited_numbers, with_citations

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from chatbinder.files import FileIndex, Resolve
 from chatbinder.locales import Labels
-from chatbinder.model import Artifact, Conversation, Message, Notice
+from chatbinder.model import Artifact, Conversation, Message, Notice, Text
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import purposes
 from chatbinder.transcript.branches import Branches, into_turns, is_unspoken, positions, shown_branch
@@ -21,6 +21,7 @@ from chatbinder.transcript.turns import Given, SourceFile, Stamp, Transcript, Tu
 from chatbinder.transcript.uploads import redacted_with_files
 
 EMBEDDED_ONLY = FileIndex().resolve
+_ID = attrgetter("id")
 _GIVEN = attrgetter(*(field.name for field in fields(Given)))
 
 
@@ -93,16 +94,15 @@ def transcribe(
         transcript.tally = purposes.tally_of(conversation, turns, options)
         is_replaced = is_retitled and is_partial and title != conversation.title
         transcript.source_files = files_for(source_files, conversation.title if is_replaced else "")
-    lost = losses([part for turn in turns for part in turn.parts])
-    return replace(
-        transcript,
-        # A title that was given is that of the whole, where conversations are combined.
-        title=title if options.combine else " ".join(transcript.given.title.split()) or title,
-        url=address_for(transcript.url, turns) if is_partial or options.redact else transcript.url,
-        models=list(dict.fromkeys(turn.model for turn in turns if turn.model)),
-        instructions=uncoloured(transcript.instructions),
-        notices=list(dict.fromkeys([*transcript.notices, *lost])),
-    )
+    # A title that was given is that of the whole, where conversations are combined.
+    transcript.title = title if options.combine else " ".join(transcript.given.title.split()) or title
+    if is_partial or options.redact:
+        transcript.url = address_for(transcript.url, turns)
+    transcript.models = list(dict.fromkeys([turn.model for turn in turns if turn.model]))
+    transcript.instructions = uncoloured(transcript.instructions)
+    lost = losses([part for turn in turns for part in turn.parts if type(part) is not Text])
+    transcript.notices = list(dict.fromkeys([*transcript.notices, *lost]))
+    return transcript
 
 
 def _notices(
@@ -164,7 +164,7 @@ def _turns(
     branches = Branches(conversation)
     for turn in turns:
         turn.forks = [fork for id_ in turn.ids if (fork := branches.fork_at(conversation.messages[id_]))]
-        yield turn
+    yield from turns
     if options.all_branches:
         position = positions(conversation)
         others = (
@@ -191,8 +191,8 @@ def _less_paragraphs(
 def _turn(messages: list[Message], options: Options, resolve: Resolve, side_files: bool) -> Turn:
     first = messages[0]
     parts, sources = gather(messages, options, resolve, side_files)
-    ids = tuple(message.id for message in messages)
-    turn = Turn(first.id, first.role, parts, sources=sources, original=first.original, ids=ids)
+    turn = Turn(first.id, first.role, parts, sources=sources, original=first.original)
+    turn.ids = tuple(map(_ID, messages))
     turn.speaker = options.user_name if first.role == "user" else options.assistant_name
     if options.times:
         turn.time = first.time or next((message.time for message in messages if message.time), None)

@@ -32,17 +32,17 @@ _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document
 
 # In the order of the page's list, where each is called by "format.NAME" of its catalogue.
 FORMATS = {
-    "docx": Format("docx", _WORD, "docx:DocxWriter", slow=True),
+    "docx": Format("docx", _WORD, "docx.document:DocxWriter", slow=True),
     "pdf": Format("pdf", "application/pdf", "pdf:PdfWriter", slow=True, typeset=True),
     "md": Format("md", "text/markdown", "markdown:MarkdownWriter", side_files=True),
     "html": Format("html", "text/html", "html:HtmlWriter", slow=True),
-    "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt:OdtWriter", slow=True),
-    "epub": Format("epub", "application/epub+zip", "epub:EpubWriter", slow=True),
-    "txt": Format("txt", "text/plain", "text:TextWriter", slow=True),
+    "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt.document:OdtWriter", slow=True),
+    "epub": Format("epub", "application/epub+zip", "epub.book:EpubWriter", slow=True),
+    "txt": Format("txt", "text/plain", "text.document:TextWriter", slow=True),
     "png": Format("png", "image/png", "png:PngWriter", combines=False, slow=True, typeset=True),
     "csv": Format("csv", "text/csv", "csv:CsvWriter"),
     "json": Format(
-        "json", "application/json", "json:JsonWriter", combines=False, side_files=True, reasoning=True
+        "json", "application/json", "json.writer:JsonWriter", combines=False, side_files=True, reasoning=True
     ),
     "messages": Format("json", "application/json", "messages:MessagesWriter", combines=False),
     "jsonl": Format("jsonl", "application/jsonl", "jsonl:JsonLinesWriter"),

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from chatbinder.files import File, FileIndex, Resolve
 from chatbinder.locales import Clock, Labels
-from chatbinder.markup.tree import Block
 from chatbinder.model import Notice
 from chatbinder.options import Options
 from chatbinder.transcript.turns import Transcript
+
+if TYPE_CHECKING:
+    from chatbinder.markup.tree import Block
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,7 @@ class Context:
     # Writers add what they could not show. The job takes these after each step.
     notices: list[Notice] = field(default_factory=list)
     # What stands for each diagram of the conversation in hand, by its source.
-    drawings: dict[str, list[Block]] = field(default_factory=dict)
+    drawings: "dict[str, list[Block]]" = field(default_factory=dict)
 
 
 class Writer(Protocol):

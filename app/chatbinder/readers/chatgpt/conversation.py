@@ -17,7 +17,7 @@ from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dict, as_list, as_str, dig
 from chatbinder.readers.shared.patches import BranchState
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.shared.tree import grow, top_down
+from chatbinder.readers.shared.tree import pruned, top_down
 
 # The person's own words, inside the sentences with which the app hands them to the model.
 _QUOTED = re.compile(r"```(.*)```", re.DOTALL)
@@ -32,7 +32,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     for node in ordered:
         walk.visit(node)
     walk.tools.finish()
-    tree = with_library_files(grow(ordered, as_str(record.get("current_node"))), files)
+    tree = with_library_files(pruned(ordered, had_cycle, as_str(record.get("current_node"))), files)
     conversation = assemble(
         "chatgpt",
         id_,
@@ -44,7 +44,7 @@ def read(record: Json, origin: Origin) -> Conversation:
         project=nodes.project_id(record),
         starred=nodes.is_starred(record),
         instructions=walk.instructions,
-        notices=[Notice("broken_tree"), *walk.notices] if had_cycle else walk.notices,
+        notices=walk.notices,
     )
     origin.private.extend(met_in(conversation, walk.memories))
     return conversation

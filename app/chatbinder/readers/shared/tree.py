@@ -70,7 +70,11 @@ def grow(nodes: Iterable[Message], current: str | None = None) -> Tree:
     Pass hidden nodes too, with no parts: they are dropped once their children have been handed up. Where
     `current` names no node, the branch with the newest message stands in for it.
     """
-    ordered, had_cycle = top_down(nodes)
+    return pruned(*top_down(nodes), current)
+
+
+def pruned(ordered: list[Message], had_cycle: bool, current: str | None) -> Tree:
+    """`grow`, for a reader that has called `top_down` itself."""
     kept: dict[str, Message] = {}
     nearest_kept: dict[str | None, str | None] = {None: None}
     for node in ordered:

@@ -28,7 +28,7 @@ _IN_ADDRESS = re.compile(r"[()<>\\\s]")
 
 
 def link_text(text: str) -> str:
-    return _IN_LINK_TEXT.sub(r"\\\g<0>", one_line(text))
+    return _IN_LINK_TEXT.sub(_escaped, one_line(text))
 
 
 def link(text: str, url: str) -> str:

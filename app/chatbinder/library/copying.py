@@ -1,7 +1,7 @@
 """From one library into another: opening a saved library, saving one, and starting to keep one."""
 
 import tempfile
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
@@ -83,8 +83,10 @@ def _is_library(file: File) -> bool:
     return False
 
 
-def opening(files: list[File], target: Library, met: set[str]) -> Iterator[Progress | Problem]:
-    """Merges saved libraries into `target`, and adds their keys to `met`."""
+def opening(
+    files: list[File], target: Library, meet: Callable[[str, File], None]
+) -> Iterator[Progress | Problem]:
+    """Merges saved libraries into `target`, and gives each of their keys to `meet`."""
     for file in files:
         try:
             with ExitStack() as resources:
@@ -96,7 +98,8 @@ def opening(files: list[File], target: Library, met: set[str]) -> Iterator[Progr
                     target.files.lenders += source.files.lenders
                     target.resources.push(resources.pop_all())
                 yield from copy(source, target)
-                met.update(source.entries)
+                for key in source.entries:
+                    meet(key, file)
         except LibraryError as error:
             yield error.problem(file.path)
         except NoRoomError:

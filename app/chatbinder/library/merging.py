@@ -1,27 +1,20 @@
 """Making one conversation of two copies, so that no message of either is lost or doubled."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial, reduce
 
 import msgspec
 from msgspec.structs import replace
 
+from chatbinder.library.likeness import alike, holds_in_order, paired, words_in
 from chatbinder.library.summary import files_in, words_of
-from chatbinder.model import Conversation, Gap, Message, Notice, Text
-from chatbinder.readers.shared.ordering import messages_by_time
+from chatbinder.model import Conversation, Gap, Message, Notice
+from chatbinder.readers.shared.ordering import QUIET_SECONDS, messages_by_time
 from chatbinder.readers.shared.tree import chain, top_down
 from chatbinder.titles import title_from_prompt
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
-# How our own files name a picture or an upload.
-_PLACEHOLDER = re.compile(r"^\*\[.*\]\*$", re.M)
-# Two exports spell citations and formatting differently, so an answer is known by most of its words.
-_ALIKE = 0.7
-# Without an id or a place to go by, the words of "Go on" are in too many other messages.
-_LEAST_SHARE = 0.5
-_GUESSED = Notice("guessed_grouping")
 _UNDRAWN = Gap(Notice("partial_page"))
 
 
@@ -62,14 +55,12 @@ def counterparts(before: Conversation, after: Conversation) -> dict[str, str]:
         parent = after.messages.get(message.parent or "")
         opener[message.id] = opener[parent.id] if parent and parent.role == message.role else message.id
         at_time[int(message.time or 0)].append(message)
-    turns = _by_turn(after) if before.secondhand else []
+    turns = paired(after, before) if before.secondhand else {}
     found: dict[str, str] = {}
     for message in before.messages.values():
         twins = [after.messages.get(id_) for id_ in (_version_id(message), message.id)]
         twins += at_time[int(message.time)] if message.time else ()
-        twin = _take_alike(turns, message, message.parent in found) or next(
-            (each for each in twins if each and _alike(each, message)), None
-        )
+        twin = turns.get(message.id) or next((each for each in twins if each and alike(each, message)), None)
         if twin:
             found[message.id] = opener[twin.id]
     return found
@@ -78,27 +69,32 @@ def counterparts(before: Conversation, after: Conversation) -> dict[str, str]:
 def prompt_marks(conversation: Conversation) -> dict[str, bytes]:
     """By message id, what identifies each prompt of a log whichever conversation it is grouped into."""
     return {
-        message.id: _hash(f"{conversation.platform} {int(message.time)} {' '.join(_words(message)[:20])}")
+        message.id: _hash(f"{conversation.platform} {int(message.time)} {' '.join(words_in(message)[:20])}")
         for message in conversation.messages.values()
         if message.role == "user" and message.time
     }
 
 
-def is_guessed(conversation: Conversation) -> bool:
-    """Whether its messages were grouped by time, for lack of anything better."""
-    return _GUESSED in conversation.notices
-
-
-def without_exchanges(conversation: Conversation, marks: Collection[bytes]) -> Conversation:
-    """Less the marked prompts and their answers."""
-    own, kept, keeping = prompt_marks(conversation), [], True
-    for message in conversation.messages.values():
-        keeping = own.get(message.id) not in marks if message.role == "user" else keeping
-        kept += [message] * keeping
-    rest = _relined(conversation, kept)
-    times = [message.time for message in kept if message.time]
-    rest.created, rest.updated = min(times, default=None), max(times, default=None)
-    return rest
+def sittings(guesses: list[Conversation], named: Collection[bytes]) -> list[Conversation]:
+    """Stretches of a log, less the exchanges whose prompts have these marks, cut anew at each pause."""
+    ids = {next(iter(guess.messages), ""): guess.id for guess in reversed(guesses)}
+    whole = reduce(partial(merged, is_log=True), guesses)
+    marks, is_kept, last = prompt_marks(whole), True, 0.0
+    runs: list[list[Message]] = []
+    for message in whole.messages.values():
+        if message.role == "user":
+            is_kept = marks.get(message.id) not in named
+        if is_kept:
+            if not runs or (message.role == "user" and (message.time or 0) - last > QUIET_SECONDS):
+                runs.append([])
+            runs[-1].append(message)
+            last = message.time or last
+    found = [_relined(whole, run) for run in runs]
+    for sitting, run in zip(found, runs, strict=True):
+        times = [message.time for message in run if message.time]
+        sitting.created, sitting.updated = min(times, default=None), max(times, default=None)
+        sitting.id = ids.get(run[0].id) or f"at-{int(sitting.created or 0)}"
+    return found
 
 
 def _hash(text: str) -> bytes:
@@ -124,27 +120,12 @@ def _relined(conversation: Conversation, messages: list[Message]) -> Conversatio
     return replace(conversation, messages=tree.messages, current=tree.current, title=title)
 
 
-def _words(message: Message) -> list[str]:
-    text = "\n".join(part.text for part in message.parts if isinstance(part, Text))
-    return _WORD.findall(_PLACEHOLDER.sub("", text).casefold())
-
-
 def _is_edited(lead: Message, other: Message) -> bool:
     """Whether the other has words that the lead lacks, and not just past the lead's end."""
     if lead.parts == other.parts:
         return False
-    ours, theirs = _words(lead), _words(other)
-    unpassed = iter(ours)
-    return theirs[: len(ours)] != ours and not all(word in unpassed for word in theirs)
-
-
-def _alike(one: Message, other: Message, least_share: float = 0) -> bool:
-    """One may be a part of the other, as when it was saved half written. A changed word is a new prompt."""
-    if one.role != other.role or one.parts == other.parts:
-        return one.role == other.role
-    fewer, more = sorted([set(_words(one)), set(_words(other))], key=len)
-    needed = len(fewer) * (1 if one.role == "user" else _ALIKE)
-    return len(fewer & more) >= max(needed, least_share * len(more))
+    ours, theirs = words_in(lead), words_in(other)
+    return theirs[: len(ours)] != ours and not holds_in_order(ours, theirs)
 
 
 def _fuller(lead: Message, other: Message, other_is_new: bool) -> Message:
@@ -156,7 +137,7 @@ def _fuller(lead: Message, other: Message, other_is_new: bool) -> Message:
 
     ours, theirs = fullness(lead), fullness(other)
     takes_other = theirs > ours or (theirs == ours and ours[0] and other_is_new)
-    our_words, their_words = _words(lead), _words(other)
+    our_words, their_words = words_in(lead), words_in(other)
     is_cut = len(our_words) < len(their_words) and their_words[: len(our_words)] == our_words
     if (is_cut and theirs[0] >= ours[0]) or (takes_other and len(their_words) >= len(our_words)):
         return replace(other, id=lead.id, parent=lead.parent)
@@ -164,9 +145,8 @@ def _fuller(lead: Message, other: Message, other_is_new: bool) -> Message:
 
 
 def _version_id(message: Message) -> str:
-    return (
-        f"{message.id}~{hashlib.blake2s(msgspec.msgpack.encode(_words(message)), digest_size=4).hexdigest()}"
-    )
+    digest = hashlib.blake2s(msgspec.msgpack.encode(words_in(message)), digest_size=4)
+    return f"{message.id}~{digest.hexdigest()}"
 
 
 def _in_one_line(lead: Conversation, other: Conversation, other_is_new: bool) -> list[Message]:
@@ -178,7 +158,7 @@ def _in_one_line(lead: Conversation, other: Conversation, other_is_new: bool) ->
     for message in other.messages.values():
         twin = lead.messages.get(message.id)
         others = at_time[int(message.time)] if message.time else []
-        if same := next((each for each in [twin, *others] if each and _alike(each, message)), None):
+        if same := next((each for each in [twin, *others] if each and alike(each, message)), None):
             messages[same.id] = _fuller(same, message, other_is_new) if same is twin else messages[same.id]
         else:
             before.append(replace(message, id=_version_id(message)) if twin else message)
@@ -190,15 +170,10 @@ def _in_one_tree(lead: Conversation, other: Conversation, other_is_new: bool) ->
     # Where each of the other copy's messages is in the result, and the nearest one above it that both hold.
     place: dict[str | None, str | None] = {None: None}
     shared_above: dict[str | None, str | None] = {None: None}
-    unmatched = _by_turn(lead) if other.secondhand else []
+    twins = paired(lead, other) if other.secondhand else lead.messages
     for message in other.messages.values():
-        twin = lead.messages.get(message.id)
-        if other.secondhand:
-            follows_shared = message.parent is not None and place[message.parent] in lead.messages
-            twin = _take_alike(unmatched, message, follows_shared) or (
-                twin if twin and _alike(twin, message, _LEAST_SHARE) else None
-            )
-        if twin and (other.secondhand or (_alike(twin, message) and not _is_edited(twin, message))):
+        twin = twins.get(message.id)
+        if twin and (other.secondhand or (alike(twin, message) and not _is_edited(twin, message))):
             place[message.id] = shared_above[message.id] = twin.id
             if not other.secondhand:
                 messages[twin.id] = _fuller(twin, message, other_is_new)
@@ -227,22 +202,3 @@ def _join_stretches(result: Conversation, lead: Conversation, other: Conversatio
             later[0].parent, result.current = first[-1].id, later[-1].id
             result.messages = {message.id: message for message in top_down(messages.values())[0]}
             return
-
-
-def _by_turn(conversation: Conversation) -> list[Message]:
-    """As a page shows them, last first: each run of one speaker as one message, named for its last."""
-    turns: list[Message] = []
-    for message in conversation.branch():
-        earlier = turns.pop() if turns and turns[-1].role == message.role else None
-        turns.append(replace(message, parts=[*earlier.parts, *message.parts]) if earlier else message)
-    return turns[::-1]
-
-
-def _take_alike(turns: list[Message], message: Message, follows_shared: bool) -> Message | None:
-    """The next turn that is like the message. Those before it are passed for good."""
-    for at in reversed(range(len(turns))):
-        answers_same_prompt = follows_shared and message.role == "assistant" and at == len(turns) - 1
-        if _alike(found := turns[at], message, 0 if answers_same_prompt else _LEAST_SHARE):
-            del turns[at:]
-            return found
-    return None

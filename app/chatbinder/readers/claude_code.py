@@ -154,4 +154,4 @@ def _machine_kind(line: Json) -> str:
     return next((kind for flag, kind in _MACHINE_FLAGS.items() if line.get(flag) is True), "")
 
 
-READER = Reader("claude-code", _recognises, _read, _group)
+READER = Reader("claude-code", _recognises, _read, _group, resumes=True)

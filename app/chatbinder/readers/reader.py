@@ -55,6 +55,8 @@ class Reader:
     name_of: Callable[[File, FileIndex], str] | None = None
     # Its ids come from a chat's title and first row, which differ between exports of different periods.
     ids_from_opening: bool = False
+    # A session that is resumed gets a new id, and its log repeats the messages so far.
+    resumes: bool = False
     # It reads projects, memories and the like, and no chats.
     private: bool = False
     # The one record of a file in its `places.private`, whose syntax is not known. None if it is empty.

@@ -52,6 +52,7 @@ READERS: tuple[Reader, ...] = (
 LAYOUT = Layout([reader.places for reader in READERS])
 # By platform.
 NAMED_BY_OPENING = {reader.name for reader in READERS if reader.ids_from_opening}
+RESUMED = {reader.name for reader in READERS if reader.resumes}
 SIGNED = {reader.name: reader.signed for reader in READERS if reader.signed}
 
 

@@ -13,11 +13,11 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 _PLACEHOLDER = re.compile(r"^\*\[.*\]\*$", re.M)
 # What else they put around a turn's words, in any language.
 _TRIMMINGS = re.compile(
-    r"""  \A>[ ]\*\*.*\*\* (?:\n>.*)*+                          # instructions
-        | ^.{1,40}[:：]\n (?:\n(?:-[ ]\[?`|\d+\.[ ]).*)++       # a list of files or sources
+    r"""  \A>[ ]\*\*.*\*\* (?>\n>.*)*+                          # instructions
+        | ^.{1,40}[:：]\n (?>\n(?:-[ ]\[?`|\d+\.[ ]).*)++       # a list of files or sources
         | ^.{1,40}[:：][ ]`.*`[ ]*$                             # a tool's name
         | ^(?:>[ ])?\*.*\*$ | ^```.*                            # a title, a placeholder or a fence
-        | (?<!\\)\[ (?:\\.|[^\\\[\]\n])*+ \]\([^\s()]*+\)       # a cited link or a picture
+        | (?<!\\)\[ (?>\\.|[^\\\[\]\n])*+ \]\([^\s()]*+\)       # a cited link or a picture
         | \[[\d, ]++\]                                          # a citation's number
     """,
     re.M | re.X,

@@ -1,9 +1,13 @@
 """Tuning the garbage collector. Programs that own their process call this; the Python API never does."""
 
 import gc
+import sys
 
 
 def collect_rarely() -> None:
     """Our trees hold no cycles, and at the default pace the collector walks a large one again and again."""
     gc.freeze()
     gc.set_threshold(100_000, 20, 100)
+    # Once it has freed a block this large, glibc reuses smaller ones instead of mapping each (mallopt(3)).
+    if sys.platform == "linux":
+        bytes(30 << 20)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from babel import Locale
-from babel.dates import format_date
+from babel.dates import format_date, format_time
 
 from chatbinder import locales
 from chatbinder.locales import LANGUAGES, Labels, labels, regional_clock
@@ -128,6 +128,14 @@ def test_every_notice_has_a_sentence():
 def test_dates_follow_the_region(region, expected):
     clock = regional_clock(region, "Asia/Kathmandu")
     assert (clock.when(1767597720), clock.offset(1767597720)) == (expected, "GMT+05:45")
+
+
+@pytest.mark.parametrize("region", ["en", "fi", "fr-CA", "zh-Hant", "yo"])
+def test_every_minute_is_spelled_as_the_region_has_it(region):
+    clock = regional_clock(region, "UTC")
+    for seconds in range(0, 86_400, 7 * 60):
+        spelled = format_time(clock.local(seconds).time(), "short", locale=region.replace("-", "_"))
+        assert " ".join(spelled.split()) in clock.when(seconds)
 
 
 def test_times_on_the_day_that_the_clocks_change_keep_their_own_offsets():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from chatbinder import limits
 from chatbinder.files import File
-from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of
+from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of, decoded
 
 _CARD = re.compile(rb"<div\s+class\s*=\s*[\"']?outer-cell\b", re.I)
 _HEADER = re.compile(r"mdl-typography--title[^<>]{0,200}>([^<]{0,200})", re.I)
@@ -45,8 +45,7 @@ def html_cards(file: File, status: Status) -> Iterator[Value]:
 
 
 def _value(data: bytearray, status: Status) -> Value:
-    card = data.decode(errors="replace")
-    if card.count("\ufffd") > data.count("\ufffd".encode()):
-        status.faults["bad_encoding"] += 1
+    card, bad_bytes = decoded(data)
+    status.faults["bad_encoding"] += bad_bytes
     header = _HEADER.search(card)
     return {"header": html.unescape(header[1]).strip() if header else "", "card": card}, None

@@ -15,11 +15,13 @@ import msgspec
 
 from chatbinder import limits
 from chatbinder.intake.json_replies import Replies
+from chatbinder.intake.streams import decoded
 
 _STRING = rb'"[^"\\]*+(?>\\.?[^"\\]*+)*+"?'
 _TO_BRACKET = re.compile(rb"(?>[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
 _SCALAR = re.compile(_STRING + rb"|[\w+.\-]*+", re.S)
 _BLANK = re.compile(rb"\s*+")
+# msgspec tells where a value ends in these words alone. The walk needs none, but is seven times slower.
 _TRAILING = re.compile(r"trailing characters \(byte (\d+)\)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
@@ -112,6 +114,9 @@ class Cursor:
             if length:
                 return length
             if not self._more():
+                # A lone surrogate just before the end is also called truncation; the walk knows better.
+                if nested and self._sound and (length := self._walked_length()):
+                    return length
                 raise BrokenError("truncated", held)
 
     def _more(self) -> bool:
@@ -147,15 +152,14 @@ class Cursor:
             except msgspec.DecodeError as error:
                 if trailing := _TRAILING.search(str(error)):
                     return int(trailing[1]) - 1
-                # A lone surrogate just before the end is also called truncation; the walk knows better.
-                if "truncated" in str(error) and b"\\u" not in self.buffer[-12:].lower():
+                if "truncated" in str(error):
                     return None
             except RecursionError:
                 pass
-        self._sound = False
         return self._walked_length()
 
     def _walked_length(self) -> int | None:
+        self._sound = False
         buffer, at = self.buffer, self.at
         closers: list[int] = []
         # The depths at which the open lists of replies began. Each takes two levels that need not count.
@@ -192,10 +196,10 @@ def decode_leniently(raw: bytes) -> tuple[Any, bool]:
     try:
         return decode(raw), False
     except (msgspec.DecodeError, UnicodeDecodeError):
-        text = raw.decode(errors="replace")
+        text, bad_bytes = decoded(raw)
     value = json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_finite)
     mended = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))
-    return decode(mended), text.count("\ufffd") > raw.count("\ufffd".encode())
+    return decode(mended), bad_bytes
 
 
 def _end_of(pattern: re.Pattern[bytes], buffer: bytes, at: int) -> int:

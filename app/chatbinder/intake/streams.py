@@ -158,3 +158,9 @@ def as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
         return chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
     decoder = codecs.getincrementaldecoder(encoding)("replace")
     return (decoder.decode(chunk).encode() for chunk in chain([first], chunks))
+
+
+def decoded(data: bytes | bytearray) -> tuple[str, bool]:
+    """The text of UTF-8, and whether any bytes had to be replaced."""
+    text = data.decode(errors="replace")
+    return text, text.count("\ufffd") > data.count("\ufffd".encode())

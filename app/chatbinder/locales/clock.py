@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import cache
 
 _DAY = 86_400
@@ -64,6 +64,7 @@ def regional_clock(region: str, time_zone: str = "") -> Clock:
     from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
     from babel import Locale, UnknownLocaleError
+    from babel.dates import parse_pattern
 
     try:
         locale = Locale.parse(region.replace("-", "_"))
@@ -81,8 +82,14 @@ def regional_clock(region: str, time_zone: str = "") -> Clock:
     def spell_day(seconds: float) -> str:
         return joiner.replace("{1}", locale.date_formats["medium"].apply(local(seconds).date(), locale))
 
+    pattern = parse_pattern(locale.time_formats["short"].pattern.replace("mm", "{0}"))
+    spell_hour = cache(lambda hour, minute: str(pattern.apply(time(hour, minute), locale)))
+
     def spell_time(seconds: float) -> str:
-        return str(locale.time_formats["short"].apply(local(seconds).time(), locale))
+        moment = local(seconds)
+        # Spelling is slow, so one serves for a whole hour but its start, which may be "noon".
+        minute = min(moment.minute, 1) if "{0}" in pattern.pattern else moment.minute
+        return spell_hour(moment.hour, minute).replace("{0}", f"{moment.minute:02}")
 
     return Clock(local, spell_day, spell_time)
 

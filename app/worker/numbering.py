@@ -5,13 +5,20 @@ pressed, and a preview need not wait for a survey of the whole library.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from chatbinder.model import Conversation
 from chatbinder.options import Choice, Options
 from chatbinder.transcript import Redactor, Value, placeholders, transcribe
 from chatbinder.transcript.redaction import Scans
 from chatbinder.transcript.turns import Transcript
+from chatbinder.writers.registry import FORMATS
 from worker.session import session
+
+
+def as_exported(options: Options, format: str) -> Options:
+    reasoning = FORMATS[format].reasoning if options.reasoning is None else options.reasoning
+    return replace(options, reasoning=reasoning)
 
 
 def scans_of(conversation: Conversation, options: Options) -> Scans:

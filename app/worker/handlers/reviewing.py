@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 
 from chatbinder.model import Progress
 from chatbinder.options import Choice, Options
-from chatbinder.transcript import Value, combined, remaining
-from chatbinder.transcript.finding import Finder
+from chatbinder.transcript import Value, combined, remaining, unfound
 from chatbinder.transcript.values import Spared
-from chatbinder.transcript.words import name_parts
+from chatbinder.transcript.words import listed, name_parts
 from chatbinder.writers.registry import FORMATS
 from worker.calls import Call, handler
 from worker.clock import browser_clock
 from worker.driving import drive
-from worker.numbering import numbering
+from worker.numbering import as_exported, numbering
 from worker.pool import workers
 from worker.reports import Advancing, Reporter
 from worker.session import session
@@ -36,11 +35,6 @@ class Review:
     name_parts: list[Detail]
     # Listed words that stand nowhere but, perhaps, within another value.
     unfound: list[str]
-
-
-def as_exported(options: Options, format: str) -> Options:
-    reasoning = FORMATS[format].reasoning if options.reasoning is None else options.reasoning
-    return replace(options, reasoning=reasoning)
 
 
 @handler
@@ -73,22 +67,17 @@ async def review(
         return Detail(value.spelled, value.count, number, spared_by)
 
     in_order = sorted(values, key=lambda value: (value.kind != "WORD", value.kind, -value.count))
-    met = {value.identity for value in values if value.kind == "WORD"}
     return Review(
         details=list(map(detail, in_order)),
         name_parts=[Detail(part.spelled, part.count, "", []) for part in parts],
-        unfound=[
-            word
-            for word in options.redact_words
-            if met.isdisjoint(found.identity for found in Finder([word]).findings(word))
-        ],
+        unfound=unfound(options.redact_words, values),
     )
 
 
 async def _name_parts(
     call: Call[Advancing], keys: list[str], choices: dict[str, Choice], format: str, options: Options
 ) -> list[Value]:
-    parts = [part for word in options.redact_words for part in name_parts(word)]
+    parts = [part for word in listed(options.redact_words) for part in name_parts(word)]
     library, report, surveys = session.library, Reporter(call), []
     resolve, side_files = library.files.resolve, FORMATS[format].side_files
     for done, key in enumerate(keys if parts else ()):

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from chatbinder.library import Query, Summary
@@ -12,35 +13,47 @@ from chatbinder.titles import short_title
 from worker.session import session
 
 if TYPE_CHECKING:
-    from chatbinder.library.search import Hit
+    from chatbinder.library.search import Hit, Matches
 
 # What platforms call a chat that they never got round to naming.
 _UNNAMED = {"", "new chat", "new conversation", "untitled", "neuer chat", "nouveau chat", "nuevo chat"}
 _UNNAMED |= {"yeni sohbet", "novo chat", "nuova chat", "новый чат", "新对话", "新聊天", "新しいチャット"}
 
 
+class _Hits(list["Matches"]):
+    def get(self, key: str) -> "Hit | None":
+        return next(filter(None, (matches.hit(key) for matches in self)), None)
+
+
 class Results:
     """Full matches, and after them the near ones. Without `best`, each kind is in the order of `among`."""
 
     def __init__(self, text: str, among: list[Summary], best: bool = True) -> None:
-        self._among, self._best = among, best
+        self._best = best
         # The first list must not wait for the search engine to load.
-        self._steps: Iterator[object] | None = (
-            session.library.searcher.steps(text, among) if text.strip() else None
-        )
-        self.summaries = [] if self._steps else among
-        self.full = len(self.summaries)
-        self.hits: dict[str, Hit] = {}
-        self._has_full = self.complete
+        self._steps = session.library.searcher.steps(text, among) if text.strip() else None
+        self.hits = _Hits()
+        # The list as far as anybody has looked, and the rest of it.
+        self._rows: list[Summary] = [] if self._steps else among
+        self._rest: Iterator[Summary] = iter(())
+        # How many there are of each kind, and whether those are all the full ones.
+        self.full, self.near, self.counted = len(self._rows), 0, self.complete
 
     @property
     def complete(self) -> bool:
         return self._steps is None
 
-    async def full_matches(self) -> list[Summary]:
-        while not self._has_full:
+    def rows(self, start: int = 0, stop: int | None = None) -> list[Summary]:
+        self._rows += islice(self._rest, None if stop is None else max(0, stop - len(self._rows)))
+        return self._rows[start:stop]
+
+    async def count(self, on_more: Callable[[], object] = lambda: None) -> None:
+        """Finds the full matches. Where that takes long, `on_more` is called whenever there are more."""
+        while not self.counted:
+            before = self.full
             await self._step()
-        return self.summaries[: self.full]
+            if self.full != before and not self.counted:
+                on_more()
 
     async def finish(self, within: float = float("inf")) -> None:
         """Goes on to the near matches, for at most about this many seconds."""
@@ -49,23 +62,20 @@ class Results:
             await self._step()
 
     async def _step(self) -> None:
-        step = next(self._steps or iter(()), None)
-        if step is None:
-            self._steps, self._has_full = None, True
-        elif isinstance(step, list):
-            self._take(step)
-        else:
+        try:
+            matches = next(self._steps or iter(()))
+        except StopIteration:
+            self._steps, self.counted = None, True
+            return
+        if matches is None:
             # Sooner than `Call.checkpoint` would, since the next keystroke may be waiting.
             await asyncio.sleep(0)
-
-    def _take(self, hits: list["Hit"]) -> None:
-        self.hits = {hit.summary.key: hit for hit in hits}
-        if not self._best:
-            hits = [self.hits[summary.key] for summary in self._among if summary.key in self.hits]
-            hits.sort(key=lambda hit: hit.near)
-        self.summaries = [hit.summary for hit in hits]
-        self.full = self.full if self._has_full else len(hits)
-        self._has_full = True
+        elif matches.stage == "near":
+            self.hits.append(matches)
+            self._rest, self.near = chain(self._rest, matches.ranked(self._best)), matches.count
+        else:
+            self.hits, self._rows, self._rest = _Hits([matches]), [], matches.ranked(self._best)
+            self.full, self.near, self.counted = matches.count, 0, matches.stage == "full"
 
 
 def listed_title(summary: Summary) -> str:
@@ -74,8 +84,8 @@ def listed_title(summary: Summary) -> str:
     return summary.title
 
 
-def filtered(query: Query) -> list[Summary]:
-    """In the query's order, whatever its text."""
+def filtered(slot: str, query: Query) -> list[Summary]:
+    """In the query's order, whatever its text. Kept until the slot is asked for other filters."""
     filters = replace(query, text="")
 
     def find() -> list[Summary]:
@@ -84,10 +94,10 @@ def filtered(query: Query) -> list[Summary]:
             found.sort(key=lambda summary: (not (title := listed_title(summary)), fold(title)))
         return found
 
-    return session.keep("filtered", (filters, session.library.revision), find)
+    return session.keep(f"{slot} among", (filters, session.library.revision), find)
 
 
 def results_of(slot: str, query: Query, best: bool = True) -> Results:
     """Kept until the slot is asked for another query."""
     asked = query, best, session.library.revision
-    return session.keep(slot, asked, lambda: Results(query.text, filtered(query), best))
+    return session.keep(slot, asked, lambda: Results(query.text, filtered(slot, query), best))

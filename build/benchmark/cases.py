@@ -144,11 +144,12 @@ def giant(bench: Bench) -> Sample:
         opened = visit.open(export)[1]
         exported = _exported(visit, "md", _documents(bench.out))
         visit.page.evaluate("stopwatch.ask('index')")
-        keystrokes = visit.keystrokes([Generator().prose.rare_word(7900)])
+        keystrokes = visit.keystrokes(searching.typed_words())
         peak = visit.peak_bytes()
     return {
         "page opens it, s": opened,
-        "keystroke to list, median ms (at most 200)": 1000 * median(keystrokes),
+        "keystroke to list, median ms": 1000 * median(keystrokes),
+        "keystroke to list, slowest ms (at most 200)": 1000 * max(keystrokes),
         "page exports it, s": exported,
         "the tab's memory, MB (under 2,000)": peak / MB,
         "command, s": command.seconds,

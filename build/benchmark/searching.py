@@ -12,27 +12,37 @@ if TYPE_CHECKING:
     from benchmark.cases import Bench, Sample
 
 SAMPLES = ROOT.parent / "shared" / "samples"
+_IS_NARROWED = "() => document.querySelector('#list').style.getPropertyValue('--count') < 10000"
 
 
-def keystrokes(bench: "Bench") -> "Sample":
+def typed_words() -> list[str]:
+    """Three words of falling frequency, one with a typo, and a common word before a rare one."""
     prose = Generator().prose
     words = [prose.rare_word(rank) for rank in (900, 4000, 7900)]
     slip = words[1][0] + words[1][2] + words[1][1] + words[1][3:]
+    return [*words, slip, f"{prose.rare_word(40)} {words[0]}"]
+
+
+def keystrokes(bench: "Bench") -> "Sample":
+    word = Generator().prose.rare_word(6000)
     with bench.visit() as visit:
         visit.open(bench.export("conversations", 10_000))
         began = time.perf_counter()
-        visit.page.fill("#search", prose.rare_word(6000))
+        visit.page.fill("#search", word)
+        visit.page.wait_for_function(_IS_NARROWED)
+        rows = time.perf_counter() - began
         visit.page.wait_for_selector("#status:has-text(' of ')")
         first = time.perf_counter() - began
         visit.page.evaluate("stopwatch.type('')")
         visit.page.evaluate("stopwatch.ask('index')")
-        typed = visit.keystrokes([*words, slip, f"{prose.rare_word(40)} {words[0]}"])
+        typed = visit.keystrokes(typed_words())
         previews = visit.previews(8)
         longest = visit.longest_task()
     return {
         "first search, with no index yet, s": first,
-        "keystroke to list, median ms (at most 100)": 1000 * median(typed),
-        "keystroke to list, slowest ms": 1000 * max(typed),
+        "its first rows, s": rows,
+        "keystroke to list, median ms": 1000 * median(typed),
+        "keystroke to list, slowest ms (at most 100)": 1000 * max(typed),
         "opening a conversation, median ms (at most 200)": 1000 * median(previews),
         "longest main-thread task, ms (at most 100)": 1000 * longest,
     }

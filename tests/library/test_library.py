@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from chatbinder.files import File
 from chatbinder.library import Library, Query, reading
 from chatbinder.library.folding import fold, fold_character
-from chatbinder.library.overview import overview_of, start_of_day
+from chatbinder.library.overview import Totals, start_of_day
 from chatbinder.locales import regional_clock
 from tests.support.chatgpt import START, chat, example_zip, fork, upload
 from tests.support.exporting import library_of
@@ -110,9 +110,10 @@ def test_many_accents_fold_like_few():
 
 
 def test_the_overview_counts_months_platforms_and_models():
-    overview = overview_of(library_of(example_zip()).find(), regional_clock("en", "UTC"))
-    assert (overview.months, overview.platforms) == ({"2025-06": 3}, {"chatgpt": 3})
-    assert overview.models == {"gpt-4o": 3}
+    totals = Totals(Query())
+    totals.add(library_of(example_zip()).find())
+    assert totals.months(regional_clock("en", "UTC")) == {"2025-06": 3}
+    assert (totals.platforms, totals.models) == ({"chatgpt": 3}, {"gpt-4o": 3})
 
 
 def test_a_day_starts_at_local_midnight_when_the_clocks_change():

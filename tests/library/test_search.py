@@ -9,11 +9,14 @@ from hypothesis import strategies as st
 
 from benchmark.recall import recall
 from chatbinder.library import Query, Summary
-from chatbinder.library.overview import overview_of, start_of_day
+from chatbinder.library.overview import Totals, start_of_day
 from chatbinder.library.search import Assumption, Searcher
+from chatbinder.library.search.document import BREAK, document_of
+from chatbinder.library.search.request import Term
+from chatbinder.library.search.sieve import Sieve
 from chatbinder.library.search.words import SpelledOut, words
 from chatbinder.locales import regional_clock
-from chatbinder.model import Attachment, Conversation, Message, Source, Text, Thinking, ToolCall
+from chatbinder.model import Attachment, Conversation, Message, Source, Text, Thinking, ToolCall, encode_model
 from tests.support.chatgpt import example_zip
 from tests.support.exporting import library_of
 from tests.support.samples import SAMPLES, needs_samples
@@ -46,6 +49,9 @@ class Chats:
 
     def load(self, key):
         return self.conversations[key]
+
+    def stored(self, key):
+        return encode_model(self.conversations[key])
 
     def digest(self, key):
         return sha256(ascii(self.conversations[key]).encode()).digest()
@@ -336,6 +342,47 @@ def test_no_query_is_an_error_and_the_index_changes_no_answer(text):
         hit.marker.passage(_CHATS.load(hit.summary.key))
 
 
+_IN_A_WORD = [
+    *"aB5*`~_ é\u00ad\u200dİßﬁ½٢ｶﾞЁ한\u1112\u1161",
+    "**",
+    "~~",
+    "<b>",
+    "<SUB>",
+    "&eacute;",
+    "&#65;",
+    "&eacuteñ;",
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(_BITS + _IN_A_WORD * 2) | st.text(max_size=2), max_size=8).map("".join))
+def test_the_sieve_passes_a_conversation_for_each_of_its_words(text):
+    chats = Chats(it=text.encode(errors="replace").decode())
+    for word in b"".join(document_of("", chats.load("it"))).decode().replace(BREAK, "").split():
+        assert Sieve([[Term((word,))]]).passes(chats.stored("it")), word
+
+
+def test_before_the_index_the_full_matches_come_without_reading_the_rest():
+    chats = Chats(plain="a narwhal", accented="a Närwhal", slip="a narwal", other="a café")
+    loaded = []
+    chats.load = lambda key: loaded.append(key) or chats.conversations[key]
+    steps = filter(None, Searcher(chats).steps("narwhal", list(chats.summaries.values())))
+    assert {one.key for one in next(steps).ranked()} == set(loaded) == {"plain", "accented"}
+    assert [one.key for one in next(steps).ranked()] == ["slip"]
+
+
+def test_a_slow_search_gives_the_matches_so_far_and_outlasts_the_indexing(monkeypatch):
+    monkeypatch.setattr("chatbinder.library.search.searcher._NEWS_SECONDS", -1)
+    monkeypatch.setattr("chatbinder.library.search.upkeep._SCANNED_AT_ONCE", 0)
+    chats = Chats(a="tea", b="tea", c="tea", d="teas")
+    searcher = Searcher(chats)
+    steps = filter(None, searcher.steps("tea ", list(chats.summaries.values())))
+    some = next(steps)
+    list(searcher.index())
+    *_, full, near = steps
+    assert [(one.stage, one.count) for one in (some, full, near)] == [("some", 1), ("full", 3), ("near", 1)]
+
+
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(_ANY_TEXT)
 def test_marks_see_the_words_that_the_index_sees(text):
@@ -353,9 +400,12 @@ def test_a_bar_says_what_a_click_lists_and_a_chat_is_found_by_when_it_was_active
     assert replace(in_june, active=True, tag="work", id="a").admits(continued)
     assert not Query(tag="home").admits(continued)
     assert not Query(id="b").admits(continued)
-    overview = overview_of(summaries, clock, in_june)
-    assert (overview.months, overview.platforms) == ({"2025-01": 1}, {"grok": 1})
-    assert overview_of(summaries, clock, Query(active=True)).months == {"2025-01": 1, "2025-06": 2}
+    totals, under_way = Totals(in_june), Totals(Query(active=True))
+    for summary in summaries:
+        totals.add([summary])
+        under_way.add([summary])
+    assert (totals.months(clock), totals.platforms) == ({"2025-01": 1}, {"grok": 1})
+    assert under_way.months(clock) == {"2025-01": 1, "2025-06": 2}
 
 
 def test_a_real_library_is_searched_and_forgets_what_is_removed():

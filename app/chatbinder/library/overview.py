@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import cache, partial
 from typing import Any
 
 from chatbinder.library.query import Query
@@ -12,46 +13,45 @@ from chatbinder.library.summary import Summary
 from chatbinder.locales import Clock
 
 
-@dataclass(frozen=True, slots=True)
-class Overview:
-    """Counts of conversations. Months are "YYYY-MM", oldest first; the rest come most common first."""
-
-    months: dict[str, int]
-    platforms: dict[str, int]
-    models: dict[str, int]
-    projects: dict[str, int]
-    tags: dict[str, int]
-
-
-def overview_of(summaries: Sequence[Summary], clock: Clock, query: Query | None = None) -> Overview:
+class Totals:
     """Each count is what choosing that value would list, with the other filters of `query` unchanged."""
-    query = query or Query()
 
-    def without(**unset: Any) -> Iterable[Summary]:
-        others = replace(query, **unset)
-        return filter(others.admits, summaries)
+    def __init__(self, query: Query) -> None:
+        self._query = query
+        self.platforms, self.models, self.projects, self.tags = (Counter[str]() for _ in range(4))
+        self._firsts: list[float] = []
+        self._lasts = [] if query.active else self._firsts
 
-    def ranked(values: Iterable[str]) -> dict[str, int]:
-        return dict(Counter(filter(None, values)).most_common())
+    def add(self, summaries: Sequence[Summary]) -> None:
+        admitted: Callable[[Query], list[Summary]] = cache(lambda query: query.admitted(summaries))
 
-    return Overview(
-        months=_months(without(since=None, until=None), clock, query.active),
-        platforms=ranked(summary.platform for summary in without(platform=None)),
-        models=ranked(model for summary in without(model=None) for model in summary.models),
-        projects=ranked(summary.project for summary in without(project=None)),
-        tags=ranked(tag for summary in without(tag=None) for tag in summary.tags),
-    )
+        def without(**unset: Any) -> list[Summary]:
+            return admitted(replace(self._query, **unset))
 
+        self.platforms.update(one.platform for one in without(platform=None) if one.platform)
+        self.models.update(model for one in without(model=None) for model in one.models if model)
+        self.projects.update(one.project for one in without(project=None) if one.project)
+        self.tags.update(tag for one in without(tag=None) for tag in one.tags if tag)
+        dated = without(since=None, until=None)
+        self._firsts += [one.date for one in dated if one.date]
+        if self._query.active:
+            self._lasts += [max(one.date, one.updated or 0) for one in dated if one.date]
 
-def _months(summaries: Iterable[Summary], clock: Clock, active: bool) -> dict[str, int]:
-    """For each month in which a conversation began or, if `active`, last changed."""
-    spans = [(summary.date, max(summary.date, summary.updated or 0)) for summary in summaries if summary.date]
-    firsts = sorted(_month(first, clock) for first, _ in spans)
-    lasts = sorted(_month(last, clock) for _, last in spans) if active else firsts
-    return {
-        f"{month[0]:04}-{month[1]:02}": bisect_right(firsts, month) - bisect_left(lasts, month)
-        for month in sorted({*firsts, *lasts})
-    }
+    def months(self, clock: Clock) -> dict[str, int]:
+        """Each "YYYY-MM" in which one began or, if the query is `active`, last changed. Oldest first."""
+        month_of = cache(partial(_month, clock=clock))
+        counts = {}
+        self._firsts.sort()
+        self._lasts.sort()
+        # By bisection, so that few of the times have to be turned into dates.
+        for times in self._firsts, self._lasts:
+            at = 0
+            while at < len(times):
+                month = month_of(times[at])
+                begun = bisect_right(self._firsts, month, key=month_of)
+                counts[month] = begun - bisect_left(self._lasts, month, key=month_of)
+                at = bisect_right(times, month, at + 1, key=month_of)
+        return {f"{year:04}-{month:02}": count for (year, month), count in sorted(counts.items())}
 
 
 def start_of_day(day: str, clock: Clock, days_later: int = 0) -> float:

@@ -1,8 +1,8 @@
 """What the person is looking for."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from chatbinder.library.folding import fold
@@ -52,6 +52,12 @@ class Query:
         """The folded words and phrases, longest first, as a long one rules out the most."""
         found = {b" ".join(fold(phrase or word).split()) for phrase, word in _TERM.findall(self.text)}
         return tuple(sorted(found - {b""}, key=lambda term: (-len(term), term)))
+
+    def admitted(self, summaries: Iterable[Summary]) -> list[Summary]:
+        """Those that it `admits`, found quickly where no filter is set."""
+        if replace(self, text="", sort="newest", active=False) == Query(private=self.private):
+            return [summary for summary in summaries if bool(summary.kind) == self.private]
+        return list(filter(self.admits, summaries))
 
     def admits(self, summary: Summary) -> bool:
         """Whether all but the text matches."""

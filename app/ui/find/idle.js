@@ -1,5 +1,6 @@
 /** While nobody is waiting, has Python load what the preview needs, and then index the library. */
 
+import { byId } from "../dom.js";
 import { ask, isDeath, nameOf, started } from "../python.js";
 import { state, watch } from "../state.js";
 
@@ -26,6 +27,8 @@ function wait() {
 
 /** Searching and the preview do without either, so nothing is lost if this is dropped or fails. */
 async function work() {
+  // A slow search is not to share Python with them.
+  if (byId("list-view").ariaBusy === "true") return wait();
   attempt = new AbortController();
   const [{ signal }, { revision, listed }] = [attempt, state];
   try {

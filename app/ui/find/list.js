@@ -13,6 +13,8 @@ import { setUpTicks, tick } from "./ticks.js";
 /** @import {Listing, Search} from "../protocol.js" */
 
 const SPARE_ROWS = 12;
+// Laying out new text is most of a keystroke's time, so rows out of view wait until the others are painted.
+const SPARE_DELAY_MILLISECONDS = 60;
 // Snippets need conversations rebuilt, which should not come between two keystrokes.
 const SNIPPET_DELAY_MILLISECONDS = 90;
 
@@ -27,6 +29,7 @@ let active = 0;
 let arrival = null;
 /** The search that is running, and its snippets. */
 let search = new AbortController();
+let [spareTimer, snippetTimer] = [0, 0];
 /** How many full matches the list has, and how many near ones after them. */
 let size = { full: 0, near: 0 };
 const heading = byId("near-heading");
@@ -40,9 +43,7 @@ export function setUpList() {
   watch(["query", "revision", "language", "settings"], refresh);
   watch(
     ["listed"],
-    () =>
-      state.listed.total ||
-      draw({ total: 0, private: 0, matched: 0, full: 0, near: 0, complete: true, start: 0, rows: [] }),
+    () => state.listed.total || draw({ total: 0, full: 0, near: 0, complete: true, start: 0, rows: [] }),
   );
   watch(["ticked"], () => size.near && refresh());
   watch(["ticked", "open"], drawStates);
@@ -92,6 +93,8 @@ const refresh = latestOnly(async () => {
   /** @param {Listing} listing */
   function take(listing) {
     if (query !== state.query) return;
+    // The best so far can be read while the rest are found, but their number is not told.
+    if (!listing.counted) return draw(listing);
     view.ariaBusy = "false";
     const complete = !reading && !state.reading && revision === state.revision;
     const listed = {
@@ -107,7 +110,7 @@ const refresh = latestOnly(async () => {
     // An overview of one conversation would say nothing.
     if (isLone && listing.rows.length) update({ open: listing.rows[0].key });
     if (listing.complete || listing.full) arrive();
-    if (listing.complete) fetchSnippets(query, signal);
+    fetchSnippets(query, signal);
   }
 
   view.ariaBusy = "true";
@@ -116,19 +119,33 @@ const refresh = latestOnly(async () => {
   await asked.then(take, reportFailure);
 });
 
-/** @param {Listing} listing */
-function draw({ full, near, complete, start, total, rows: data }) {
+/** @param {Omit<Listing, "private" | "matched" | "counted">} listing */
+function draw(listing, withSpare = false) {
+  const { full, near, complete, start, total, rows: data } = listing;
   size = { full, near };
   const focused = document.activeElement;
   const hadFocus = list.contains(focused);
-  const before = rows;
-  rows = new Map(data.map(({ key }) => [key, before.get(key) ?? newRow(key)]));
-  for (const [key, row] of before) if (!rows.has(key)) row.element.remove();
+  const [before, seen] = [rows, inView()];
+  rows = new Map();
+  const keys = new Set(data.map(({ key }) => key));
+  for (const [key, row] of before) if (!keys.has(key)) row.element.remove();
   let next = list.firstElementChild;
-  for (const [at, row] of [...rows.values()].entries()) {
-    row.draw(data[at], start + at, full + near, start + at >= full);
+  for (const [at, { key }] of data.entries()) {
+    const index = start + at;
+    const isDue = withSpare || (index >= seen.start && index < seen.stop);
+    const row = before.get(key) ?? (isDue && newRow(key));
+    if (!row) continue;
+    rows.set(key, row);
+    row.draw(data[at], index, full + near, index >= full);
     if (row.element === next) next = next.nextElementSibling;
     else list.insertBefore(row.element, next);
+  }
+  clearTimeout(spareTimer);
+  if (rows.size < data.length) {
+    spareTimer = setTimeout(() => {
+      draw(listing, true);
+      if (complete) arrive();
+    }, SPARE_DELAY_MILLISECONDS);
   }
   held = { start, stop: start + data.length };
   list.style.setProperty("--count", String(full + near));
@@ -141,7 +158,8 @@ function draw({ full, near, complete, start, total, rows: data }) {
 }
 
 function drawStates() {
-  const stop = active >= held.start && active < held.stop ? active : Math.max(held.start, inView().start);
+  const isDrawn = [...rows.values()].some(({ index }) => index === active);
+  const stop = isDrawn ? active : Math.max(held.start, inView().start);
   for (const row of rows.values()) row.drawState(row.index === stop);
 }
 
@@ -165,16 +183,20 @@ function newRow(key) {
  * @param {AbortSignal} signal
  */
 function fetchSnippets(query, signal) {
-  const { start } = inView();
-  const wanted = [...rows.values()].filter((row) => row.snippetText !== query.text);
-  if (!query.text.trim()) for (const row of wanted.splice(0)) row.drawSnippet([], query.text);
-  const keys = wanted.sort((a, b) => Number(a.index < start) - Number(b.index < start)).map(({ key }) => key);
-  if (!keys.length) return;
-  setTimeout(() => {
+  const lacking = () => [...rows.values()].filter((row) => row.snippetText !== query.text);
+  clearTimeout(snippetTimer);
+  if (!query.text.trim()) for (const row of lacking()) row.drawSnippet([], query.text);
+  else snippetTimer = setTimeout(request, SNIPPET_DELAY_MILLISECONDS);
+
+  function request() {
+    const { start } = inView();
+    const wanted = lacking().sort((a, b) => Number(a.index < start) - Number(b.index < start));
+    const keys = wanted.map(({ key }) => key);
     /** @param {{key: string, snippet: string[]}} event */
     const onEvent = ({ key, snippet }) => rows.get(key)?.drawSnippet(snippet, query.text);
-    ask("snippets", { keys, query, locale: locale() }, { signal, onEvent }).catch(reportFailure);
-  }, SNIPPET_DELAY_MILLISECONDS);
+    if (keys.length)
+      ask("snippets", { keys, query, locale: locale() }, { signal, onEvent }).catch(reportFailure);
+  }
 }
 
 /** @param {KeyboardEvent} event */

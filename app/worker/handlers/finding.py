@@ -1,12 +1,13 @@
 """Searching the library. The page gets the rows that it shows, never the whole list."""
 
 import asyncio
+from collections import Counter
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from chatbinder.library import Query, Summary
-from chatbinder.library.overview import overview_of, start_of_day
+from chatbinder.library.overview import Totals, start_of_day
 from chatbinder.library.query import Sort
 from chatbinder.locales import PLATFORM_NAMES
 from worker.calls import Call, handler
@@ -22,6 +23,8 @@ _MOST_TITLE = 300
 _MOST_BYTES_FOR_HIT = 2_000_000
 # Near matches that come within this time are drawn with the full ones, which saves a flicker.
 _NEAR_SECONDS = 0.03
+# A keystroke does not wait for more of the overview than this many conversations.
+_COUNTED_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,8 @@ class Listing:
     matched: int
     full: int
     near: int
+    # False while full matches are still coming.
+    counted: bool
     # False while near matches may still come.
     complete: bool
     start: int
@@ -121,18 +126,20 @@ def _listed(search: Search, locale: Locale) -> Results:
 async def find(
     call: Call[Listing], query: Search, locale: Locale, start: int, count: int, ticked: frozenset[str]
 ) -> Listing:
-    """If the near matches take a while, the full ones are emitted first."""
+    """Whatever takes a while is emitted as it comes: some full matches, then all of them."""
     results = _listed(query, locale)
 
     def listing() -> Listing:
-        found, full = results.summaries, results.full
-        first = max(0, min(start, len(found) - count))
-        rows = [_row(summary, results.hits.get(summary.key)) for summary in found[first : first + count]]
-        matched = full + sum(summary.key in ticked for summary in found[full:])
-        total, near = len(session.library), len(found) - full
-        return Listing(total, matched, full, near, results.complete, first, rows, len(_private()))
+        full, near = results.full, results.near
+        first = max(0, min(start, full + near - count))
+        rows = [
+            _row(summary, results.hits.get(summary.key)) for summary in results.rows(first, first + count)
+        ]
+        matched = full + sum(hit.near for hit in map(results.hits.get, ticked if near else ()) if hit)
+        sizes = len(session.library), matched, full, near
+        return Listing(*sizes, results.counted, results.complete, first, rows, len(_private()))
 
-    await results.full_matches()
+    await results.count(on_more=lambda: call.emit(listing()))
     if results.full < start + count:
         await results.finish(within=_NEAR_SECONDS)
     if not results.complete:
@@ -144,9 +151,8 @@ async def find(
 @handler
 async def keys(call: Call[None], query: Search, locale: Locale, near: bool = False) -> list[str]:
     results = _listed(query, locale)
-    if near:
-        await results.finish()
-    return [summary.key for summary in (results.summaries if near else await results.full_matches())]
+    await (results.finish() if near else results.count())
+    return [summary.key for summary in results.rows(0, None if near else results.full)]
 
 
 @handler
@@ -155,18 +161,20 @@ async def in_order(call: Call[None], keys: frozenset[str], query: Search, locale
     ranked: list[Summary] = []
     if query.best and query.text.strip():
         await (results := _listed(query, locale)).finish()
-        ranked = results.summaries
-    every = (summary.key for summary in [*ranked, *filtered(Query(sort=query.sort)), *_private()])
+        ranked = results.rows()
+    every = (summary.key for summary in [*ranked, *filtered("all", Query(sort=query.sort)), *_private()])
     return list(dict.fromkeys(filter(keys.__contains__, every)))
 
 
 @handler
 async def snippets(call: Call[RowSnippet], keys: list[str], query: Search, locale: Locale) -> None:
     """Emits the words around each row's passage, or nothing to keep the row's opening."""
-    await (results := _listed(query, locale)).finish()
+    results = _listed(query, locale)
     for key in keys:
+        if not results.hits.get(key):
+            await results.finish()
         try:
-            pieces = _snippet(results.hits[key])
+            pieces = _snippet(hit) if (hit := results.hits.get(key)) else []
         except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
             pieces = []
         call.emit(RowSnippet(key, pieces))
@@ -177,13 +185,19 @@ async def snippets(call: Call[RowSnippet], keys: list[str], query: Search, local
 async def overview(call: Call[None], query: Search, locale: Locale) -> Overview:
     """Each count is what choosing that value would list."""
 
-    def tallies(counts: dict[str, int], names: dict[str, str]) -> list[Tally]:
-        return [Tally(value, names.get(value, value), count) for value, count in counts.items()]
+    def tallies(counts: Counter[str], names: dict[str, str]) -> list[Tally]:
+        return [Tally(value, names.get(value, value), count) for value, count in counts.most_common()]
 
-    found = await results_of("counted", Query(text=query.text, private=query.private)).full_matches()
-    totals = overview_of(found, locale.clock, _query(query, locale))
+    asked, unfiltered = _query(query, locale), Query(text=query.text, private=query.private)
+    # Mostly it is the search that the list has made already.
+    slot = "listed" if query.best and asked == unfiltered else "counted"
+    await (results := results_of(slot, unfiltered)).count()
+    totals = Totals(asked)
+    for start in range(0, results.full, _COUNTED_AT_ONCE):
+        totals.add(results.rows(start, min(start + _COUNTED_AT_ONCE, results.full)))
+        await asyncio.sleep(0)
     others = (tallies(counts, {}) for counts in (totals.models, totals.projects, totals.tags))
-    return Overview(totals.months, tallies(totals.platforms, PLATFORM_NAMES), *others)
+    return Overview(totals.months(locale.clock), tallies(totals.platforms, PLATFORM_NAMES), *others)
 
 
 @handler

@@ -2,13 +2,14 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 import msgspec
 
 from chatbinder.library.search.document import SHOWN, Columns, Document
 from chatbinder.library.search.request import Term
+from chatbinder.library.search.sets import Bits, bits_of
 from chatbinder.library.search.vocabulary import is_listed
 
 VERSION = 1
@@ -29,6 +30,7 @@ _TABLES = {
 _OURS = "SELECT name, type, sql FROM sqlite_master WHERE tbl_name LIKE 'search\\_%' ESCAPE '\\'"
 _COLUMNS = "rowid, title, me, ai, aside, starts"
 _MOST_WORD_BYTES = 64 << 20
+_MOST_ANSWERS = 300
 _DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH)
 
 
@@ -42,14 +44,14 @@ def is_damage(error: Exception) -> bool:
 class Index:
     """Every method that writes expects to be within a transaction."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
+    def __init__(self, db: sqlite3.Connection, numbers: Mapping[str, int]) -> None:
+        self.db, self._numbers = db, numbers
         self.sound = False
         # By key: the row, and the digest of what was indexed.
         self.rows: dict[str, tuple[int, bytes]] = {}
-        self._keys: dict[int, str] = {}
+        self._number_of_row: dict[int, int] = {}
         self._listed: set[str] = set()
-        self._answers: dict[str, set[str]] = {}
+        self._answers: dict[str, Bits] = {}
 
     def open(self) -> None:
         """Reads which conversations are indexed: none, unless the tables are exactly this version's."""
@@ -62,11 +64,12 @@ class Index:
             rows = self.db.execute("SELECT key, id, digest FROM search_rows").fetchall()
             if len({key for key, _, _ in rows}) == len(rows):
                 self.rows = {key: (row, digest) for key, row, digest in rows}
-                self._keys = {row: key for key, row, _ in rows}
+                self._number_of_row = {row: self._numbers[key] for key, row, _ in rows}
                 self.sound = True
 
     def abandon(self) -> None:
-        self.sound, self.rows, self._keys, self._listed, self._answers = False, {}, {}, set(), {}
+        self.sound = False
+        self.rows, self._number_of_row, self._listed, self._answers = {}, {}, set(), {}
 
     def create(self) -> None:
         self.abandon()
@@ -97,12 +100,12 @@ class Index:
         self.db.executemany("INSERT OR IGNORE INTO search_words VALUES (?)", zip(filter(is_listed, new)))
         if len(self._listed) < 200_000:
             self._listed |= new
-        self.rows[key], self._keys[row] = (row, digest), key
+        self.rows[key], self._number_of_row[row] = (row, digest), self._numbers[key]
         self._answers.clear()
 
     def remove(self, key: str) -> None:
         row, _ = self.rows.pop(key)
-        del self._keys[row]
+        del self._number_of_row[row]
         self._answers.clear()
         select = "SELECT CAST(words AS BLOB) FROM search_rows WHERE id = ?"
         packed = self.db.execute(select, (row,)).fetchone()[0] or b""
@@ -145,32 +148,34 @@ class Index:
         (joined,) = self.db.execute("SELECT group_concat(word, ' ') FROM search_words").fetchone()
         return str(joined or "").split()
 
-    def holding(self, term: Term) -> set[str]:
+    def holding(self, term: Term) -> Bits:
         return self._matching(_expression(term))
 
-    def close_together(self, phrases: Sequence[str], distance: int, columns: Columns) -> set[str]:
+    def close_together(self, phrases: Sequence[str], distance: int, columns: Columns) -> Bits:
         return self._matching(f"{_within(columns)} NEAR({' '.join(map(_quoted, phrases))}, {distance})")
 
-    def weights(self, terms: Sequence[Term]) -> dict[str, float]:
+    def weights(self, terms: Sequence[Term]) -> dict[int, float]:
         """From 0 to 1: how much each conversation that holds all the terms is about them."""
         if not self.rows:
             return {}
         select = "SELECT rowid, bm25(search_text, 8, 2, 1, 0, 0) FROM search_text WHERE search_text MATCH ?"
         scores = self.db.execute(select, (" AND ".join(map(_expression, terms)),)).fetchall()
         best = min((score or 0 for _, score in scores), default=0) or 1
-        return {self._keys[row]: (score or 0) / best for row, score in scores if row in self._keys}
+        return {self._number_of_row.get(row, 0): (score or 0) / best for row, score in scores}
 
-    def _matching(self, expression: str) -> set[str]:
+    def _matching(self, expression: str) -> Bits:
         if not self.rows:
-            return set()
+            return 0
         # Typing on asks most of the last keystroke's questions again.
         found = self._answers.pop(expression, None)
         if found is None:
             select = "SELECT group_concat(rowid) FROM search_text WHERE search_text MATCH ?"
             (rows,) = self.db.execute(select, (expression,)).fetchone()
-            found = set(filter(None, map(self._keys.get, msgspec.json.decode(f"[{rows or ''}]"))))
+            found = bits_of(
+                filter(None, map(self._number_of_row.get, msgspec.json.decode(f"[{rows or ''}]")))
+            )
         self._answers[expression] = found
-        if len(self._answers) > 100:
+        if len(self._answers) > _MOST_ANSWERS:
             del self._answers[next(iter(self._answers))]
         return found
 

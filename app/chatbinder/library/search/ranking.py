@@ -1,8 +1,8 @@
-"""Which conversations match, fully or nearly, and how well. It all works on sets of keys."""
+"""Which conversations match, fully or nearly, and how well. It all works on their numbers."""
 
-from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from chatbinder.library.search.document import SHOWN, Columns
@@ -10,9 +10,12 @@ from chatbinder.library.search.index import SHORT, Index
 from chatbinder.library.search.languages import FILLERS
 from chatbinder.library.search.request import Term, taken_apart
 from chatbinder.library.search.scan import Scan
+from chatbinder.library.search.sets import Bits, numbers_in, union
 from chatbinder.library.search.vocabulary import Vocabulary
 
 Source = Index | Scan
+# Each with the conversations that it answers for.
+Sources = Sequence[tuple[Source, Bits]]
 Choices = Sequence[Sequence[Term]]
 Kind = Literal["apart", "ending", "typo", "inside", "aside", "missing"]
 
@@ -35,6 +38,9 @@ class Assumption(NamedTuple):
     meant: str = ""
 
 
+Assumptions = tuple[Assumption, ...]
+
+
 class Way(NamedTuple):
     """One way to meet a word of the query. With no assumption, it is as typed."""
 
@@ -42,51 +48,82 @@ class Way(NamedTuple):
     assumption: Assumption | None
 
 
-def holding_any(source: Source, terms: Sequence[Term]) -> set[str]:
-    return set[str]().union(*map(source.holding, terms))
+@dataclass(slots=True)
+class Scores:
+    """Who matches, and how well. Few sums of points occur, so each has a set."""
+
+    keys: Bits = 0
+    tiers: dict[float, Bits] = field(default_factory=lambda: defaultdict(int))
+    # Up to one point more, by number.
+    weights: dict[int, float] = field(default_factory=dict)
+    # Of near matches.
+    assumed: dict[Assumptions, Bits] = field(default_factory=lambda: defaultdict(int))
+
+    def add(self, keys: Bits, tiers: dict[float, Bits], cost: float = 0) -> None:
+        self.keys |= keys
+        for points, tier in tiers.items():
+            if part := tier & keys:
+                self.tiers[points - cost] |= part
+
+    def only(self, keys: Bits) -> "Scores":
+        some = Scores(weights=dict(self.weights))
+        some.add(self.keys & keys, self.tiers)
+        return some
 
 
-def full_matches(source: Source, choices: Choices, keys: set[str]) -> Generator[None, None, dict[str, float]]:
-    """Scores those of `keys` that hold a term of every choice."""
+def holding_any(source: Source, terms: Sequence[Term]) -> Bits:
+    return union(map(source.holding, terms))
+
+
+def full_matches(source: Source, choices: Choices, keys: Bits, scores: Scores) -> Iterator[None]:
+    """Adds to `scores` those of `keys` that hold a term of every choice."""
     for choice in choices:
         keys = keys and keys & holding_any(source, choice)
         yield
-    scores = dict.fromkeys(keys, 0.0)
-    if not keys or not choices:
-        return scores
-    for points, found in _merits(source, choices, keys):
-        for key in found & keys if points else ():
-            scores[key] += points
-        yield
+    if not keys:
+        return
+    scores.add(keys, (yield from _tiers(keys, _merits(source, choices, keys))))
     telling = [choice[0] for choice in choices if len(choice) == 1 and not _vague(choice[0])]
-    rare = [term for term in telling if len(source.holding(term)) <= _MANY]
-    if rare and len(keys) > 1:
-        for key, weight in source.weights(rare).items():
-            if key in scores:
-                scores[key] += weight
-    return scores
+    rare = [term for term in telling if source.holding(term).bit_count() <= _MANY]
+    if rare and keys.bit_count() > 1:
+        weights = source.weights(rare)
+        scores.weights |= {number: weights.get(number, 0) for number in numbers_in(keys)}
 
 
-def without_chance_matches(
-    sources: Sequence[tuple[Source, set[str]]], choices: Choices, scores: dict[str, float]
-) -> Generator[None, None, dict[str, float]]:
-    """Any long conversation holds a sentence's common words somewhere.
+def _tiers(keys: Bits, merits: Iterable[tuple[float, Bits]]) -> Generator[None, None, dict[float, Bits]]:
+    """Sorts `keys` by the sum of the points that they earn."""
+    tiers = {0.0: keys}
+    for points, earning in merits:
+        before, tiers = tiers, defaultdict(int)
+        for earned, tier in before.items():
+            for total, part in (earned, tier & ~earning), (earned + points, tier & earning):
+                if part:
+                    tiers[total] |= part
+        yield
+    return tiers
 
-    Where none has the sentence and some have all of it but one word, the rest are only near.
-    """
+
+def may_be_chance(choices: Choices, scores: Scores) -> bool:
+    """Whether the query is a sentence that none of its matches has. Any long chat holds its common words."""
     terms = [choice[0] for choice in choices if len(choice) == 1 and not choice[0].quoted]
     is_sentence = len(terms) == len(choices) >= _SENTENCE_WORDS and sum(term.filler for term in terms) > 1
-    if not (is_sentence and 0 < len(scores) <= _MANY and max(scores.values()) < _PHRASE / 2):
-        return scores
-    texts, in_a_row = [term.text for term in terms], set[str]()
+    if not (is_sentence and 0 < scores.keys.bit_count() <= _MANY):
+        return False
+    weights, tiers = scores.weights, scores.tiers.items()
+    return all(points + weights.get(n, 0) < _PHRASE / 2 for points, tier in tiers for n in numbers_in(tier))
+
+
+def without_chance(sources: Sources, choices: Choices, scores: Scores) -> Generator[None, None, Scores]:
+    """Where some have all of the sentence but one word, the rest are only near."""
+    texts, in_a_row = [choice[0].text for choice in choices], 0
     for source, keys in sources:
         for at in range(len(texts)):
             in_a_row |= keys & _in_a_row_without(source, texts, at, SHOWN)
             yield
-    return {key: score for key, score in scores.items() if key in in_a_row} if in_a_row else scores
+    return scores.only(in_a_row) if in_a_row else scores
 
 
-def _in_a_row_without(source: Source, texts: list[str], at: int, columns: Columns) -> set[str]:
+def _in_a_row_without(source: Source, texts: list[str], at: int, columns: Columns) -> Bits:
     sides = [" ".join(side) for side in (texts[:at], texts[at + 1 :]) if side]
     return source.close_together(sides, 2, columns)
 
@@ -100,7 +137,7 @@ def _affordable(term: Term) -> Term:
     return replace(term, open=False) if term.weak else term
 
 
-def _merits(source: Source, choices: Choices, keys: set[str]) -> Iterator[tuple[float, set[str]]]:
+def _merits(source: Source, choices: Choices, keys: Bits) -> Iterator[tuple[float, Bits]]:
     """Points, and who earns them."""
     for choice in choices:
         if titled := [replace(term, columns=("title",)) for term in choice if "title" in term.columns]:
@@ -111,11 +148,11 @@ def _merits(source: Source, choices: Choices, keys: set[str]) -> Iterator[tuple[
     columns = max((term.columns for term in terms), key=len)
     yield from _as_phrase(source, terms, columns, keys)
     telling = sorted(
-        dict.fromkeys(term for term in terms if not _vague(term)), key=lambda t: len(source.holding(t))
+        dict.fromkeys(term for term in terms if not _vague(term)), key=lambda t: source.holding(t).bit_count()
     )
-    if len(telling) > 1 and len(keys) > 1:
-        many = len(keys) > _MANY
-        if many and len(source.holding(telling[0])) > len(source.rows) / 2:
+    if len(telling) > 1 and keys.bit_count() > 1:
+        many = keys.bit_count() > _MANY
+        if many and source.holding(telling[0]).bit_count() > len(source.rows) / 2:
             return
         texts = [term.text for term in telling[: 2 if many else None]]
         for distance, points in _DISTANCES[: 1 if many else None]:
@@ -123,17 +160,17 @@ def _merits(source: Source, choices: Choices, keys: set[str]) -> Iterator[tuple[
 
 
 def _as_phrase(
-    source: Source, terms: list[Term], columns: Columns, keys: set[str]
-) -> Iterator[tuple[float, set[str]]]:
+    source: Source, terms: list[Term], columns: Columns, keys: Bits
+) -> Iterator[tuple[float, Bits]]:
     """Half the points for the phrase as far as it is typed, and half if its last word ends there."""
     texts, last = [term.text for term in terms], terms[-1]
     phrase = Term((" ".join(texts),), columns)
     # An earlier keystroke has asked for the words before the last, and seldom found them in a row.
     begun = source.holding(Term((" ".join(texts[:-1]),), columns)) if len(terms) > 2 else keys
-    if len(terms) > 1 and _affordable(last).open and not begun.isdisjoint(keys):
+    if len(terms) > 1 and _affordable(last).open and begun & keys:
         begun = source.holding(replace(phrase, open=True))
     yield _PHRASE / 2 * last.open, begun
-    if not begun.isdisjoint(keys):
+    if begun & keys:
         yield _PHRASE / (1 + last.open), source.holding(phrase)
 
 
@@ -173,26 +210,18 @@ def _loosened(term: Term, vocabulary: Vocabulary, suspect: bool) -> Iterator[Way
             yield Way(Term(tuple(forms), ("aside",)), Assumption("aside", word))
 
 
-Near = dict[str, tuple[float, tuple[Assumption, ...]]]
-
-
 def near_matches(
-    source: Source, words: Sequence[Sequence[Way]], keys: set[str], finely: bool
-) -> Generator[None, None, Near]:
-    """Scores those of `keys` that meet all the words in some way, or all but one, or all but fillers."""
+    source: Source, words: Sequence[Sequence[Way]], keys: Bits, finely: bool, scores: Scores
+) -> Iterator[None]:
+    """Adds those of `keys` that meet all the words in some way, or all but one, or all but fillers."""
     terms = [ways[0].term for ways in words]
-    groups: dict[tuple[Assumption, ...], set[str]] = {(): set(keys)}
+    groups: dict[Assumptions, Bits] = {(): keys}
     for at, ways in enumerate(words):
         others = terms[:at] + terms[at + 1 :]
         spare = not terms[at].quoted and not all(map(_vague, others))
         groups = yield from _narrowed(source, groups, ways, spare)
-    together = Counter[str]()
-    if finely and groups and 1 < len(terms) <= _MOST_LOOSENED:
-        found = set[str]().union(*groups.values())
-        for points, close in _nearly_in_order(source, words):
-            together.update(dict.fromkeys(close & found, points))
-            yield
-    near: Near = {}
+    finely = finely and bool(groups) and 1 < len(terms) <= _MOST_LOOSENED
+    tiers = yield from _tiers(keys, _nearly_in_order(source, words) if finely else ())
     for assumed, group in groups.items():
         assumptions = assumed or (Assumption("apart", " ".join(term.text for term in terms)),)
         # A passage that lies wholly aside is no worse than one word there.
@@ -201,26 +230,24 @@ def near_matches(
         )
         # Of two that each lack a word, the one that has the rarer word is likelier.
         lacking = [term for term in terms if Assumption("missing", term.text) in assumed]
-        cost -= sum(len(source.holding(term)) / len(source.rows) for term in lacking)
-        near |= dict.fromkeys(group, (-cost, assumptions))
-    for key, points in together.items():
-        near[key] = near[key][0] + points, near[key][1]
-    return near
+        cost -= sum(source.holding(term).bit_count() / len(source.rows) for term in lacking)
+        scores.add(group, tiers, cost)
+        scores.assumed[assumptions] |= group
 
 
 def _narrowed(
-    source: Source, groups: dict[tuple[Assumption, ...], set[str]], ways: Sequence[Way], spare: bool
-) -> Generator[None, None, dict[tuple[Assumption, ...], set[str]]]:
+    source: Source, groups: dict[Assumptions, Bits], ways: Sequence[Way], spare: bool
+) -> Generator[None, None, dict[Assumptions, Bits]]:
     """Splits each group by the first way in which its members meet one more word."""
-    narrowed: dict[tuple[Assumption, ...], set[str]] = {}
+    narrowed: dict[Assumptions, Bits] = defaultdict(int)
     for term, assumption in ways:
         if not any(groups.values()):
             break
         held = source.holding(term)
         for assumed, group in groups.items():
             if met := group & held:
-                narrowed.setdefault((*assumed, assumption) if assumption else assumed, set()).update(met)
-                group.difference_update(met)
+                narrowed[(*assumed, assumption) if assumption else assumed] |= met
+                groups[assumed] ^= met
         yield
     for assumed, group in groups.items() if spare else ():
         missing = [*(word for kind, word, _ in assumed if kind == "missing"), ways[0].term.text]
@@ -229,32 +256,32 @@ def _narrowed(
     return narrowed
 
 
-def _nearly_in_order(source: Source, words: Sequence[Sequence[Way]]) -> Iterator[tuple[int, set[str]]]:
+def _nearly_in_order(source: Source, words: Sequence[Sequence[Way]]) -> Iterator[tuple[int, Bits]]:
     """Points for having all the words but one in a row, or at least close together."""
     terms = [ways[0].term for ways in words]
     texts = [term.text for term in terms]
     widest = max((term.columns for term in terms), key=len)
     columns: Columns = (*SHOWN, "aside") if widest == SHOWN else widest
-    mended, in_order, close = set[str](), set[str](), set[str]()
+    mended = in_order = close = 0
     for at, ways in enumerate(words):
         before, after = texts[:at], texts[at + 1 :]
         around = _in_a_row_without(source, texts, at, columns) if len(texts) > 2 else None
-        in_order |= around or set()
-        yield 0, set()
+        in_order |= around or 0
+        yield 0, 0
         forms = [
             form
             for term, assumed in ways
             if assumed and term.columns != ("aside",)
             for form in term.spellings
         ]
-        for form in forms[:_MOST_MENDED] if around is None or len(around) > 1 else ():
+        for form in forms[:_MOST_MENDED] if around is None or around.bit_count() > 1 else ():
             mended |= source.holding(Term((" ".join([*before, form, *after]),), columns))
-            yield 0, set()
+            yield 0, 0
     for at in range(len(terms)) if not in_order else ():
         telling = [term.text for term in terms if term is not terms[at] and not _vague(term)]
         if len(telling) > 1:
             close |= source.close_together(telling, len(terms) + 6, columns)
-            yield 0, set()
+            yield 0, 0
     yield from ((8, mended), (12, in_order), (4, close))
     for term in terms:
         if not _vague(term) and "title" in term.columns:

@@ -5,37 +5,38 @@ from collections.abc import Sequence
 
 from chatbinder.library.search.document import Columns, Document
 from chatbinder.library.search.request import Term
+from chatbinder.library.search.sets import Bits, bits_of
 
 _MOST_PLACES = 200
 
 
 class Scan:
-    def __init__(self, documents: dict[str, Document]) -> None:
+    def __init__(self, documents: dict[int, Document]) -> None:
         self.rows = documents
 
-    def holding(self, term: Term) -> set[str]:
+    def holding(self, term: Term) -> Bits:
         needles = _needles(term)
         if len(needles) == 1:
-            return {key for key, text in self._texts(term.columns) if needles[0] in text}
+            return bits_of(n for n, text in self._texts(term.columns) if needles[0] in text)
         any_of = re.compile(b"|".join(map(re.escape, needles))).search
-        return {key for key, text in self._texts(term.columns) if any_of(text)}
+        return bits_of(n for n, text in self._texts(term.columns) if any_of(text))
 
-    def close_together(self, phrases: Sequence[str], distance: int, columns: Columns) -> set[str]:
+    def close_together(self, phrases: Sequence[str], distance: int, columns: Columns) -> Bits:
         needles = sorted((f" {phrase} ".encode() for phrase in phrases), key=len, reverse=True)
-        texts = ((key, text) for key, text in self._texts(columns) if all(part in text for part in needles))
-        return {key for key, text in texts if _close(text, needles, distance)}
+        texts = ((n, text) for n, text in self._texts(columns) if all(part in text for part in needles))
+        return bits_of(n for n, text in texts if _close(text, needles, distance))
 
-    def weights(self, terms: Sequence[Term]) -> dict[str, float]:
+    def weights(self, terms: Sequence[Term]) -> dict[int, float]:
         """BM25 in outline, with a typical length of 8,000 bytes."""
         needles = [_needles(term)[0] for term in terms]
         weights = {}
-        for key, (title, me, ai, _) in self.rows.items():
+        for n, (title, me, ai, _) in self.rows.items():
             counts = [8 * title.count(part) + 2 * me.count(part) + ai.count(part) for part in needles]
-            weights[key] = sum(n / (n + 0.3 + (len(me) + len(ai)) / 9000) for n in counts) / len(counts)
+            weights[n] = sum(c / (c + 0.3 + (len(me) + len(ai)) / 9000) for c in counts) / len(counts)
         return weights
 
-    def _texts(self, columns: Columns) -> list[tuple[str, bytes]]:
-        return [(key, getattr(document, column)) for key, document in self.rows.items() for column in columns]
+    def _texts(self, columns: Columns) -> list[tuple[int, bytes]]:
+        return [(n, getattr(document, column)) for n, document in self.rows.items() for column in columns]
 
 
 def _needles(term: Term) -> list[bytes]:

@@ -25,28 +25,30 @@ UNSPACED = re.compile(
 # Arabic and Persian letters that are typed for one another.
 _SAME = str.maketrans("ةىیکٱ", "هييكا")
 # The parts of a Hangul or kana syllable, as macOS and half-width text spell it.
-_TRAILING = "\u1161-\u11c2\u3099\u309a\uff9e\uff9f"
-_SYLLABLE = re.compile(f".[{_TRAILING}]+")
+TRAILING = "\u1161-\u11c2\u3099\u309a\uff9e\uff9f"
+_SYLLABLE = re.compile(f".[{TRAILING}]+")
+# Entities and tags, which may stand within a word. `sieve.py` must know of all such markup.
+JOINING = (r"&\#?\w{2,32};", r"</?(?:br|b|i|u|em|strong|sub|sup|kbd|mark)\ ?/?>")
 # Each choice opens with a plain character, which lets the scan skip the rest of the text quickly.
 _MARKUP = re.compile(
     r"""
       \]\( <? (?:https?:|sandbox:|mailto:|www\.|[\#/.])  # a link's address
       (?>[^\s()]|\([^\s()]*\)){0,2000}+ (?:\ "[^"\n]{0,300}")? \)
-    | &\#?\w{2,32};
-    | </?(?:br|b|i|u|em|strong|sub|sup|kbd|mark)\ ?/?>
     | \*(?<=[^\W\d]\*) [^\W\d]{2,30} \*(?!\*)    # emphasis that starts within a word
     | \*(?<!\w\*)(?<!\*\*) [^\W\d]{1,30} \*(?=\w)  # or ends within one
     | \+(?<=\b[cC]\+)\+ | \#(?<=\b[cCfF]\#)        # C++, C# and F# are not C and F
-    """,
+    | """
+    + "|".join(JOINING),
     re.VERBOSE,
 )
 _UNSEEN = ("**", "~~", "`")
 _ANY_MARKUP = re.compile("|".join([_MARKUP.pattern, *map(re.escape, _UNSEEN), _SYLLABLE.pattern]), re.VERBOSE)
-_LANGUAGES = {"++": "ǂǂ ", "#": "ǂ "}
+LANGUAGE_MARK = "ǂ"
+_LANGUAGES = {"++": f"{LANGUAGE_MARK * 2} ", "#": f"{LANGUAGE_MARK} "}
 
 
 @cache
-def _spelled(char: str) -> str:
+def spelled(char: str) -> str:
     """What a character adds to the row of words."""
     if char.isascii():
         return chr(_SEPARATED[ord(char)])
@@ -97,7 +99,7 @@ def words(text: str, hidden: list[str] | None = None) -> bytes:
         if _SYLLABLE.search(" " + "".join(others)):
             data = _SYLLABLE.sub(_shown, data.decode()).encode()
             others = set(data.decode())
-        data = replace_characters(data, {char: new for char in others if (new := _spelled(char)) != char})
+        data = replace_characters(data, {char: new for char in others if (new := spelled(char)) != char})
     return b" ".join(data.split())
 
 
@@ -106,18 +108,18 @@ class SpelledOut:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        spelled = list(map(_spelled, text))
+        pieces = list(map(spelled, text))
         # Where markup that stands for letters ends, by where it starts.
         self._markup: dict[int, int] = {}
         for markup in _ANY_MARKUP.finditer(text):
             start, end = markup.span()
             if markup[0][0] == "*":
-                spelled[start] = spelled[end - 1] = ""
+                pieces[start] = pieces[end - 1] = ""
             else:
-                spelled[start:end] = ["".join(map(_spelled, _shown(markup)))] + [""] * (end - start - 1)
+                pieces[start:end] = ["".join(map(spelled, _shown(markup)))] + [""] * (end - start - 1)
                 self._markup[start] = end
-        self.row = "".join(spelled)
-        self._ends = list(accumulate(map(len, spelled)))
+        self.row = "".join(pieces)
+        self._ends = list(accumulate(map(len, pieces)))
 
     def in_text(self, start: int, end: int) -> tuple[int, int]:
         last = bisect_left(self._ends, end)

@@ -70,7 +70,7 @@ class Visit:
         for text in texts:
             times.append(self.page.evaluate("text => stopwatch.type(text)", text))
             self.page.wait_for_timeout(150)
-        return [ms / 1000 for ms in times if ms is not None]
+        return [ms / 1000 for ms in times]
 
     def previews(self, rows: int) -> list[float]:
         times = []

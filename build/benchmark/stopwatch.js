@@ -34,17 +34,19 @@ globalThis.stopwatch = {
     this.opened = Promise.all([chosen, ...ends]).then(([start, ...rest]) => rest.map((end) => end - start));
   },
 
-  /** From a keystroke to the painted list. Null if it leaves as many conversations listed as before. */
+  /** From a keystroke to the painted full matches or, if only near ones change the list, to those. */
   async type(text) {
-    const before = status();
-    const count = () => find("#list").style.getPropertyValue("--count");
-    const listed = count();
-    const start = performance.now();
-    const changed = until(() => count() !== listed || status() !== before).then(painted);
+    const size = () => status() + find("#list").style.getPropertyValue("--count");
+    const isBusy = () => find("#list-view").ariaBusy === "true";
+    const [before, start] = [size(), performance.now()];
+    const shown = () => painted().then(() => performance.now() - start);
+    const answered = until(isBusy).then(() => until(() => !isBusy()).then(shown));
+    const changed = until(() => size() !== before).then(shown);
     find("#search").value = text;
     find("#search").dispatchEvent(new InputEvent("input", { bubbles: true }));
-    const same = new Promise((resolve) => setTimeout(resolve, 1500, "same"));
-    return (await Promise.race([changed, same])) === "same" ? null : performance.now() - start;
+    const full = await answered;
+    const same = new Promise((resolve) => setTimeout(resolve, 1500, 0));
+    return Math.max(full, await Promise.race([changed, same]));
   },
 
   /** From a click on a row to its painted messages. */

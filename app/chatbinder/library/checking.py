@@ -48,11 +48,8 @@ def sound_model(key: str, data: object) -> Conversation | None:
         if not all(0 <= ref.size < 1 << 50 for ref in files_in(message)):
             return None
     conversation.notices = list(map(_known, conversation.notices))
-    times = [
-        conversation.created,
-        conversation.updated,
-        *(one.time for one in conversation.messages.values()),
-    ]
+    times = [conversation.created, conversation.updated]
+    times += [message.time for message in conversation.messages.values()]
     return conversation if conversation.current in conversation.messages and _are_times(times) else None
 
 

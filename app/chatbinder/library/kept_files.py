@@ -48,11 +48,11 @@ def _name(path: object) -> str:
 
 
 def _store(db: sqlite3.Connection, file: File) -> bytes | None:
+    if file.size > CONVERSATION_BYTES:
+        return None
     try:
-        data = memoryview(file.read()) if file.size <= CONVERSATION_BYTES else None
+        data = memoryview(file.read())
     except OSError:  # Whatever shows the file says that it is missing.
-        data = None
-    if data is None:
         return None
     digest = hashlib.sha256(data).digest()
     pieces = ((digest, at // _PIECE, data[at : at + _PIECE]) for at in range(0, len(data), _PIECE))

@@ -12,6 +12,7 @@ from chatbinder.library.likeness import alike, holds_in_order, paired, words_in
 from chatbinder.library.summary import files_in, words_of
 from chatbinder.model import Conversation, Gap, Message, Notice
 from chatbinder.readers.shared.ordering import QUIET_SECONDS, messages_by_time
+from chatbinder.readers.shared.stretches import runs
 from chatbinder.readers.shared.tree import chain, top_down
 from chatbinder.titles import title_from_prompt
 
@@ -79,22 +80,21 @@ def sittings(guesses: list[Conversation], named: Collection[bytes]) -> list[Conv
     """Stretches of a log, less the exchanges whose prompts have these marks, cut anew at each pause."""
     ids = {next(iter(guess.messages), ""): guess.id for guess in reversed(guesses)}
     whole = reduce(partial(merged, is_log=True), guesses)
-    marks, is_kept, last = prompt_marks(whole), True, 0.0
-    runs: list[list[Message]] = []
-    for message in whole.messages.values():
-        if message.role == "user":
-            is_kept = marks.get(message.id) not in named
-        if is_kept:
-            if not runs or (message.role == "user" and (message.time or 0) - last > QUIET_SECONDS):
-                runs.append([])
-            runs[-1].append(message)
-            last = message.time or last
-    found = [_relined(whole, run) for run in runs]
-    for sitting, run in zip(found, runs, strict=True):
+    marks, kept = prompt_marks(whole), []
+    for exchange in runs(whole.messages.values(), lambda _, message: message.role == "user"):
+        kept += [] if marks.get(exchange[0].id) in named else exchange
+    found = []
+    for run in runs(kept, _is_pause):
+        found.append(sitting := _relined(whole, run))
         times = [message.time for message in run if message.time]
         sitting.created, sitting.updated = min(times, default=None), max(times, default=None)
         sitting.id = ids.get(run[0].id) or f"at-{int(sitting.created or 0)}"
     return found
+
+
+def _is_pause(before: Message, message: Message) -> bool:
+    pause = message.time - before.time if message.time and before.time else 0
+    return message.role == "user" and pause > QUIET_SECONDS
 
 
 def _hash(text: str) -> bytes:

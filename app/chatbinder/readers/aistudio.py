@@ -30,11 +30,9 @@ def _read(record: Json, origin: Origin) -> Conversation:
         for number, chunk in enumerate(as_dicts(dig(record, "chunkedPrompt", "chunks")), 1)
     ]
     answers = [message for message in messages if message.role == "assistant"]
-    if answers:
+    for last in answers[-1:]:
         # These belong to the file as a whole, so they close it.
-        answers[-1].sources = distinct(
-            [*answers[-1].sources, *map(_source, as_dicts(record.get("citations")))]
-        )
+        last.sources = distinct([*last.sources, *map(_source, as_dicts(record.get("citations")))])
     system = as_dict(record.get("systemInstruction"))
     return assemble(
         "google-aistudio",

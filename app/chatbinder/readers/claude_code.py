@@ -12,8 +12,7 @@ from chatbinder.readers.shared.chat_api import content_parts, content_text
 from chatbinder.readers.shared.fields import as_dicts, as_str, dig
 from chatbinder.readers.shared.files import base_name
 from chatbinder.readers.shared.injected import Injected
-from chatbinder.readers.shared.left_out import left_out_notices
-from chatbinder.readers.shared.parts import error_part, text_parts
+from chatbinder.readers.shared.parts import error_part, left_out_notices, text_parts
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain

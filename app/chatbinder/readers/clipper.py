@@ -11,7 +11,7 @@ from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str
 from chatbinder.readers.shared.files import base_name, picture_at
-from chatbinder.readers.shared.markdown import unquoted
+from chatbinder.readers.shared.markdown import unescaped, unquoted
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
 from chatbinder.readers.shared.splitting import blocks_outside_code, split_at
 from chatbinder.readers.shared.tree import chain
@@ -19,26 +19,18 @@ from chatbinder.readers.shared.tree import chain
 _THINKING = re.compile(r"^> \*\*Thinking\*\*(.*(?:\n>.*)*)", re.MULTILINE)
 # A paragraph that is one picture, as our own output links those that it saves beside the file.
 _SAVED_PICTURE = re.compile(r"(?:\A|(?<=\n\n))!\[((?:\\.|[^\\\]\n])*)\]\((assets/[^\s()]+)\)(?=\n\n|\Z)")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def _recognises(value: Json) -> bool:
     return as_str(value.get("schema")).startswith("ai-chat-extractor/conversation@")
 
 
-def _read(record: Json, origin: Origin) -> Conversation:
-    messages = [
-        _message(f"msg-{number}", item, origin)
-        for number, item in enumerate(as_dicts(record.get("messages")), 1)
-    ]
+def read(record: Json, origin: Origin) -> Conversation:
+    items = enumerate(as_dicts(record.get("messages")), 1)
+    tree = chain(_message(f"msg-{number}", item, origin) for number, item in items)
+    site, title, url = (as_str(record.get(key)) for key in ("site", "title", "url"))
     # `exported_at` is when the file was saved, which says nothing of when the conversation took place.
-    conversation = assemble(
-        as_str(record.get("site")),
-        "",
-        as_str(record.get("title")),
-        chain(messages),
-        url=as_str(record.get("url")),
-    )
+    conversation = assemble(site, "", title, tree, url=url)
     conversation.secondhand = True
     return conversation
 
@@ -68,7 +60,7 @@ def _with_pictures(text: str, origin: Origin) -> list[Part]:
     def lift(link: re.Match[str]) -> list[Part] | None:
         name = base_name(unquote(link[2]))
         file = _saved_file(origin.index, name, origin.path)
-        return [Image(name, _ESCAPE.sub(r"\1", link[1]), file.ref)] if file else None
+        return [Image(name, unescaped(link[1]), file.ref)] if file else None
 
     return split_at(text, finditer_prose(_SAVED_PICTURE, text), lift)
 
@@ -100,4 +92,4 @@ def _segment_parts(segment: Json) -> list[Part]:
     return [unknown_part(segment.get("type"))]
 
 
-READER = Reader("clipper", _recognises, _read)
+READER = Reader("clipper", _recognises, read)

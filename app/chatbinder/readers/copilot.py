@@ -13,6 +13,7 @@ from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.ordering import QUIET_SECONDS
+from chatbinder.readers.shared.stretches import runs, unix_lines
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
@@ -61,18 +62,18 @@ def _group(values: Iterator[Json], _: Origin) -> Iterator[Json]:
     for value in values:
         columns = columns or _columns(value) or _HISTORY
         from_user = value.get(columns.author, "user").strip().lower() in ("human", "user")
-        text = value[columns.message].replace("\r\n", "\n").replace("\r", "\n")
+        text = unix_lines(value[columns.message])
         row = _Row(parse_time(value[columns.time]), from_user, text, value[columns.time])
         by_title[value.get(columns.title, "").strip()].append(row)
     rising = sum(_rise(*pair) for rows in by_title.values() for pair in pairwise(rows))
     newest_first = rising < 0 or (rising == 0 and columns == _HISTORY)
     for title, rows in by_title.items():
         ordered = _in_order(rows[::-1] if newest_first else rows)
-        for sitting in [ordered] if title else _sittings(ordered):
+        for sitting in [ordered] if title else runs(ordered, _is_pause):
             yield {
                 "title": title,
                 "prompts_only": columns == _WINDOWS_PROMPTS,
-                "rows": [list(row) for row in sitting],
+                "rows": list(map(list, sitting)),
             }
 
 
@@ -92,13 +93,8 @@ def _in_order(rows: list[_Row]) -> list[_Row]:
     return ordered
 
 
-def _sittings(rows: list[_Row]) -> list[list[_Row]]:
-    sittings = [rows[:1]]
-    for before, row in pairwise(rows):
-        if row.from_user and before.time and row.time and row.time - before.time > QUIET_SECONDS:
-            sittings.append([])
-        sittings[-1].append(row)
-    return sittings
+def _is_pause(before: _Row, row: _Row) -> bool:
+    return bool(row.from_user and before.time and row.time and row.time - before.time > QUIET_SECONDS)
 
 
 def _read(record: Json, _: Origin) -> Conversation:
@@ -128,9 +124,8 @@ def _part(row: _Row) -> Part:
         return Gap(Notice("missing_file" if row.from_user else "no_answer"))
     if row.from_user:
         return Text(row.text)
-    return Text(
-        map_prose(row.text, lambda prose: _BLANK_LINES.sub("\n\n", _SUGGESTION.sub(r"\1", prose))).strip()
-    )
+    text = map_prose(row.text, lambda prose: _BLANK_LINES.sub("\n\n", _SUGGESTION.sub(r"\1", prose)))
+    return Text(text.strip())
 
 
 READER = Reader(

@@ -7,7 +7,7 @@ from chatbinder.intake.layout import Places
 from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Role, Text
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
-from chatbinder.readers.shared.citations import Piece, stitch_prose
+from chatbinder.readers.shared.citations import Piece, looked_up, stitch_prose
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
 from chatbinder.readers.shared.files import file_at, file_part, type_from_name
 from chatbinder.readers.shared.parts import (
@@ -21,7 +21,7 @@ from chatbinder.readers.shared.parts import (
 from chatbinder.readers.shared.sources import distinct, page_list, source_of
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import tool_call
-from chatbinder.readers.shared.tree import grow, top_down
+from chatbinder.readers.shared.tree import pruned, top_down
 
 _MARKER = re.compile(r"\[(citation|reference): ?(\d+)\]")
 _WEB_TOOLS = {"SEARCH": "search", "TOOL_SEARCH": "search", "TOOL_OPEN": "open", "READ_LINK": "read_link"}
@@ -44,18 +44,9 @@ def _read(record: Json, origin: Origin) -> Conversation:
     bodies = _bodies(record)
     # Ids count up, so they order siblings whatever the order of the keys.
     ids = sorted(bodies, key=lambda id_: (id_.isdecimal(), len(id_), id_))
-    nodes = {
-        id_: Message(
-            id_,
-            "assistant",
-            [],
-            as_str(bodies[id_].get("parent_id")) or None,
-            parse_time(bodies[id_].get("inserted_at")),
-        )
-        for id_ in ids
-    }
+    nodes = {id_: _bare_node(id_, bodies[id_]) for id_ in ids}
     ordered, had_cycle = top_down(nodes.values())
-    notices = [Notice("broken_tree")] if had_cycle else []
+    notices: list[Notice] = []
     for node in ordered:
         body = bodies[node.id]
         if body.keys() != {"parent_id"}:
@@ -72,7 +63,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
         "deepseek",
         id_,
         as_str(record.get("title")) or None,
-        grow(ordered, current),
+        pruned(ordered, had_cycle, current),
         created=parse_time(record.get("inserted_at")),
         updated=parse_time(record.get("updated_at")),
         url=id_ and f"https://chat.deepseek.com/a/chat/s/{id_}",
@@ -94,6 +85,11 @@ def _bodies(record: Json) -> dict[str, Json]:
     }
 
 
+def _bare_node(id_: str, body: Json) -> Message:
+    parent = as_str(body.get("parent_id")) or None
+    return Message(id_, "assistant", [], parent, parse_time(body.get("inserted_at")))
+
+
 def _role(body: Json, parent: Message | None) -> Role:
     stated = as_str(body.get("role")).lower()
     kinds = {as_str(fragment.get("type")) for fragment in as_dicts(body.get("fragments"))}
@@ -111,10 +107,7 @@ def _fill(message: Message, body: Json, index: FileIndex, notices: list[Notice])
 
     def resolve(marker: re.Match[str]) -> list[Piece]:
         # "[reference:N]" counts into a list that the export does not carry.
-        if marker[1] == "citation" and marker[2] in by_index:
-            return [by_index[marker[2]]]
-        notices.append(Notice("unresolved_citation"))
-        return []
+        return looked_up(by_index.get(marker[2]) if marker[1] == "citation" else None, notices)
 
     parts = [_file(entry, index) for entry in as_dicts(body.get("files"))]
     for fragment in fragments:

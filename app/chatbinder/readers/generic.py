@@ -13,6 +13,7 @@ from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig, emb
 from chatbinder.readers.shared.files import base_name, file_at, file_part, picture_at
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
 from chatbinder.readers.shared.splitting import split_at, split_thought
+from chatbinder.readers.shared.stretches import paragraphs
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain
@@ -61,22 +62,15 @@ def _read(record: Json, origin: Origin) -> Conversation:
             messages.append(Message("", "assistant", [part for part in parts if isinstance(part, ToolCall)]))
             message.role, message.parts = "user", [part for part in parts if not isinstance(part, ToolCall)]
         else:
-            message.parts, message.model = (
-                _answer(item, calls),
-                as_str(item.get("model") or record.get("model")),
-            )
+            message.parts = _answer(item, calls)
+            message.model = as_str(item.get("model") or record.get("model"))
         messages.append(message)
     # Files that no placeholder asked for went with the first prompt.
     if opener := next((message for message in messages if message.role == "user"), None):
         opener.parts += [_medium(kind, path, origin.index) for kind in _MEDIA for path in media[kind]]
-    return assemble(
-        "",
-        # Data sets count their ids from zero, so those of two files would be taken for copies.
-        "",
-        as_str(record.get("title")) or None,
-        chain(messages),
-        instructions="\n\n".join(filter(None, map(content_text, system))),
-    )
+    title, instructions = as_str(record.get("title")) or None, paragraphs(map(content_text, system))
+    # No id: data sets count theirs from zero, so those of two files would be taken for copies.
+    return assemble("", "", title, chain(messages), instructions=instructions)
 
 
 def _first(item: Json, keys: tuple[str, ...]) -> object:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from chatbinder.intake.json_replies import Replies
 from chatbinder.model import Conversation, Image, Message, Notice, Part, Source
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.chat_api import content_parts, content_text
-from chatbinder.readers.shared.citations import Piece, stitch_prose
+from chatbinder.readers.shared.citations import Piece, looked_up, stitch_prose
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig, embedded_json
 from chatbinder.readers.shared.files import file_part
 from chatbinder.readers.shared.parts import answered, cut_off_part, error_part, text_parts
@@ -36,10 +35,8 @@ _TRUE = ("true", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar",
 
 
 def _recognises(value: Json) -> bool:
-    items = _top_level(value)
-    return any("isCreatedByUser" in item for item in items) or (
-        "conversationId" in value and "exportAt" in value
-    )
+    is_marked = "conversationId" in value and "exportAt" in value
+    return is_marked or any("isCreatedByUser" in item for item in _top_level(value))
 
 
 def _top_level(record: Json) -> list[Json]:
@@ -97,23 +94,17 @@ def _message(id_: str, item: Json, model: str, notices: list[Notice]) -> Message
     listed: list[Source] = []
 
     def resolve(marker: re.Match[str]) -> list[Piece]:
-        if not marker[1]:
-            return [""]
-        if marker[1] in pages:
-            return [pages[marker[1]]]
-        notices.append(Notice("unresolved_citation"))
-        return []
+        return looked_up(pages.get(marker[1]), notices) if marker[1] else [""]
 
-    words = partial(
-        split_thought, words=partial(stitch_prose, pattern=_MARKER, resolve=resolve, listed=listed)
-    )
+    def words(text: str) -> list[Part]:
+        return split_thought(text, lambda prose: stitch_prose(prose, _MARKER, resolve, listed))
+
     if item.get("error") is True and not item.get("content"):
         parts: list[Part] = [error_part(_error_words(as_str(item.get("text"))))]
     else:
         parts = _content(item, words) + files
-        if parts and (
-            item.get("unfinished") is True or item.get("finish_reason") in ("incomplete", "length")
-        ):
+        is_cut = item.get("unfinished") is True or item.get("finish_reason") in ("incomplete", "length")
+        if parts and is_cut:
             parts.append(cut_off_part())
     return Message(id_, "assistant", answered(parts), None, time, as_str(item.get("model")) or model, listed)
 

@@ -26,7 +26,7 @@ from chatbinder.readers.shared.splitting import split_pictures, split_thought
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.debris import cited
-from chatbinder.readers.texts.text import conversations_in, markup_in, unix_lines
+from chatbinder.readers.texts.text import conversations_in, markup_in, tidied
 
 _REPAIRED = Notice("formulas_repaired")
 # These ask for the text to be checked, so a correction answers them.
@@ -35,10 +35,8 @@ _ABOUT_WORDS = ("formulas_repaired", "formula_lost", "plain_copy", "unknown_site
 
 def read_paste(flavours: dict[str, str]) -> Conversation:
     """From the clipboard's "text/html" or "text/plain", whichever keeps more. Raises NoChatError."""
-    html, text = (
-        flavours.get("text/html", ""),
-        flavours.get("text/markdown") or flavours.get("text/plain", ""),
-    )
+    html = flavours.get("text/html", "")
+    text = flavours.get("text/markdown") or flavours.get("text/plain", "")
     if len(html) > limits.PAGE_BYTES or len(text) > limits.TEXT_BYTES:
         raise NoChatError("text_too_large", limits.TEXT_BYTES // limits.MIB)
     drawn = read_copied(html)
@@ -49,7 +47,7 @@ def read_paste(flavours: dict[str, str]) -> Conversation:
     ):
         conversation = drawn
     else:
-        written = _joined(conversations_in(unix_lines(text), Origin("", FileIndex())))
+        written = _joined(conversations_in(tidied(text), Origin("", FileIndex())))
         conversation = drawn if _keeps_more(drawn, written, is_page) else written
     if not conversation.messages:
         raise NoChatError("empty_paste")
@@ -74,17 +72,13 @@ def _keeps_more(drawn: Conversation, written: Conversation, is_page: bool) -> bo
         return bool(drawn.messages)
     if len(written.messages) > len(drawn.messages) and Notice("unknown_site") not in drawn.notices:
         return False
-    has, had = _kinds(drawn), _kinds(written)
+    has, had = markup_in(_text(drawn)), markup_in(_text(written))
     if Notice("formula_lost") in drawn.notices and "formula" in had:
         return False
     is_guess = _REPAIRED in written.notices
     if "formula" in had - has and is_guess:
         return False
     return bool(has - had) or (is_guess and "formula" in has) or (is_page and has == had)
-
-
-def _kinds(conversation: Conversation) -> set[str | None]:
-    return markup_in(_text(conversation))
 
 
 def _text(conversation: Conversation) -> str:
@@ -123,7 +117,7 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
     messages = [{"role": message.role, "text": _editable(message)} for message in branch]
     notices = _notices_by_message(conversation)
     title = "" if conversation.derived_title else conversation.title
-    if len(branch) == 1 and role == "user" and (typed := unix_lines(flavours.get("text/plain", "")).rstrip()):
+    if len(branch) == 1 and role == "user" and (typed := tidied(flavours.get("text/plain", "")).rstrip()):
         messages, notices, title = [{"role": "user", "text": typed}], [[]], ""
     elif len(branch) == 1:
         # Only a first paste gives its heading up for the title.

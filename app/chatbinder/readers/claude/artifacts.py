@@ -7,7 +7,7 @@ from chatbinder.readers.claude.citations import cited_spans, settle
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_str
 from chatbinder.readers.shared.files import base_name
-from chatbinder.readers.shared.patches import BranchState, failed_patch, language_of, replace_first
+from chatbinder.readers.shared.patches import BranchState, failed_patch, language_of
 
 
 class Artifacts:
@@ -79,10 +79,9 @@ class Artifacts:
     def _patch(self, key: str, name: str, given: Json) -> list[Part]:
         old, new = as_str(given.get("old_str")), as_str(given.get("new_str"))
         earlier = self._versions.get(key)
-        text = replace_first(earlier.text, old, new) if earlier else None
-        if earlier is None or text is None:
+        if not (earlier and old and old in earlier.text):
             return failed_patch(earlier.title if earlier else name, new, old)
-        start = earlier.text.find(old)
+        text, start = earlier.text.replace(old, new, 1), earlier.text.find(old)
         citations = tuple(
             cited if cited.at <= start else Citation(max(cited.at - len(old), start) + len(new), cited.source)
             for cited in earlier.citations

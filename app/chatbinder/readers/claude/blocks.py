@@ -13,13 +13,13 @@ from chatbinder.readers.claude.uploads import uploads
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str
 from chatbinder.readers.shared.markdown import escaped, unlink_sandbox
-from chatbinder.readers.shared.patches import last_versions
+from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
 from chatbinder.readers.shared.splitting import split_at_tags
 
 # System reminders and a snapshot of saved memories, inside a prompt that the person never saw them in.
 INJECTED = "injected_prompt_block"
-SILENT = ("token_budget", "flag", INJECTED)
-DOCUMENT_TOOLS = ("artifacts", "create_file", "str_replace", "present_files", "Artifact")
+_SILENT = ("token_budget", "flag")
+_DOCUMENT_TOOLS = ("artifacts", "create_file", "str_replace", "present_files", "Artifact")
 
 # What `text` has in place of each tool call.
 _DEVICE_NOTICE = re.compile(
@@ -27,18 +27,18 @@ _DEVICE_NOTICE = re.compile(
 )
 
 
-def blocks_of(message: Json) -> list[Json]:
+def _blocks_of(message: Json) -> list[Json]:
     """`text` flattens thinking and tools into the answer, so it serves only where `content` has nothing."""
     content = message.get("content")
     blocks = as_dicts(content)
     for block in blocks:
-        if block.get("text") or block.get("type") not in ("text", "token_budget", "flag"):
+        if block.get("text") or block.get("type") not in ("text", *_SILENT):
             return blocks
     text = as_str(message.get("text")) or as_str(content)
     return [{"type": "text", "text": _DEVICE_NOTICE.sub("", text) if "```" in text else text}]
 
 
-def thinking_of(block: Json) -> str:
+def _thinking_of(block: Json) -> str:
     withheld = block.get("hidden") or block.get("thinking_hidden")
     text = "" if withheld else as_str(block.get("thinking")).strip()
     summaries = (as_str(entry.get("summary")).strip() for entry in as_dicts(block.get("summaries")))
@@ -60,7 +60,7 @@ class Blocks:
 
     def parts(self, node: Message, message: Json) -> list[Part]:
         self._artifacts.enter(node)
-        blocks = blocks_of(message)
+        blocks = _blocks_of(message)
         results = tools.pair_results(blocks)
         for result in results.values():
             for hit in as_dicts(result.get("content")):
@@ -72,7 +72,7 @@ class Blocks:
             if kind in ("text", "voice_note"):
                 parts += self._text(node, block)
             elif kind == "thinking":
-                parts += [Thinking(thinking)] if (thinking := thinking_of(block)) else []
+                parts += thinking_parts(_thinking_of(block))
             elif kind == "tool_use" or index in results:
                 parts += self._tool(node, block, results.get(index, {}))
             elif "/" in kind and block.get("identifier"):
@@ -80,14 +80,12 @@ class Blocks:
                 parts += self._artifacts.command(node, {**block, "id": block["identifier"]})
             elif kind == INJECTED:
                 self.injected += 1
-            elif kind not in (*SILENT, "tool_result", "document", "image"):
+            elif kind not in (*_SILENT, "tool_result", "document", "image"):
                 unknown[kind] += 1
                 parts += self._text(node, block) if node.role == "user" else []
         used_shell = any(block.get("name") in tools.SHELLS for block in blocks)
         parts = self._with_files(parts, used_shell)
-        parts += [
-            Gap(Notice("unknown_content", f"{kind} ×{n}" if n > 1 else kind)) for kind, n in unknown.items()
-        ]
+        parts += [unknown_part(f"{kind} ×{n}" if n > 1 else kind) for kind, n in unknown.items()]
         return [*parts, *uploads(message, blocks)]
 
     def _with_files(self, parts: list[Part], used_shell: bool) -> list[Part]:
@@ -98,16 +96,15 @@ class Blocks:
         given = map(self._artifacts.presented, dict.fromkeys(self._presented))
         parts += [file for file in given if not (isinstance(file, Artifact) and file.key in shown)]
         self._presented.clear()
+        last = {part.key: part for part in parts if isinstance(part, Artifact)}
         finished: list[Part] = []
-        for part in last_versions(parts):
-            finished.append(part)
-            is_file = isinstance(part, Artifact) and part.key.startswith("file:")
-            if (
-                isinstance(part, Artifact)
-                and is_file
-                and (used_shell or part.key in self._artifacts.patched_files)
-            ):
-                finished.append(Gap(Notice("reconstructed", part.title)))
+        for part in parts:
+            if not (isinstance(part, Artifact) and part.key):
+                finished.append(part)
+            elif last[part.key] is part:
+                finished.append(part)
+                if part.key.startswith("file:") and (used_shell or part.key in self._artifacts.patched_files):
+                    finished.append(Gap(Notice("reconstructed", part.title)))
         return finished
 
     def _text(self, node: Message, block: Json) -> list[Part]:
@@ -115,7 +112,7 @@ class Blocks:
         if block.get("type") == "voice_note" and title:
             text = f"{title if node.role == 'user' else f'**{escaped(title)}**'}\n\n{text}"
         if node.role == "user":
-            return [Text(text)] if text.strip() else []
+            return text_parts(text)
         cited = cited_spans(block.get("citations"), self._titles)
         if "<ant" not in text:
             return self._prose(node, text, cited)
@@ -160,14 +157,14 @@ class Blocks:
 
     def _tool(self, node: Message, block: Json, result: Json) -> list[Part]:
         name, given = as_str(block.get("name")), as_dict(block.get("input"))
-        if name in DOCUMENT_TOOLS:
+        if name in _DOCUMENT_TOOLS:
             is_call = block.get("type") == "tool_use"
             return self._document(node, name, given, result) if is_call and not result.get("is_error") else []
         if tools.is_visible_answer(name) and given and not result.get("is_error"):
             return [tools.shown_widget(name, given)]
-        return (
-            [] if block.get("hidden_in_chat") else [tools.call_with_result(name, block.get("input"), result)]
-        )
+        if block.get("hidden_in_chat"):
+            return []
+        return [tools.call_with_result(name, block.get("input"), result)]
 
     def _document(self, node: Message, name: str, given: Json, result: Json) -> list[Part]:
         if name == "artifacts":
@@ -179,7 +176,6 @@ class Blocks:
         if name == "Artifact":
             return [frame(self._index, given, as_dict(result.get("structured_content")))]
         listed = [item.get("file_path") or item.get("name") for item in as_dicts(result.get("content"))]
-        self._presented += filter(
-            None, map(as_str, listed if any(listed) else as_list(given.get("filepaths")))
-        )
+        paths = listed if any(listed) else as_list(given.get("filepaths"))
+        self._presented += filter(None, map(as_str, paths))
         return []

@@ -5,15 +5,15 @@ from bisect import bisect_left
 
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Citation, Source
-from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.citations import outside_code
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
 from chatbinder.readers.shared.sources import web_source
 
 _UNBREAKABLE = re.compile(
-    r"\[[^\[\]\n]*+\]\((?>[^()\s]|\([^()\s]*+\))*+\)"
-    r"|\$\$[^$]++\$\$|\$(?=\S)[^$\n]++(?<=\S)\$(?!\d)"
-    r"|\\\((?>[^\\]|\\[^()])*+\\\)|\\\[(?>[^\\]|\\[^\[\]])*+\\\]"
+    r"""  \[[^\[\]\n]*+\] \((?>[^()\s]|\([^()\s]*+\))*+\)      # a link
+        | \$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d)    # a formula
+        | \\\((?>[^\\]|\\[^()])*+\\\) | \\\[(?>[^\\]|\\[^\[\]])*+\\\]""",
+    re.X,
 )
 # Scripts from Thai on may have no spaces, and there any place is a boundary.
 _LETTER = r"(?:(?=[\0-\u0dff\u1e00-\u1fff\uac00-\ud7a3])\w|[*~])"
@@ -29,12 +29,9 @@ def cited_spans(citations: object, titles: dict[str, str]) -> list[Citation]:
         end = as_size(entry.get("end_index"))
         url = as_str(dig(entry, "details", "url") or entry.get("url"))
         # In a research report, `title` names the site.
-        title = (
-            as_str(dig(entry, "metadata", "preview_title")) or titles.get(url) or as_str(entry.get("title"))
-        )
-        pages: list[Json] = [{"url": url, "title": title}]
-        pages += [page for page in as_dicts(entry.get("sources")) if page.get("url") != url]
-        for page in pages:
+        title = as_str(dig(entry, "metadata", "preview_title")) or titles.get(url) or entry.get("title")
+        others = [page for page in as_dicts(entry.get("sources")) if page.get("url") != url]
+        for page in [{"url": url, "title": title}, *others]:
             if source := web_source(as_str(page.get("url")), as_str(page.get("title"))):
                 found.append(Citation(2**62 if end is None else end, source))
     return found

@@ -8,8 +8,8 @@ from chatbinder.readers.claude.private import projects
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_str, dig
-from chatbinder.readers.shared.left_out import left_out_notices
 from chatbinder.readers.shared.ordering import linked_or_timed
+from chatbinder.readers.shared.parts import left_out_notices
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import grow
 
@@ -17,7 +17,7 @@ from chatbinder.readers.shared.tree import grow
 def read(record: Json, origin: Origin) -> Conversation:
     id_ = as_str(record.get("uuid"))
     blocks = Blocks(origin.index)
-    ordered, notices = ordered_messages(record)
+    ordered, notices = _ordered_messages(record)
     for node, message in ordered:
         node.parts = blocks.parts(node, message)
     notices += left_out_notices(Counter({INJECTED: blocks.injected}))
@@ -39,7 +39,7 @@ def read(record: Json, origin: Origin) -> Conversation:
     )
 
 
-def ordered_messages(record: Json) -> tuple[list[tuple[Message, Json]], list[Notice]]:
+def _ordered_messages(record: Json) -> tuple[list[tuple[Message, Json]], list[Notice]]:
     """The nodes with no parts yet, from the root down, each beside what the export has for it."""
     model = as_str(record.get("model"))
     pairs = []

@@ -1,10 +1,11 @@
 """Projects and memories."""
 
 from chatbinder.files import FileIndex
-from chatbinder.model import Artifact, Conversation, Gap, Notice, Part, Text
+from chatbinder.model import Artifact, Conversation, Gap, Notice, Text
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
 from chatbinder.readers.shared.files import file_json
+from chatbinder.readers.shared.parts import text_parts
 from chatbinder.readers.shared.private import document, private_part
 from chatbinder.readers.shared.times import parse_time
 
@@ -31,9 +32,7 @@ def projects(index: FileIndex) -> dict[str, Json]:
 
 def _project(record: Json) -> Conversation:
     id_, name = as_str(record.get("uuid")), as_str(record.get("name")).strip()
-    parts: list[Part] = []
-    if description := as_str(record.get("description")).strip():
-        parts.append(Text(description))
+    parts = text_parts(as_str(record.get("description")).strip())
     if instructions := as_str(record.get("prompt_template")).strip():
         parts.append(Artifact("Instructions", instructions))
     documents = as_dicts(record.get("docs"))
@@ -55,8 +54,7 @@ def _project(record: Json) -> Conversation:
 
 
 def _memories(record: Json, index: FileIndex) -> Conversation:
-    general = as_str(record.get("conversations_memory")).strip()
-    parts: list[Part] = [Text(general)] if general else []
+    parts = text_parts(as_str(record.get("conversations_memory")).strip())
     for id_, memory in sorted(as_dict(record.get("project_memories")).items()):
         if text := as_str(memory).strip():
             parts.append(Artifact(as_str(dig(index.derived(projects), id_, "name")) or id_, text))

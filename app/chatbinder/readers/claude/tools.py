@@ -65,10 +65,8 @@ def call_with_result(name: str, given: object, result: Json) -> ToolCall:
     failed = bool(result.get("is_error"))
     if name.startswith(_PRIVATE):
         return ToolCall(name, is_error=failed)
-    output = "\n".join(filter(None, map(_line, as_dicts(result.get("content"))))) or as_str(
-        result.get("content")
-    )
-    output = without_signed(output)
+    content = result.get("content")
+    output = without_signed("\n".join(filter(None, map(_line, as_dicts(content)))) or as_str(content))
     key, language = _ARGUMENTS.get(name, ("", ""))
     if argument := as_str(as_dict(given).get(key)):
         return ToolCall(_NAMES.get(name, name), argument, output, language, failed)

@@ -53,9 +53,7 @@ class Prompts:
         """Answers to the agent's questions, and requests that were spoken."""
         if replies := _REPLIES.fullmatch(text):
             given = as_dicts(embedded_json(replies[2]))
-            return answers_text(
-                [(as_str(each.get("question")), as_str(each.get("answer"))) for each in given]
-            )
+            return answers_text([(as_str(one.get("question")), as_str(one.get("answer"))) for one in given])
         if spoken := _SPOKEN.fullmatch(text):
             self.left_out["realtime_delegation"] += 1
             return html.unescape(spoken[1])

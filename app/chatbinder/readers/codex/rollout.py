@@ -12,8 +12,7 @@ from chatbinder.readers.shared.chat_api import content_parts, content_text, step
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
 from chatbinder.readers.shared.files import base_name, picture_at
 from chatbinder.readers.shared.ids import id_from
-from chatbinder.readers.shared.left_out import left_out_notices
-from chatbinder.readers.shared.parts import error_part, thinking_parts
+from chatbinder.readers.shared.parts import error_part, left_out_notices, thinking_parts
 from chatbinder.readers.shared.refusal import InternalLogError
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
@@ -171,10 +170,8 @@ class _Log:
 def _once_each(said: list[tuple[Message, bool]]) -> Iterator[Message]:
     """The items, and the events that are no copy of one. People do repeat themselves, so items all stay."""
     items = [message for message, is_event in said if not is_event]
-    logged = {type(part) for item in items if item.role == "assistant" for part in item.parts} & {
-        Text,
-        Thinking,
-    }
+    answers = (part for item in items if item.role == "assistant" for part in item.parts)
+    logged = set(map(type, answers)) & {Text, Thinking}
     prompts: defaultdict[str, deque[Message]] = defaultdict(deque)
     for item in items:
         if item.role == "user":

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
 from urllib.parse import unquote
 
 from chatbinder.intake.dates import Order, Printed, looks_printed, read_printed
@@ -11,6 +10,7 @@ from chatbinder.readers.gemini.activity import BRAND, Activity, chat_ids
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_str
 from chatbinder.readers.shared.html_tokens import Tag, tokens
+from chatbinder.readers.shared.stretches import unix_lines
 
 _CELL = re.compile(r"<div\s+class\s*=\s*[\"']?content-cell\b([^<>]*)>", re.I)
 _LINE_TAGS = ("br", "a", "b", "i", "span", "wbr")
@@ -59,13 +59,13 @@ def _set_time(activity: Activity, date: Printed, order: Order) -> None:
         if date.zone not in _LIKELIEST:
             return
         hours = _CHINA if "年" in activity.unread_time and date.zone == "CST" else _LIKELIEST[date.zone]
-        activity.clock -= timedelta(hours=hours).total_seconds()
+        activity.clock -= hours * 3600
         activity.guessed_zone = f"{date.zone} = GMT{hours:+g}".replace(".5", ":30")
     activity.time, activity.unread_time = activity.clock, ""
 
 
 def _activity(card: str) -> Activity:
-    _, *pieces = _CELL.split(card.replace("\r\n", "\n").replace("\r", "\n"))
+    _, *pieces = _CELL.split(unix_lines(card))
     cells = list(zip(pieces[::2], pieces[1::2], strict=True))
     body = _CELL_END.sub("", cells[0][1]) if cells else ""
     lines, answer_start = _leading_lines(body)
@@ -87,7 +87,7 @@ def _activity(card: str) -> Activity:
     return Activity(
         title="\n".join(map(str, lines)),
         time=None,
-        clock=None,
+        clock=0,
         subtitles=subtitles,
         answers=[answer] if has_answer else [],
         chats=chat_ids(footer),

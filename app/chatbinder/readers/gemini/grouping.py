@@ -1,18 +1,17 @@
-"""From the log's flat activities to one record per conversation.
-
-A record is {"id", "linked", "turns"}. A turn holds an Activity's fields, with `prompt` in place of its title,
-and the `canvases`, and number of `skipped` events, that were nearest to it in time.
-"""
+"""From the log's flat activities to one record per conversation: {"id", "linked", "turns"}."""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.gemini.verbs import prompt_finder
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.ordering import QUIET_SECONDS
+from chatbinder.readers.shared.stretches import runs
 
 _CANVAS_TITLE = re.compile(r"Created Gemini Canvas(?:\stitled\s?)?")
 _BOOKKEEPING = re.compile(
@@ -22,26 +21,25 @@ _BOOKKEEPING = re.compile(
 
 def conversations(activities: Iterable[Activity]) -> Iterator[Json]:
     ordered = _oldest_first(list(activities))
-    find_prompt = prompt_finder([activity.title for _, activity in ordered if activity.answers])
-    has_verb = any(find_prompt(activity.title) is not None for _, activity in ordered)
-    turns: list[Json] = []
-    events: list[tuple[float, Activity]] = []
-    for clock, activity in ordered:
+    find_prompt = prompt_finder([activity.title for activity in ordered if activity.answers])
+    has_verb = any(find_prompt(activity.title) is not None for activity in ordered)
+    turns, events = [], []
+    for activity in ordered:
         prompt = find_prompt(activity.title)
         if prompt is None and _is_event(activity, has_verb):
-            events.append((clock, activity))
+            events.append(activity)
         else:
-            turns.append(_turn(clock, activity, activity.title if prompt is None else prompt))
+            turns.append(activity if prompt is None else replace(activity, title=prompt))
     _attach(events, turns)
-    linked: defaultdict[str, list[Json]] = defaultdict(list)
+    linked: defaultdict[str, list[Activity]] = defaultdict(list)
     for turn in turns:
-        for chat in turn["chats"]:
+        for chat in turn.chats:
             linked[chat].append(turn)
     for chat, its_turns in linked.items():
         yield {"id": chat, "linked": True, "turns": its_turns}
-    for sitting in _sittings([turn for turn in turns if not turn["chats"]]):
+    for sitting in runs((turn for turn in turns if not turn.chats), _is_pause):
         # The second of the first prompt is the same in the next export, and in its other format.
-        began = sitting[0]["time"]
+        began = sitting[0].time
         yield {"id": f"at-{int(began)}" if began else "", "linked": False, "turns": sitting}
 
 
@@ -53,63 +51,39 @@ def _is_event(activity: Activity, has_verb: bool) -> bool:
     return bool(is_named) or (has_verb and not activity.chats)
 
 
-def _oldest_first(activities: list[Activity]) -> list[tuple[float, Activity]]:
+def _oldest_first(activities: list[Activity]) -> list[Activity]:
     """The log runs newest first. An activity with no readable time keeps its place beside its neighbour."""
-    clock = next((activity.clock for activity in reversed(activities) if activity.clock), 0.0)
-    timed = [(clock := activity.clock or clock, activity) for activity in reversed(activities)]
-    return sorted(timed, key=lambda pair: pair[0])
+    activities.reverse()
+    clock = next((activity.clock for activity in activities if activity.clock), 0.0)
+    for activity in activities:
+        clock = activity.clock = activity.clock or clock
+    return sorted(activities, key=lambda activity: activity.clock)
 
 
-def _turn(clock: float, activity: Activity, prompt: str) -> Json:
-    return {
-        "prompt": prompt,
-        "time": activity.time,
-        "clock": clock,
-        "subtitles": [[text, address] for text, address in activity.subtitles if address],
-        "answers": activity.answers,
-        "chats": activity.chats,
-        "previews": activity.previews,
-        "files": activity.files,
-        "unread_time": activity.unread_time,
-        "guessed_zone": activity.guessed_zone,
-        "canvases": [],
-        "skipped": 0,
-    }
-
-
-def _attach(events: list[tuple[float, Activity]], turns: list[Json]) -> None:
+def _attach(events: list[Activity], turns: list[Activity]) -> None:
     """A canvas has no link to its conversation, so it goes to the nearest prompt."""
     if not turns:
-        turns += [_turn(clock, event, "") for clock, event in events if "Canvas" in event.title]
-    clocks = [turn["clock"] for turn in turns]
-    for clock, event in events if turns else ():
-        after = bisect_left(clocks, clock)
-        nearest = min(turns[max(after - 1, 0) : after + 1], key=lambda turn: abs(turn["clock"] - clock))
+        turns += [replace(event, title="") for event in events if "Canvas" in event.title]
+    clocks = [turn.clock for turn in turns]
+    for event in events if turns else ():
+        after = bisect_left(clocks, event.clock)
+        nearest = min(turns[max(after - 1, 0) : after + 1], key=lambda turn: abs(turn.clock - event.clock))
         if _BOOKKEEPING.match(event.title):
             continue
         if "Canvas" in event.title:
             # In the HTML form, nothing but a line break parts the title from the document.
             title, _, rest = event.title.partition("\n")
             text = event.subtitles[0][0] if event.subtitles and not rest else rest
-            nearest["canvases"].append([_CANVAS_TITLE.sub("", title).strip(), text])
+            nearest.canvases.append((_CANVAS_TITLE.sub("", title).strip(), text))
         elif event.title:
-            nearest["skipped"] += 1
+            nearest.skipped += 1
 
 
-def _sittings(turns: list[Json]) -> list[list[Json]]:
-    sittings: list[list[Json]] = []
-    for turn in turns:
-        if not sittings or _is_pause(sittings[-1][-1], turn):
-            sittings.append([])
-        sittings[-1].append(turn)
-    return sittings
-
-
-def _is_pause(before: Json, after: Json) -> bool:
-    if not after["clock"]:
+def _is_pause(before: Activity, after: Activity) -> bool:
+    if not after.clock:
         # No date in the log could be read, but a change of day still shows in their text.
-        return bool(_day(before["unread_time"]) != _day(after["unread_time"]))
-    return bool(after["clock"] - before["clock"] > QUIET_SECONDS)
+        return _day(before.unread_time) != _day(after.unread_time)
+    return after.clock - before.clock > QUIET_SECONDS
 
 
 def _day(printed: str) -> str:

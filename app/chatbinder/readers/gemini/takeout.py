@@ -6,6 +6,8 @@ from collections import Counter
 from itertools import groupby
 from urllib.parse import unquote
 
+import msgspec
+
 from chatbinder.files import File, FileIndex
 from chatbinder.markup.fences import fences
 from chatbinder.model import (
@@ -20,12 +22,13 @@ from chatbinder.model import (
     Source,
     Text,
 )
+from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.files import embedded_file, file_part
 from chatbinder.readers.shared.from_html import Picture, to_blocks
 from chatbinder.readers.shared.ids import id_from
-from chatbinder.readers.shared.left_out import left_out_notices
+from chatbinder.readers.shared.parts import left_out_notices, text_parts
 from chatbinder.readers.shared.tree import chain
 
 PLATFORM = "google-gemini"
@@ -41,36 +44,36 @@ _HEAD_LENGTH = 3000
 
 
 def read(record: Json, origin: Origin) -> Conversation:
+    turns = msgspec.convert(record["turns"], list[Activity])
     messages: list[Message] = []
     notices = [] if record["linked"] else [Notice("guessed_grouping")]
-    for turn in record["turns"]:
+    for turn in turns:
         messages += _exchange(turn, origin.index)
-        if turn["unread_time"]:
-            notices.append(Notice("unread_time", turn["unread_time"]))
-        if turn["guessed_zone"]:
-            notices.append(Notice("guessed_zone", turn["guessed_zone"]))
-    notices += left_out_notices(Counter(activity=sum(turn["skipped"] for turn in record["turns"])))
+        if turn.unread_time:
+            notices.append(Notice("unread_time", turn.unread_time))
+        if turn.guessed_zone:
+            notices.append(Notice("guessed_zone", turn.guessed_zone))
+    notices += left_out_notices(Counter(activity=sum(turn.skipped for turn in turns)))
     url = f"https://gemini.google.com/app/{record['id']}" if record["linked"] else ""
     return assemble(
-        PLATFORM, record["id"], None, chain(messages), url=url, project=_gem(record), notices=notices
+        PLATFORM, record["id"], None, chain(messages), url=url, project=_gem(turns), notices=notices
     )
 
 
-def _gem(record: Json) -> str:
-    for turn in record["turns"]:
-        for text, address in turn["subtitles"]:
+def _gem(turns: list[Activity]) -> str:
+    for turn in turns:
+        for text, address in turn.subtitles:
             if gem := _GEM.search(address):
                 name, noticed = _GEM_NOTICE.subn("", text)
                 return name.strip() if noticed else gem[1] or text
     return ""
 
 
-def _uploads(turn: Json) -> dict[str, str]:
+def _uploads(turn: Activity) -> dict[str, str]:
     """Original names by stored name."""
-    named = {
-        stored: text.lstrip("-").strip() for text, stored in turn["subtitles"] if not stored.startswith(_WEB)
-    }
-    return named | {stored: _original_name(stored) for stored in turn["previews"] if stored not in named}
+    lines = ((text, stored) for text, stored in turn.subtitles if stored and not stored.startswith(_WEB))
+    named = {stored: text.lstrip("-").strip() for text, stored in lines}
+    return named | {stored: _original_name(stored) for stored in turn.previews if stored not in named}
 
 
 def _original_name(stored: str) -> str:
@@ -78,55 +81,43 @@ def _original_name(stored: str) -> str:
     return parts[1] + (parts[3] or "") if parts else stored
 
 
-def _exchange(turn: Json, index: FileIndex) -> list[Message]:
+def _exchange(turn: Activity, index: FileIndex) -> list[Message]:
     uploads = _uploads(turn)
-    asked: list[Part] = [Text(turn["prompt"])] if turn["prompt"].strip() else []
+    asked = text_parts(turn.title)
     asked += [file_part(name or stored, _find(stored, index)) for stored, name in uploads.items()]
     shown = set(uploads)
     answered: list[Part] = []
-    for html in turn["answers"]:
+    for html in turn.answers:
         parts = _answer(html, index, shown)
         answered += [Gap(Notice("alternative")), *parts] if answered and parts else parts
     # A file that is neither an upload nor in the answer's HTML, such as a video, came with the answer.
-    rest = [
-        file_part(_original_name(stored), _find(stored, index))
-        for stored in turn["files"]
-        if stored not in shown
-    ]
-    (answered if turn["answers"] else asked).extend(rest)
-    if turn["answers"] and not asked:
+    rest = [file_part(_original_name(name), _find(name, index)) for name in turn.files if name not in shown]
+    (answered if turn.answers else asked).extend(rest)
+    if turn.answers and not asked:
         # A prompt with no words was a file or a recording. Without it, two answers would read as one.
         asked.append(Gap(Notice("missing_file")))
-    answered += [_canvas(title, text) for title, text in turn["canvases"]]
+    answered += [_canvas(title, text) for title, text in turn.canvases]
     sources = [
         Source(address, text)
-        for text, address in turn["subtitles"]
+        for text, address in turn.subtitles
         if address.startswith(_WEB) and not _GEM.search(address)
     ]
     # In the HTML form, the lines after a prompt's first cannot always be told from the log's own.
-    id_ = id_from(turn["time"], turn["prompt"].strip().partition("\n")[0])
+    id_ = id_from(turn.time, turn.title.strip().partition("\n")[0])
+    answered = answered or [Gap(Notice("no_answer"))]
     return [
-        Message(f"{id_}-prompt", "user", asked, time=turn["time"]),
-        Message(
-            f"{id_}-answer",
-            "assistant",
-            answered or [Gap(Notice("no_answer"))],
-            time=turn["time"],
-            sources=sources,
-        ),
+        Message(f"{id_}-prompt", "user", asked, time=turn.time),
+        Message(f"{id_}-answer", "assistant", answered, time=turn.time, sources=sources),
     ]
 
 
 def _answer(html: str, index: FileIndex, shown: set[str]) -> list[Part]:
-    pieces = [
-        _picture(block, index, shown) if isinstance(block, Picture) else block for block in to_blocks(html)
-    ]
     parts: list[Part] = []
-    for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
+    for is_text, run in groupby(to_blocks(html), lambda block: isinstance(block, str)):
         if is_text:
             parts.append(Text("\n\n".join(map(str, run))))
         else:
-            parts += [piece for piece in run if not isinstance(piece, str)]
+            parts += [_picture(block, index, shown) for block in run if isinstance(block, Picture)]
     return parts
 
 

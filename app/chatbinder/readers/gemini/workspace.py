@@ -3,12 +3,14 @@
 import re
 
 from chatbinder.files import FileIndex
-from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Role, Source, Text, Thinking
+from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Role, Source
 from chatbinder.readers.gemini.takeout import PLATFORM
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str
 from chatbinder.readers.shared.files import file_part, file_with_id
+from chatbinder.readers.shared.parts import text_parts, thinking_parts
+from chatbinder.readers.shared.stretches import paragraphs
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
@@ -40,29 +42,22 @@ def read(record: Json, origin: Origin) -> Conversation:
 
 
 def _message(role: Role, turn: Json, deleted: bool, index: FileIndex) -> Message:
-    message = Message("", role, [], time=parse_time(turn.get("turn_last_modified")))
+    time = parse_time(turn.get("turn_last_modified"))
     if deleted or turn.get("turn_deleted_time"):
-        message.parts.append(Gap(Notice("deleted_turn")))
-        return message
-    thoughts = [_thought(thought) for thought in as_dicts(turn.get("model_thoughts"))]
-    if reasoning := "\n\n".join(filter(None, thoughts)):
-        message.parts.append(Thinking(reasoning))
+        return Message("", role, [Gap(Notice("deleted_turn"))], time=time)
     items = as_dicts(turn.get("text"))
     pieces = [turn.get("prompt"), turn.get("text")]
     for item in items:
-        pieces += [
-            item.get("preamble"),
-            item.get("data"),
-            *(card.get("content") for card in as_dicts(item.get("cards"))),
-        ]
-    if text := "\n\n".join(piece for piece in map(as_str, pieces) if piece.strip()):
-        message.parts.append(Text(text))
-    message.parts += [_image(name, index) for name in map(as_str, as_list(turn.get("images"))) if name]
+        pieces += [item.get("preamble"), item.get("data")]
+        pieces += [card.get("content") for card in as_dicts(item.get("cards"))]
+    parts = thinking_parts(paragraphs(map(_thought, as_dicts(turn.get("model_thoughts")))))
+    parts += text_parts(paragraphs(filter(str.strip, map(as_str, pieces))))
+    parts += [_image(name, index) for name in map(as_str, as_list(turn.get("images"))) if name]
+    if role == "assistant" and not parts:
+        parts.append(Gap(Notice("no_answer")))
     cited = [_source(citation) for holder in [turn, *items] for citation in as_dicts(holder.get("citations"))]
-    message.sources = [source for source in dict.fromkeys(cited) if source.url or source.title]
-    if role == "assistant" and not message.parts:
-        message.parts.append(Gap(Notice("no_answer")))
-    return message
+    sources = [source for source in dict.fromkeys(cited) if source.url or source.title]
+    return Message("", role, parts, time=time, sources=sources)
 
 
 def _thought(thought: Json) -> str:

@@ -2,15 +2,16 @@
 
 from chatbinder.files import File, FileIndex
 from chatbinder.intake.layout import Places
-from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Part, Source, Text
+from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Part, Source
 from chatbinder.readers.grok.answers import answer_parts
-from chatbinder.readers.grok.steps import steps_of, without_cards
+from chatbinder.readers.grok.steps import steps_of
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.citations import Piece
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig, embedded_json
 from chatbinder.readers.shared.files import file_part, sniff
 from chatbinder.readers.shared.ordering import linked_or_timed
+from chatbinder.readers.shared.parts import text_parts
 from chatbinder.readers.shared.sources import distinct, source_of, web_source
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import grow
@@ -28,10 +29,10 @@ def _read(record: Json, origin: Origin) -> Conversation:
     ordered, notices = linked_or_timed([(_bare_node(response), response) for response in responses])
     for node, response in ordered:
         text = as_str(response.get("message"))
-        if node.role == "assistant":
-            node.parts = _Answer(node, response, origin.index, notices).parts(text)
-        elif text.strip():
-            node.parts = [Text(text)]
+        is_user = node.role == "user"
+        node.parts = (
+            text_parts(text) if is_user else _Answer(node, response, origin.index, notices).parts(text)
+        )
         uploads = filter(None, map(as_str, as_list(response.get("file_attachments"))))
         node.parts += [_upload(_asset(origin.index, asset_id)) for asset_id in uploads]
     return assemble(
@@ -87,7 +88,7 @@ class _Answer:
 
     def parts(self, text: str) -> list[Part]:
         response, node = self._response, self._node
-        parts = answer_parts(node, without_cards(text), self._card)
+        parts = answer_parts(node, text, self._card)
         for url in map(as_str, as_list(response.get("generated_image_urls"))):
             parts += [] if url in self._drawn else [self._generated(url, as_str(response.get("query")))]
         node.sources += distinct(map(source_of, self._cited))

@@ -1,4 +1,4 @@
-"""The markup inside Grok's answers: cards for citations and pictures, and inline documents."""
+"""The markup inside Grok's answers: cards for citations, pictures and tools, and inline documents."""
 
 import re
 from collections.abc import Callable
@@ -9,9 +9,15 @@ from chatbinder.readers.shared.patches import language_of
 from chatbinder.readers.shared.splitting import attributes_of, split_at_tags
 
 RENDER = re.compile(
-    r"<grok:render\b([^<>]*+)>(?:(?<=/>)|(?>[^<]++|<(?!/?grok:render))*+</grok:render>"
-    # An element that was never closed ends with its arguments.
-    r"|(?>\s*+<argument\b[^<>]*+>[^<\n]*+(?:</argument>)?)*+)"
+    r"""<grok:render\b([^<>]*+)>
+        (?: (?<=/>)
+          | (?>[^<]++|<(?!/?grok:render))*+ </grok:render>
+          | (?>\s*+<argument\b[^<>]*+>[^<\n]*+(?:</argument>)?)*+  # unclosed: it ends with its arguments
+        )""",
+    re.X,
+)
+TOOL_CARD = re.compile(
+    r"<xai:tool_usage_card>((?>[^<]++|<(?!/?xai:tool_usage_card>))*+)(?:</xai:tool_usage_card>)?"
 )
 
 
@@ -24,7 +30,7 @@ def answer_parts(node: Message, text: str, card: Callable[[dict[str, str]], list
         )
 
     parts: list[Part] = []
-    for stretch in split_at_tags(text, "xaiArtifact"):
+    for stretch in split_at_tags(TOOL_CARD.sub("", text), "xaiArtifact"):
         if not stretch.tag:
             parts += resolved(stretch.text.strip())
             continue

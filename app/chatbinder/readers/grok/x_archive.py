@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from chatbinder.files import FileIndex
 from chatbinder.intake.layout import Places
-from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Role, Text
+from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Role
 from chatbinder.readers.grok.account import post_sources
 from chatbinder.readers.grok.answers import answer_parts
-from chatbinder.readers.grok.steps import without_cards
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.citations import Piece
@@ -16,6 +15,7 @@ from chatbinder.readers.shared.fields import as_dict, as_dicts, as_str, dig
 from chatbinder.readers.shared.files import file_part, file_with_id
 from chatbinder.readers.shared.ids import id_from
 from chatbinder.readers.shared.ordering import linked_or_timed
+from chatbinder.readers.shared.parts import text_parts
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
@@ -41,10 +41,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
 
     for node, item in ordered:
         text = as_str(item.get("message"))
-        if node.role == "assistant":
-            node.parts = answer_parts(node, without_cards(text), no_card)
-        elif text.strip():
-            node.parts = [Text(text)]
+        node.parts = text_parts(text) if node.role == "user" else answer_parts(node, text, no_card)
         node.parts += [_media(origin.index, entry) for entry in as_dicts(item.get("attachments"))]
         node.sources += post_sources(item.get("postIds"))
     url = f"https://x.com/i/grok?conversation={id_}" if id_ else ""

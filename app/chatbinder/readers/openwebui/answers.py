@@ -24,9 +24,11 @@ from chatbinder.readers.shared.tool_calls import Calls, tool_call
 
 # A quoted line of reasoning may itself hold "</details>". A stopped answer leaves the block open.
 _DETAILS = re.compile(
-    r'<details(?=[^<>]*\stype="(reasoning|tool_calls|code_interpreter)")((?:\s+[\w-]+="[^"]*"){1,20})\s*>'
-    r"\s*(?:<summary>[^<]*</summary>)?"
-    r"((?:\n>.*(?=\n(?:>|</details>))|[^<\n]+|\n|<(?!/details>))*)(?:</details>|\Z)"
+    r"""<details (?=[^<>]*\stype="(reasoning|tool_calls|code_interpreter)") ((?:\s+[\w-]+="[^"]*"){1,20}) \s*>
+        \s* (?:<summary>[^<]*</summary>)?
+        ((?: \n>.*(?=\n(?:>|</details>)) | [^<\n]+ | \n | <(?!/details>) )*)
+        (?:</details>|\Z)""",
+    re.X,
 )
 _FENCED = re.compile(r"```(\S*)\n(.*)\n```(.*)", re.DOTALL)
 
@@ -101,7 +103,6 @@ def _attribute(value: str) -> object:
 def _code_run(code: str, language: str, output: object) -> ToolCall:
     streams = as_dict(output)
     if streams.keys() & {"stdout", "stderr", "result"}:
-        output = "\n".join(
-            filter(None, (as_shown(streams.get(key)) for key in ("stdout", "result", "stderr")))
-        )
+        printed = (as_shown(streams.get(key)) for key in ("stdout", "result", "stderr"))
+        output = "\n".join(filter(None, printed))
     return ToolCall("code_interpreter", code, as_shown(output), language, bool(streams.get("stderr")))

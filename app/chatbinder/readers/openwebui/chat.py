@@ -10,6 +10,7 @@ from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size
 from chatbinder.readers.shared.files import picture_at, type_from_name
 from chatbinder.readers.shared.parts import answered, cut_off_part, error_part, thinking_parts
 from chatbinder.readers.shared.sources import distinct
+from chatbinder.readers.shared.stretches import paragraphs
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import chain, grow
@@ -50,7 +51,7 @@ def _read(record: Json, origin: Origin) -> Conversation:
         url=f"https://chat.qwen.ai/c/{id_}" if is_qwen and id_ else "",
         project=as_str(record.get("folder_id")),
         starred=record.get("pinned") is True,
-        instructions="\n\n".join(filter(None, map(content_text, system))),
+        instructions=paragraphs(map(content_text, system)),
         notices=notices,
     )
 
@@ -67,9 +68,8 @@ def _history(chat: Json) -> list[tuple[str, Json]]:
 
 
 def _message(id_: str, item: Json, is_qwen: bool, notices: list[Notice]) -> Message:
-    message = Message(
-        id_, "user", [], as_str(item.get("parentId")) or None, parse_time(item.get("timestamp"))
-    )
+    parent, time = as_str(item.get("parentId")) or None, parse_time(item.get("timestamp"))
+    message = Message(id_, "user", [], parent, time)
     files = [_file(entry, is_qwen) for entry in as_dicts(item.get("files"))]
     if item.get("role") == "user":
         message.parts = content_parts(item.get("content"), Calls()) + files

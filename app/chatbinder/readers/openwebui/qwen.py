@@ -1,13 +1,12 @@
 """A Qwen answer: `content` is empty, and the text is in a list of phases."""
 
 import re
-from functools import partial
 from itertools import chain, zip_longest
 
 from chatbinder.model import Image, Notice, Part, Source
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import without_signed
-from chatbinder.readers.shared.citations import Piece, stitch_prose
+from chatbinder.readers.shared.citations import Piece, looked_up, stitch_prose
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig
 from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_part
 from chatbinder.readers.shared.sources import source_of
@@ -28,25 +27,17 @@ def search_results(item: Json) -> list[Source]:
 def phase_parts(item: Json, sources: list[Source], notices: list[Notice]) -> list[Part]:
     """Nothing where the message has no phases."""
     phases = as_dicts(item.get("content_list"))
-    searched = item.get("chat_type") == "search" or any(
-        phase.get("phase") == "web_search" for phase in phases
-    )
+    searched = item.get("chat_type") == "search" or any(one.get("phase") == "web_search" for one in phases)
 
     def resolve(marker: re.Match[str]) -> list[Piece]:
-        if int(marker[1]) <= len(sources):
-            return [sources[int(marker[1]) - 1]]
-        if not searched:
-            return [marker[0]]
-        notices.append(Notice("unresolved_citation"))
-        return []
+        source = sources[int(marker[1]) - 1] if int(marker[1]) <= len(sources) else None
+        return looked_up(source, notices) if source or searched else [marker[0]]
 
     parts: list[Part] = []
     for phase in phases:
         content = as_str(phase.get("content"))
         if phase.get("phase") in ("answer", None):
-            parts += split_pictures(
-                content, partial(stitch_prose, pattern=_MARKER, resolve=resolve, listed=[])
-            )
+            parts += split_pictures(content, lambda text: stitch_prose(text, _MARKER, resolve, []))
         else:
             parts += _step_parts(phase, content)
     return parts
@@ -68,5 +59,4 @@ def _step_parts(phase: Json, content: str) -> list[Part]:
         case "image_gen_tool" | "image_gen":
             # The picture stays on Qwen's servers, behind a signed address.
             return [tool_call(name, dig(phase, "function_call", "arguments")), Image()]
-        case _:
-            return [unknown_part(name), *text_parts(without_signed(content))]
+    return [unknown_part(name), *text_parts(without_signed(content))]

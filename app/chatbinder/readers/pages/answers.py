@@ -9,14 +9,11 @@ from chatbinder.readers.pages.containers import Saved
 from chatbinder.readers.pages.dom import BLOCKS, HEADINGS, Element
 from chatbinder.readers.pages.sites import Site
 from chatbinder.readers.pages.walk import Walk
-from chatbinder.readers.pages.widgets import (
-    Code,
-    Formula,
-    source_of,
-)
+from chatbinder.readers.pages.widgets import Code, Formula, source_of
 from chatbinder.readers.shared.addresses import is_public, without_tracker
 from chatbinder.readers.shared.citations import Piece, stitch
 from chatbinder.readers.shared.from_html import to_markdown
+from chatbinder.readers.shared.html_tables import without_bars
 from chatbinder.readers.texts.debris import without_debris
 
 # What Markdown can say. Any other element is dropped for its content.
@@ -66,14 +63,15 @@ class Answer(Walk):
     def _formula(self, formula: Formula, element: Element) -> None:
         tex = formula.tex + " " * formula.tex.endswith("\\")
         if "|" in tex and any(each.tag == "table" for each in element.ancestors()):
-            tex = tex.replace("\\|", "\\Vert{}").replace("|", "\\vert{}")
+            tex = without_bars(tex)
         self._written.append("<div></div>" * formula.display)
         self._piece(f"\\[ {tex} \\]" if formula.display else f"\\({tex}\\)")
         self._written.append("<div></div>" * formula.display)
 
     def _code(self, code: Code) -> None:
-        text = html.escape(code.text.replace(_OPEN, ""), quote=False)
-        self._written.append(f'<pre><code class="language-{code.language}">{text}</code></pre>')
+        self._written.append(f'<pre><code class="language-{code.language}">')
+        self._text(code.text)
+        self._written.append("</code></pre>")
 
     def _tag(self, element: Element) -> str:
         return "code" if self._site.inline_code(element) else element.tag
@@ -103,13 +101,9 @@ class Answer(Walk):
 
     def _address(self, link: Element) -> str:
         address = link.get("href")
-        wraps = any(isinstance(child, Element) and self._site.citation(child) for child in link.children)
-        wraps = wraps or not link.text().strip()
-        return (
-            without_tracker(address)
-            if not wraps and (is_public(address) or address.startswith("mailto:"))
-            else ""
-        )
+        if any(map(self._site.citation, link.elements())) or not link.text().strip():
+            return ""
+        return without_tracker(address) if is_public(address) or address.startswith("mailto:") else ""
 
     def _flush(self) -> None:
         markdown = without_debris(to_markdown("".join(self._written)))

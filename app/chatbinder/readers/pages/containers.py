@@ -93,11 +93,10 @@ def _mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes]]:
     pages, pictures = [], {}
     for part in message.walk():
         address = "".join(str(part.get("Content-Location", "")).split())
-        if part.get_content_type() == "text/css" or not isinstance(
-            body := part.get_payload(decode=True), bytes
-        ):
+        kind, body = part.get_content_type(), part.get_payload(decode=True)
+        if kind == "text/css" or not isinstance(body, bytes):
             continue
-        if part.get_content_type() == "text/html":
+        if kind == "text/html":
             pages.append((body, address))
         else:
             pictures[address] = body

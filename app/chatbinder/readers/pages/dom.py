@@ -7,6 +7,7 @@ from typing import Self
 
 from chatbinder import limits
 from chatbinder.readers.shared.refusal import NoChatError
+from chatbinder.readers.shared.stretches import unix_lines
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCKS = HEADINGS | {
@@ -53,8 +54,17 @@ class Element:
             if isinstance(node, Element) and enters(node):
                 stack += reversed(node.children)
 
-    def text(self) -> str:
-        return "".join(node if isinstance(node, str) else "\n" * (node.tag == "br") for node in self.walk())
+    def text(self, enters: Callable[["Element"], bool] = lambda _: True) -> str:
+        return "".join(
+            node if isinstance(node, str) else "\n" * (node.tag == "br") for node in self.walk(enters)
+        )
+
+    def elements(self) -> list["Element"]:
+        """Its children, less the text."""
+        return [child for child in self.children if isinstance(child, Element)]
+
+    def own_text(self) -> str:
+        return "".join(child for child in self.children if isinstance(child, str)).strip()
 
     def ancestors(self) -> Iterator["Element"]:
         element = self.parent
@@ -76,7 +86,7 @@ class Document(HTMLParser):
         self._closed: Element | None = None
         self._keys: dict[tuple[str, ...], frozenset[str]] = {}
         # close() takes quadratic time on unfinished tags in older Pythons. A last tag flushes the text too.
-        self.feed(source.replace("\r\n", "\n").replace("\r", "\n") + "</end>")
+        self.feed(unix_lines(source) + "</end>")
         self.is_cut_short = self._open_tags["div"] > 0
 
     def __enter__(self) -> Self:

@@ -58,7 +58,7 @@ _ONE_TOKEN = re.compile(r".|[\d.]+|\\[a-zA-Z]+ |\\[a-zA-Z]+\{.*\}|\\.")
 def tex_of(math: Element) -> str:
     done: dict[Element, str] = {}
     for element in reversed([node for node in math.walk() if isinstance(node, Element)]):
-        children = [child for child in element.children if isinstance(child, Element)]
+        children = element.elements()
         inside = [done.pop(child) for child in children]
         done[element] = _construct(element, children, inside) if children else _token(element)
     return done[math]

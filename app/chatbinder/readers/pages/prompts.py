@@ -8,10 +8,7 @@ from chatbinder.readers.pages.containers import Saved
 from chatbinder.readers.pages.dom import BLOCKS, Element
 from chatbinder.readers.pages.sites import Site
 from chatbinder.readers.pages.walk import Walk
-from chatbinder.readers.pages.widgets import (
-    Code,
-    Formula,
-)
+from chatbinder.readers.pages.widgets import Code, Formula
 from chatbinder.readers.shared.from_html import list_number
 from chatbinder.readers.shared.parts import text_parts
 

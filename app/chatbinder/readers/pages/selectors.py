@@ -74,7 +74,7 @@ class Selector:
             if self(element := stack.pop()):
                 yield element
             else:
-                stack += [child for child in reversed(element.children) if isinstance(child, Element)]
+                stack += reversed(element.elements())
 
     def first(self, root: Element) -> Element | None:
         return next(self.within(root), None)

@@ -59,10 +59,8 @@ def _unfolded(table: list[Any], budget: int) -> Any:
         if isinstance(value, dict):
             names = [as_str(item(int(name[1:10]) if name[1:10].isdecimal() else None)) for name in value]
             holder[key] = dict.fromkeys(names)
-            pending += [
-                (holder[key], name, item(at), depth + 1)
-                for name, at in zip(names, value.values(), strict=True)
-            ]
+            members = zip(names, value.values(), strict=True)
+            pending += [(holder[key], name, item(at), depth + 1) for name, at in members]
             budget -= len(value)
         elif not isinstance(value, list):
             holder[key] = value

@@ -1,11 +1,10 @@
 """The sites of sites.toml, and which of them a page is from."""
 
-import operator
 import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 
 from chatbinder.readers.pages.dom import Document
@@ -62,12 +61,10 @@ def sites() -> tuple[Site, ...]:
 @cache
 def any_site() -> Site:
     """For a selection inside one message, which no longer shows where it is from."""
-
-    def joined(key: str) -> Selector:
-        selector: Selector = reduce(operator.or_, (getattr(site, key) for site in sites()))
-        return selector
-
-    code, inline_code, citation, skip = map(joined, ("code", "inline_code", "citation", "skip"))
+    code, inline_code, citation, skip = (
+        Selector(",".join(getattr(site, key).source for site in sites()))
+        for key in ("code", "inline_code", "citation", "skip")
+    )
     return Site("", code=code, inline_code=inline_code, citation=citation, skip=skip)
 
 

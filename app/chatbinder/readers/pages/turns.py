@@ -60,9 +60,8 @@ def _turns(document: Document, site: Site) -> dict[Element, Role]:
             turns[each] = "assistant" if site.other_answer(each) else "user"
     # A site may keep another chat out of sight. A page as it was served may have its own chat hidden.
     hidden = set(filter(is_unseen, _holders(turns)))
-    return {
-        each: role for each, role in turns.items() if hidden.isdisjoint((each, *each.ancestors()))
-    } or turns
+    seen = {each: role for each, role in turns.items() if hidden.isdisjoint((each, *each.ancestors()))}
+    return seen or turns
 
 
 def _holders(turns: dict[Element, Role]) -> set[Element]:
@@ -97,12 +96,11 @@ def _in_order(document: Document, site: Site, turns: dict[Element, Role]) -> Ite
             count = int(total[0]) if (total := _NUMBER.search(node.get(site.row_count))) else 0
         if node in turns:
             yield node
-        elif node not in holders and (site.row(node) or site.placeholder(node)) and _is_blank(node):
-            yield None
         elif node not in holders and (site.row(node) or site.placeholder(node)):
-            # Something that no selector foresees, such as a report or a picture alone.
-            turns[node] = "user" if node.get("data-turn") == "user" else "assistant"
-            yield node
+            if not _is_blank(node):
+                # Something that no selector foresees, such as a report or a picture alone.
+                turns[node] = "user" if node.get("data-turn") == "user" else "assistant"
+            yield node if node in turns else None
     if last < count:
         yield None
 

@@ -7,6 +7,7 @@ from chatbinder.model import Source
 from chatbinder.readers.pages.dom import Element
 from chatbinder.readers.pages.from_mathml import tex_of
 from chatbinder.readers.pages.selectors import Selector
+from chatbinder.readers.shared.from_html import LANGUAGE_CLASS
 from chatbinder.readers.shared.sources import web_source
 
 CONTROL = Selector("button, [role=button], [role=tab], [role=toolbar]")
@@ -25,7 +26,6 @@ _HOLDERS = tuple(map(Selector, (".view-lines", ".cm-content", "code", "[data-lan
 _LINE = Selector("div, .line")
 _LINE_NUMBER = Selector(".linenumber, .line-number, .lineno, .linenos")
 _UNDRAWN = Selector(".cm-gap")
-_LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
 _LABEL = re.compile(r"[a-z][a-z0-9+#._-]{0,24}")
 _NO_LANGUAGE = ("copy", "code", "text", "plaintext", "none", "undefined")
 _ADDRESSED = Selector("[data-pplx-citation-url], a[href], [data-url]")
@@ -52,15 +52,14 @@ def formula_of(element: Element) -> Formula:
         tex = annotation.text()
     if not tex and mathml:
         # Qwen's sanitiser unwraps the annotation.
-        tex = "".join(child for child in mathml.children if isinstance(child, str)).strip()
-        tex = tex or tex_of(mathml)
+        tex = mathml.own_text() or tex_of(mathml)
     return Formula(" ".join(_TEX_COMMENT.sub(" ", tex).split()), _DISPLAYED.first(element) is not None)
 
 
 def codes_of(block: Element, label: str = "") -> list[Code]:
     """A block's code, and any output below it. Its header's first word may name the language."""
     found = (list(holder.within(block)) for holder in _HOLDERS)
-    holders = [block] if block.tag == "pre" and _has_own_text(block) else next(filter(None, found), [])
+    holders = [block] if block.tag == "pre" and block.own_text() else next(filter(None, found), [])
     codes: list[Code] = []
     for holder in holders:
         language = _marked_language(holder, block) or ("" if codes else _header(block, holder) or label)
@@ -70,13 +69,9 @@ def codes_of(block: Element, label: str = "") -> list[Code]:
     return codes
 
 
-def _has_own_text(element: Element) -> bool:
-    return any(isinstance(child, str) and child.strip() for child in element.children)
-
-
 def _marked_language(holder: Element, block: Element) -> str:
     for element in (holder, *holder.ancestors()):
-        named = _LANGUAGE_CLASS.search(element.get("class"))
+        named = LANGUAGE_CLASS.search(element.get("class"))
         language = named[1] if named else element.get("data-language") or element.get("data-mode-id")
         if language or element is block:
             return language
@@ -93,8 +88,8 @@ def _header(block: Element, holder: Element) -> str:
 
 
 def _code(holder: Element, language: str) -> Code:
-    children = [child for child in holder.children if isinstance(child, Element)]
-    if not children or _has_own_text(holder) or not all(map(_LINE, children)):
+    children = holder.elements()
+    if not children or holder.own_text() or not all(map(_LINE, children)):
         return Code(_code_text(holder), language, False)
     if ".view-lines" not in holder.keys:
         text = "\n".join(_code_text(line).removesuffix("\n") for line in children)
@@ -102,14 +97,12 @@ def _code(holder: Element, language: str) -> Code:
     # Monaco places its lines by their style, in any order, and draws spaces as no-break ones.
     children.sort(key=lambda line: _pixels(line, "top"))
     text = "\n".join(line.text() for line in children).replace("\xa0", " ")
-    return Code(
-        text, language, 0 < (len(children) + 3) * _pixels(children[0], "height") < _pixels(holder, "height")
-    )
+    reach = (len(children) + 3) * _pixels(children[0], "height")
+    return Code(text, language, 0 < reach < _pixels(holder, "height"))
 
 
 def _code_text(holder: Element) -> str:
-    nodes = holder.walk(lambda element: not (_LINE_NUMBER(element) or CONTROL(element)))
-    return "".join(node if isinstance(node, str) else "\n" * (node.tag == "br") for node in nodes)
+    return holder.text(lambda element: not (_LINE_NUMBER(element) or CONTROL(element)))
 
 
 def _pixels(element: Element, name: str) -> int:

@@ -2,7 +2,7 @@
 
     fields         read JSON whose keys may be absent or retyped, and JSON inside a string
     times          any machine spelling of a time
-    parts          text, reasoning, and placeholders for errors and unknown content
+    parts          text, reasoning, placeholders for errors and unknown content, and counts of machine text
     tree           messages as a tree: `chain` for a list, `grow` for parent links
     assemble       the finished conversation, with a title and times where the export has none
 
@@ -17,7 +17,7 @@ When the export has...
     tool_calls     calls whose results come later
     tool_talk      tools that ask or show the person something (`assemble` applies it)
     injected       a coding agent's own text among the prompts
-    left_out       any other machine text, to be counted
+    stretches      texts or lists to cut or join
     chat_api       content as the APIs of OpenAI and Anthropic spell it
     patches        documents that later messages edit
     bounded_regex  edits given as regular expressions

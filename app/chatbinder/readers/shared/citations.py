@@ -8,7 +8,7 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from chatbinder.markup.prose import code_spans, finditer_prose
-from chatbinder.model import Artifact, Citation, Gap, Image, Part, Source, Text
+from chatbinder.model import Artifact, Citation, Gap, Image, Notice, Part, Source, Text
 from chatbinder.readers.shared.parts import text_parts
 
 Piece = str | Source | Image | Gap
@@ -18,10 +18,11 @@ _WANTS_A_SPACE = re.compile(r"[\w(\[{“‘«$]")
 _LONGEST_LINE_MARKER = 12
 # Formulas, links and link definitions match first, so that brackets inside them are passed over.
 _NUMBERS = re.compile(
-    r"\$\$[^$]{1,2000}\$\$|\$[^\s$\d][^$\n]{0,200}(?<!\s)\$(?!\d)|\\[(\[](?:[^\\]|\\[^()\[\]]){1,2000}\\[)\]]"
-    r"|\[[^\[\]\n]*\]\([^\s()\[\]]*\)|^\[\d+\]:"
-    r"|\[([1-9]\d{0,3}(?:, ?[1-9]\d{0,3})*)\]",
-    re.MULTILINE,
+    r"""  \$\$[^$]{1,2000}\$\$ | \$[^\s$\d][^$\n]{0,200}(?<!\s)\$(?!\d)
+        | \\[(\[] (?:[^\\]|\\[^()\[\]]){1,2000} \\[)\]]
+        | \[[^\[\]\n]*\]\([^\s()\[\]]*\) | ^\[\d+\]:
+        | \[ ([1-9]\d{0,3} (?:,[ ]?[1-9]\d{0,3})*) \]""",
+    re.M | re.X,
 )
 
 
@@ -60,6 +61,13 @@ def stitch_prose(
 ) -> list[Part]:
     """`stitch` for markers that code could imitate: only those outside it count."""
     return stitch(text, finditer_prose(pattern, text), resolve, listed)
+
+
+def looked_up(source: Source | None, notices: list[Notice]) -> list[Piece]:
+    """What stands for a marker: its source, or nothing and a warning."""
+    if source is None:
+        notices.append(Notice("unresolved_citation"))
+    return [] if source is None else [source]
 
 
 def numbered_markers(text: str) -> Iterator[re.Match[str]]:

@@ -1,7 +1,6 @@
 """Finding the files that an export holds, embeds or merely names, and making parts of them."""
 
 import base64
-import binascii
 import mimetypes
 import re
 import unicodedata
@@ -98,7 +97,7 @@ def embedded_file(name: str, data: str) -> File | None:
     payload = data.partition(";base64,")[2] if data.startswith("data:") else data
     try:
         decoded = base64.b64decode("".join(payload.split()), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
     return File.of(name, decoded) if decoded else None
 

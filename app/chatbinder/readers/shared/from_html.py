@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import quote
 
 from chatbinder import limits
 from chatbinder.markup.prose import fence_for, fenced
 from chatbinder.readers.shared.html_escaping import escaped_around_math
 from chatbinder.readers.shared.html_tables import Cell, cell, table
 from chatbinder.readers.shared.html_tokens import Tag, tokens
+from chatbinder.readers.shared.stretches import paragraphs, unix_lines
 
 # Each style as the tag that the rendered formats honour, and Markdown's mark for that tag, if it has one.
 _STYLES = {"strong": "b", "em": "i", "del": "s", "strike": "s"} | {
@@ -28,7 +30,7 @@ _ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "td": {"td", "th", "tr"}, "th": {"td", 
 
 _BLANKS = re.compile(r"[ \t\r\f]*+\n[ \t\r\f\n]*|[ \t\r\f]+")
 _ADDRESS_SYNTAX = re.compile(r"[\s()<>\\]")
-_WEB = ("http://", "https://")
+LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
 _BREAK = "\x00"
 
 
@@ -69,16 +71,14 @@ class _Element:
 
 def to_markdown(source: str) -> str:
     """Pictures that are not on the web leave their alt text."""
-    pieces = (
-        piece if isinstance(piece, str) else escaped_around_math(piece.alt) for piece in to_blocks(source)
-    )
-    return "\n\n".join(filter(None, pieces))
+    blocks = to_blocks(source)
+    return paragraphs(block if isinstance(block, str) else escaped_around_math(block.alt) for block in blocks)
 
 
 def to_blocks(source: str) -> list[str | Picture]:
     """Top-level blocks of Markdown, each followed by the pictures that were in it."""
     converter = _Converter()
-    for token in tokens(source.replace(_BREAK, "").replace("\r\n", "\n").replace("\r", "\n")):
+    for token in tokens(unix_lines(source.replace(_BREAK, ""))):
         converter.feed(token)
     return converter.finish()
 
@@ -128,7 +128,7 @@ class _Converter:
 
     def _image(self, tag: Tag) -> None:
         source, alt = tag.get("src"), tag.get("alt")
-        if source.startswith(_WEB):
+        if source.startswith(("http://", "https://")):
             self._add(f"![{_label(escaped_around_math(alt))}]({_address(source)})")
         else:
             self._pictures.append(Picture(source, alt))
@@ -193,7 +193,7 @@ def _joined(parts: list[str]) -> str:
 def _code(element: _Element) -> str:
     code = "".join(element.text).replace(_BREAK, "\n")
     if element.tag.name == "pre":
-        language = re.search(r"\blang(?:uage)?-([\w+#.-]+)", element.tag.get("class"))
+        language = LANGUAGE_CLASS.search(element.tag.get("class"))
         return _Block(fenced(code, language[1] if language else ""))
     code = code.replace("\n", " ")
     fence, pad = fence_for(code, 1), " " * ("`" in (code[:1], code[-1:]))
@@ -223,7 +223,7 @@ def _label(text: str) -> str:
 
 
 def _address(address: str) -> str:
-    return _ADDRESS_SYNTAX.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), address)
+    return _ADDRESS_SYNTAX.sub(lambda found: quote(found[0]), address)
 
 
 def _block(element: _Element) -> str:
@@ -234,12 +234,8 @@ def _block(element: _Element) -> str:
         return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).split("\n"))
     if name in ("ul", "ol"):
         return _list(element.tag, blocks)
-    if (
-        name == "li"
-        and len(blocks) == 2
-        and not isinstance(blocks[0], _Block)
-        and blocks[1].startswith(("- ", "1. "))
-    ):
+    opens_with_words = name == "li" and len(blocks) == 2 and not isinstance(blocks[0], _Block)
+    if opens_with_words and blocks[1].startswith(("- ", "1. ")):
         return "\n".join(blocks)
     return "\n\n".join([*blocks, *table(element.rows)] if name == "table" else blocks)
 

@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 
 def cell(markdown: str, tag: Tag) -> Cell:
-    text = map_prose(markdown, lambda prose: FORMULA.sub(_without_bars, prose))
+    text = map_prose(markdown, lambda prose: FORMULA.sub(lambda found: without_bars(found[0]), prose))
     styled = re.search(r"text-align:\s*(\w+)", tag.get("style"))
     rows = as_size(tag.get("rowspan").strip())
     return Cell(
@@ -34,9 +34,9 @@ def cell(markdown: str, tag: Tag) -> Cell:
     )
 
 
-def _without_bars(formula: re.Match[str]) -> str:
+def without_bars(tex: str) -> str:
     """A cell needs its bars escaped, but in TeX an escaped bar is a double one."""
-    return formula[0].replace("\\|", "\\Vert{}").replace("|", "\\vert{}").replace("\n", " ")
+    return tex.replace("\\|", "\\Vert{}").replace("|", "\\vert{}").replace("\n", " ")
 
 
 def table(rows: list[list[Cell]]) -> list[str]:

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from chatbinder.readers.shared.splitting import blocks_outside_code
+from chatbinder.readers.shared.stretches import between
 
 _COMMAND_FIELD = re.compile(r"\s*<(command-(?:name|message|args))>(.*?)</\1>", re.S)
 # The character with which the person began the line, by the tag that the log has in its place.
@@ -33,13 +34,9 @@ class Injected:
         return f"{command}\n\n{self._without_openings(rest).strip()}".strip() if command else text
 
     def without_reminders(self, text: str) -> str:
-        pieces = []
-        at = 0
-        for block in blocks_outside_code(self._anywhere, text):
-            self.left_out[block[1]] += 1
-            pieces.append(text[at : block.start()])
-            at = block.end()
-        return "".join([*pieces, text[at:]]).strip("\n") if pieces else text
+        blocks = list(blocks_outside_code(self._anywhere, text))
+        self.left_out.update(block[1] for block in blocks)
+        return "".join(between(text, blocks)).strip("\n") if blocks else text
 
     def _without_openings(self, text: str) -> str:
         at = 0

@@ -1,4 +1,4 @@
-"""Small pieces of Markdown: writing literal words and links, and removing quote marks and dead links."""
+"""Small pieces of Markdown: writing literal words and links, and removing escapes, quotes and dead links."""
 
 import re
 from urllib.parse import quote, unquote
@@ -9,14 +9,21 @@ from chatbinder.model import Source
 _MARKDOWN_PUNCTUATION = re.compile(r"[\\`*_\[\]<>$~]")
 _UNSAFE_IN_TARGET = re.compile(r"[\s()<>\\|]")
 _SANDBOX_LINK = re.compile(
-    r"!?\[((?>[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\(<?(?:sandbox|computer):((?>[^()\n]|\([^()\n]*+\))*+)\)"
+    r"""!?\[ ((?>[^\[\]\n]|\[[^\[\]\n]*+\])*+) \]
+        \( <?(?:sandbox|computer): ((?>[^()\n]|\([^()\n]*+\))*+) \)""",
+    re.X,
 )
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 
 
 def escaped(words: str) -> str:
     """Plain words as Markdown."""
     return _MARKDOWN_PUNCTUATION.sub(_escape, " ".join(words.split()))
+
+
+def unescaped(markdown: str) -> str:
+    return _ESCAPED.sub(r"\1", markdown)
 
 
 def _escape(found: re.Match[str]) -> str:

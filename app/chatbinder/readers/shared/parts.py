@@ -1,5 +1,7 @@
 """The plainest parts, made from unchecked values. Blank text makes no part."""
 
+from collections import Counter
+
 from chatbinder.model import Gap, Notice, Part, Text, Thinking
 from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.fields import as_str
@@ -32,6 +34,12 @@ def error_part(error: object) -> Gap:
 
 def cut_off_part(reason: object = "") -> Gap:
     return Gap(Notice("cut_off", as_str(reason)[:_KIND_LENGTH]))
+
+
+def left_out_notices(counts: Counter[str]) -> list[Notice]:
+    """One notice for all kinds. A kind is the name of the rule that dropped it, never a message's words."""
+    detail = ", ".join(f"{kind} ×{count}" for kind, count in sorted(counts.items()) if count)
+    return [Notice("skipped_content", detail)] if detail else []
 
 
 def answered(parts: list[Part]) -> list[Part]:

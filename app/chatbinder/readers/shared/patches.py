@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from chatbinder.markup.prose import fenced
-from chatbinder.model import Artifact, Gap, Message, Notice, Part, Text
+from chatbinder.model import Gap, Message, Notice, Part, Text
 
 T = TypeVar("T")
 
@@ -46,11 +46,6 @@ class BranchState(Generic[T]):
         self._values[key] = value
 
 
-def replace_first(text: str, old: str, new: str) -> str | None:
-    """`text` after a literal patch, or None where `old` is not in it."""
-    return text.replace(old, new, 1) if old and old in text else None
-
-
 def failed_patch(title: str, new: str, old: str = "") -> list[Part]:
     """A warning, and the patch itself: the words it would have added exist nowhere else."""
     lines = [f"-{line}" for line in old.splitlines()] + [f"+{line}" for line in new.splitlines()]
@@ -63,9 +58,3 @@ def language_of(kind: str) -> str | None:
     """An artifact's `language`, from a media type, a file name or a kind such as "code/python"."""
     name = kind.lower().rpartition("/")[2].rpartition(".")[2].removeprefix("x-")
     return None if name in ("markdown", "md", "document") else _LANGUAGES.get(name, name)
-
-
-def last_versions(parts: list[Part]) -> list[Part]:
-    """The parts without the versions of an artifact that a later one among them replaces."""
-    last = {part.key: part for part in parts if isinstance(part, Artifact)}
-    return [p for p in parts if not (isinstance(p, Artifact) and p.key) or last[p.key] is p]

@@ -11,6 +11,7 @@ from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig, embedded_json
 from chatbinder.readers.shared.markdown import escaped
 from chatbinder.readers.shared.parts import text_parts
+from chatbinder.readers.shared.stretches import paragraphs
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import Tree
 
@@ -80,7 +81,7 @@ def _questions(given: Json, _output: str) -> list[Part]:
     for question in as_list(given.get("questions")) or [given]:
         options = "\n".join(map(_option, as_list(dig(question, "options"))))
         blocks += [_asked(question), options]
-    return _paragraphs(blocks)
+    return text_parts(paragraphs(blocks))
 
 
 def _asked(question: object) -> str:
@@ -97,7 +98,7 @@ def _drafts(given: Json, _output: str) -> list[Part]:
     for draft in as_dicts(given.get("variants")) or [given]:
         heading = ": ".join(filter(None, (escaped(as_str(draft.get(key))) for key in ("label", "subject"))))
         blocks += [heading and f"**{heading}**", as_str(draft.get("body"))]
-    return _paragraphs(blocks)
+    return text_parts(paragraphs(blocks))
 
 
 def _plan(given: Json, output: str) -> list[Part]:
@@ -119,10 +120,6 @@ def _checklist(given: Json, _output: str) -> list[Part]:
 
 def _note(given: Json, _output: str) -> list[Part]:
     return text_parts(given.get("message"))
-
-
-def _paragraphs(blocks: list[str]) -> list[Part]:
-    return text_parts("\n\n".join(filter(None, blocks)))
 
 
 # By a tool's name, less any version. Each is given the call's input and its result.

@@ -29,7 +29,10 @@ _EVIDENT = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{")
 _SIGN = re.compile(r"[=^]|(?<![a-zA-Z]{2})_\w")
 _TEX_WORDS = re.compile(r"\\(?:text\w*|math\w+|operatorname|begin|end)\*?\{[^{}]*\}|[_^]\{\w*\}|\\[a-zA-Z]+")
 _PROSE = re.compile(
-    r"""[^\W\d_]{4}|\b(?:[a-z]{3}|or|if|is|in|of|to|as|at|by|so|vs)\b(?!\()|[^\x00-\u03ff\u2100-\u22ff]|["`]|\*\*|\w\.\w\."""
+    r"""  [^\W\d_]{4} | \b(?:[a-z]{3}|or|if|is|in|of|to|as|at|by|so|vs)\b(?!\()  # a word
+        | [^\x00-\u03ff\u2100-\u22ff]                                          # a script that math lacks
+        | ["`] | \*\* | \w\.\w\.""",
+    re.X,
 )
 _LETTER = re.compile(r"[a-zA-Z]")
 _WORD_OR_UNIT = re.compile(r"[a-zA-Z]{2}|\d [a-zA-Z]")
@@ -167,10 +170,8 @@ def _with_spans(text: str, as_tex: Callable[[str], str | None]) -> str:
         if start < at or (start and _GLUED.match(text, start - 1)) or end - start > limits.FORMULA_CHARACTERS:
             continue
         if tex := as_tex(text[start:end]):
-            pieces += [
-                text[at:start],
-                f"\\({tex.strip()}\\)" if text[start] == "(" else f"\\[ {tex.strip()} \\]",
-            ]
+            formula = f"\\({tex.strip()}\\)" if text[start] == "(" else f"\\[ {tex.strip()} \\]"
+            pieces += [text[at:start], formula]
             at = end
     return "".join(pieces) + text[at:]
 

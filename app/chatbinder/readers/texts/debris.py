@@ -10,6 +10,7 @@ from chatbinder.readers.shared.addresses import without_tracker
 from chatbinder.readers.shared.citations import Piece, stitch_prose
 from chatbinder.readers.shared.sources import web_source
 from chatbinder.readers.shared.splitting import split_pictures
+from chatbinder.readers.shared.stretches import between
 
 # Gemini leaks these into code too.
 _GEMINI = re.compile(r"\[cite_(?:start|end)\]| ?\[cite: ?\d[\d, -]{0,200}\]")
@@ -49,41 +50,33 @@ def cited(text: str, listed: list[Source], any_link: bool = False) -> list[Part]
 
     def resolve(marker: re.Match[str]) -> Sequence[Piece]:
         whole, links = marker[0], list(_ONE_LINK.finditer(marker[0]))
+        is_group = whole.startswith("(")
         sources: list[Source | None] = []
         if marker["note"] in definitions:
             sources = [defined(marker["note"], "")]
         elif links and links[0]["key"] in definitions and links[0]["label"] in definitions:
             sources = [defined(links[0]["label"], ""), defined(links[0]["key"], "")]
-        elif whole[0] == "(" and all(link["key"] in definitions for link in links):
+        elif is_group and all(link["key"] in definitions for link in links):
             sources = [defined(link["key"], link["label"]) for link in links]
-        elif (
-            whole[0] == "("
-            and (any_link or "utm_source=" in whole)
-            and all(link["address"] for link in links)
-        ):
+        elif is_group and (any_link or "utm_source=" in whole) and all(link["address"] for link in links):
             sources = [web_source(link["address"], link["label"]) for link in links]
         else:
             linked.update(link["key"] for link in links)
         return [source for source in sources if source] or [without_tracker(whole)]
 
     # A first pass finds the definitions that only citations use. The others stay, as ordinary Markdown.
-    kept = _without(text, list(definitions.values()))
+    in_order = sorted(definitions.values(), key=re.Match.start)
+    kept = "".join(between(text, in_order))
     for marker in finditer_prose(_MARKER, kept):
         resolve(marker)
     if used:
         # A source that the answer lists without citing it is listed here too.
         unused = [key for key in definitions if key not in used | linked]
         listed += filter(None, [defined(key, "") for key in unused])
-        text = _LIST_HEADING.sub(
-            "", _without(text, [definitions[key] for key in definitions if key not in linked])
-        )
+        dropped = (found for found in in_order if found["key"] not in linked)
+        text = _LIST_HEADING.sub("", "".join(between(text, dropped)))
     else:
         definitions = {}
     return split_pictures(
         text.strip("\n"), lambda words: stitch_prose(words.rstrip(), _MARKER, resolve, listed)
     )
-
-
-def _without(text: str, matches: list[re.Match[str]]) -> str:
-    edges = [0, *(edge for span in sorted(found.span() for found in matches) for edge in span), len(text)]
-    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

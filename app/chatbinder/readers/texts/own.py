@@ -9,11 +9,12 @@ from chatbinder.model import Conversation, Notice
 from chatbinder.readers import clipper
 from chatbinder.readers.reader import Origin
 from chatbinder.readers.shared.fields import as_str, embedded_json
+from chatbinder.readers.shared.markdown import unescaped
+from chatbinder.readers.shared.stretches import between
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.texts.transcripts import front_matter, outside_fences
 
 _ANCHOR = re.compile(r'^<a id="conversation-\d+"></a>\n\n', re.M)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _HARD_BREAK = re.compile(r"(?<=\S)  $", re.M)
 
 
@@ -40,31 +41,26 @@ def is_own(text: str) -> bool:
 def read_own(text: str, origin: Origin) -> Iterator[Conversation]:
     fields, text = front_matter(text)
     fields = {name: as_str(embedded_json(value)) for name, value in fields.items()}
-    starts = [anchor.span() for anchor in outside_fences(_ANCHOR, text)] or [(0, 0)]
-    for (_, start), (end, _) in zip(starts, [*starts[1:], (len(text), 0)], strict=True):
-        yield _conversation(text[start:end], fields, origin)
+    head, *parts = between(text, outside_fences(_ANCHOR, text))
+    return (_conversation(part, fields, origin) for part in parts or [head])
 
 
 def _conversation(text: str, fields: dict[str, str], origin: Origin) -> Conversation:
     headings = outside_fences(_headings(), text)
-    ends = [*(heading.start() for heading in headings), len(text)]
+    head, *bodies = between(text, headings)
     messages = [
-        {
-            "role": "user" if heading["user"] else "assistant",
-            "content": _HARD_BREAK.sub("", text[heading.end() : end].strip("\n")),
-        }
-        for heading, end in zip(headings, ends[1:], strict=True)
+        {"role": "user" if heading["user"] else "assistant", "content": _HARD_BREAK.sub("", body.strip("\n"))}
+        for heading, body in zip(headings, bodies, strict=True)
     ]
-    title = _ESCAPE.sub(r"\1", text.partition("\n")[0].removeprefix("# "))
+    title = unescaped(text.partition("\n")[0].removeprefix("# "))
     # Our JSON holds each turn as the same Markdown, so its reader finds the reasoning and the pictures.
     record = {"site": fields.get("platform"), "title": title, "url": fields.get("url"), "messages": messages}
-    conversation = clipper.READER.read(record, origin)
-    quote = [line[2:] for line in text[: ends[0]].split("\n") if line.startswith(">")]
+    conversation = clipper.read(record, origin)
+    quote = [line[2:] for line in head.split("\n") if line.startswith(">")]
     conversation.instructions = _HARD_BREAK.sub("", "\n".join(quote[1:])).strip()
-    conversation.id, conversation.secondhand = fields.get("id", ""), True
-    conversation.created, conversation.updated = (
-        parse_time(fields.get(key)) for key in ("created", "updated")
-    )
+    conversation.id = fields.get("id", "")
+    conversation.created = parse_time(fields.get("created"))
+    conversation.updated = parse_time(fields.get("updated"))
     if when := next((heading["when"] for heading in headings if heading["when"]), None):
         conversation.notices.append(Notice("unread_time", when))
     return conversation

@@ -9,6 +9,7 @@ from chatbinder.model import Citation, Conversation, Message, Notice, Text
 from chatbinder.readers.reader import Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.refusal import NoChatError
+from chatbinder.readers.shared.stretches import unix_lines
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.own import is_own, read_own
 from chatbinder.readers.texts.transcripts import answer_of, front_matter, read_transcript
@@ -27,7 +28,7 @@ def read_text(file: File, index: FileIndex, only_chats: bool = False) -> list[Co
     """Raises NoChatError. With `only_chats`, only another program's transcript counts."""
     if file.size > limits.TEXT_BYTES:
         raise NoChatError("text_too_large", limits.TEXT_BYTES // limits.MIB)
-    text = unix_lines(file.text())
+    text = tidied(file.text())
     if not only_chats:
         name, _, ending = file.name.rpartition(".")
         if ending.lower() == "txt" and not (markup_in(text) or read_transcript(text)):
@@ -43,8 +44,8 @@ def markup_in(text: str) -> set[str | None]:
     return {found.lastgroup for found in _KINDS.finditer(text)}
 
 
-def unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff\n")
+def tidied(text: str) -> str:
+    return unix_lines(text).lstrip("\ufeff\n")
 
 
 def conversations_in(text: str, origin: Origin, name: str = "") -> list[Conversation]:
@@ -53,9 +54,8 @@ def conversations_in(text: str, origin: Origin, name: str = "") -> list[Conversa
     if (transcript := read_transcript(text)) and transcript.messages:
         return [transcript]
     fields, body = front_matter(text)
-    notices = (
-        [Notice("skipped_content", ", ".join(rest))] if (rest := sorted(fields.keys() - {"title"})) else []
-    )
+    skipped = ", ".join(sorted(fields.keys() - {"title"}))
+    notices = [Notice("skipped_content", skipped)] if skipped else []
     title = fields.get("title", "").strip("\"'")
     conversation = lone_answer(answer_of("text", body, notices), notices, title)
     if name and conversation.derived_title:
@@ -67,11 +67,8 @@ def lone_answer(message: Message, notices: list[Notice], title: str = "", platfo
     """A heading that opens the answer becomes the title. With no title, its first words stand in."""
     first = next((part for part in message.parts if isinstance(part, Text)), Text(""))
     heading = _TOP_HEADING.match(first.text)
-    if (
-        heading
-        and title in ("", heading[1].strip())
-        and all(each.at > heading.end() for each in first.citations)
-    ):
+    is_title = heading and title in ("", heading[1].strip())
+    if heading and is_title and all(each.at > heading.end() for each in first.citations):
         title, first.text = heading[1].strip(), first.text[heading.end() :]
         first.citations = tuple(Citation(each.at - heading.end(), each.source) for each in first.citations)
     conversation = assemble(platform, "", title or opening_words(message), chain([message]), notices=notices)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
 
 from chatbinder.markup.prose import fence_spans
 from chatbinder.model import Conversation, Message, Notice, Part, Role, ToolCall
@@ -12,6 +11,7 @@ from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.markdown import unquoted
 from chatbinder.readers.shared.parts import text_parts
 from chatbinder.readers.shared.splitting import split_pictures, split_thought
+from chatbinder.readers.shared.stretches import between
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.damage import repaired
@@ -97,10 +97,8 @@ def _conversation(
     style: Style, fields: dict[str, str], text: str, labels: list[re.Match[str]]
 ) -> Conversation:
     notices: list[Notice] = []
-    head = text[: labels[0].start()]
+    head, *bodies, last = between(text, labels)
     title, opening = _head(style, head, labels[0], notices)
-    last = text[labels[-1].end() :]
-    bodies = [text[one.end() : other.start()] for one, other in pairwise(labels)]
     bodies.append(_without_rule(_FOOTER.sub("", last)) if _FOOTER.search(last) else last)
     first: Role = "user" if labels[0]["assistant"] else "assistant"
     messages = [_message(style, first, "", opening, notices)]
@@ -112,12 +110,8 @@ def _conversation(
     addresses = _ADDRESS.findall(" ".join([*fields.values(), *_HEADER_LINE.findall(head)]))
     address = next(filter(site_at, addresses), "")
     site, (id_, url) = site_at(address), chat_at(address)
-    named = (
-        key
-        for label in labels[:4]
-        for name, key in ASSISTANTS.items()
-        if label["assistant"] and name in label[0]
-    )
+    speakers = [label[0] for label in labels[:4] if label["assistant"]]
+    named = (key for speaker in speakers for name, key in ASSISTANTS.items() if name in speaker)
     conversation = assemble(
         site.platform if site else style.platform or fields.get("provider") or next(named, ""),
         id_ or fields.get("conversation_id", "").strip("\"'"),
@@ -184,8 +178,8 @@ def _perplexity(text: str) -> Conversation:
 def _exchanges(text: str, notices: list[Notice]) -> Iterator[Message]:
     """A question is a heading, after a rule. Where it has more paragraphs, they pass for the answer's."""
     questions = outside_fences(_PERPLEXITY_TURN, text)
-    starts = [question.start() for question in questions]
-    yield answer_of("text", text[: starts[0]] if starts else text, notices)
-    for question, end in zip(questions, [*starts[1:], len(text)], strict=False):
+    head, *answers = between(text, questions)
+    yield answer_of("text", head, notices)
+    for question, answer in zip(questions, answers, strict=True):
         yield Message("text", "user", text_parts(re.sub(r"\\([^\w\s])", r"\1", question[1])))
-        yield answer_of("text", _PERPLEXITY_MARKS.sub("", text[question.end() : end]).strip(), notices)
+        yield answer_of("text", _PERPLEXITY_MARKS.sub("", answer).strip(), notices)

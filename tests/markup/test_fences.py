@@ -1,7 +1,8 @@
 import pytest
 
 from chatbinder.markup.fences import MARKDOWN, TYPED, WIDGET, fences
-from chatbinder.markup.parse import parse_answer, parse_prompt
+from chatbinder.markup.parse import parse_answer
+from chatbinder.markup.prompt import parse_prompt
 from chatbinder.markup.prose import map_prose
 
 HOLDING = {

@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatbinder.markup.highlight import PALETTE, Token, highlight
+from chatbinder.markup.highlight import Token, highlight
 
 LANGUAGES = ["python", "JS", "html", "json", "yaml", "console", "sql", "c", "diff", "markdown", "php", ""]
 
 
 def test_code_is_coloured_by_its_named_language():
     assert highlight("if x:\n\n  # why", "Python") == [
-        [Token("if ", PALETTE["keyword"]), Token("x:")],
+        [Token("if ", "keyword"), Token("x:")],
         [],
-        [Token("  "), Token("# why", PALETTE["comment"], italic=True)],
+        [Token("  "), Token("# why", "comment")],
     ]
 
 

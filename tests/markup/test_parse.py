@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatbinder.limits import MARKDOWN_DEPTH
+from chatbinder.markup.characters import clean
 from chatbinder.markup.markdown.inlines import read_any, read_simple
 from chatbinder.markup.markdown.references import References
-from chatbinder.markup.parse import Cut, clean, cut_blocks, parse_answer, parse_prompt
+from chatbinder.markup.parse import parse_answer
+from chatbinder.markup.prompt import parse_prompt
 from chatbinder.markup.tree import plain_text
 from chatbinder.model import Notice, Source
 from tests.support.outline import outline, titled_cases
@@ -83,13 +85,3 @@ def test_the_short_cut_agrees_with_the_full_reader(pieces):
 
 def test_the_short_cut_takes_the_usual_line():
     assert outline(read_simple("**Note:** a *b*, `c`")) == "bold‹Note:› a italic‹b›, code‹c›"
-
-
-def test_cutting_finds_code_tables_and_quotes_with_their_lines():
-    text = "a\n~~~py\n```\n~~~\n- b\n\n      c\n\n| d | e |\n|-|-|\n| **f** | g\\|h |\n\n> i"
-    assert cut_blocks(text) == [
-        Cut("code", 1, 4, False, "```", "py"),
-        Cut("code", 6, 7, True, "c"),
-        Cut("table", 8, 11, False, rows=[["d", "e"], ["**f**", "g|h"]]),
-        Cut("quote", 12, 13, False),
-    ]

@@ -1,6 +1,7 @@
 """Which addresses may be links, and where one typed in a sentence ends."""
 
 import re
+from urllib.parse import quote
 
 _LINKABLE = re.compile(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%(?![0-9a-fA-F]{2})|\s')
@@ -15,7 +16,7 @@ _FREE_REPEATS = 16_384
 BARE_START = r"(?<![A-Za-z0-9/.@])(?:https?://|www\.)(?=\w)"
 # Chinese and Japanese put no space after an address, so other scripts count only where a name can begin.
 _BARE = re.compile(
-    r"""(?> [^\s<>\[\]"`*|\\\x7f-\U0010ffff] | \*(?!\*) | \\[_*&\#~()]
+    r"""(?> (?![\s<>\[\]"`*|\\])[\x00-\x7e] | \*(?!\*) | \\[_*&\#~()]
           | [\xc0-\u052f] | (?<![A-Za-z0-9.,)])[\w\u0900-\u0e7f] )++""",
     re.VERBOSE,
 )
@@ -28,7 +29,7 @@ def linkable(address: str) -> str:
     if not _LINKABLE.match(address):
         return ""
     scheme, _, rest = address.partition(":")
-    return f"{scheme.lower()}:{_UNSAFE.sub(_percent_encoded, rest)}"
+    return f"{scheme.lower()}:" + _UNSAFE.sub(lambda found: quote(found[0], errors="replace"), rest)
 
 
 def is_path(address: str) -> bool:
@@ -49,10 +50,6 @@ class Allowance:
         if fits := len(address) <= self._left:
             self._left -= len(address)
         return fits
-
-
-def _percent_encoded(found: re.Match[str]) -> str:
-    return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace"))
 
 
 def may_hold_address(text: str) -> bool:

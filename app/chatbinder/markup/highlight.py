@@ -11,10 +11,8 @@ if TYPE_CHECKING:
 
 class Token(NamedTuple):
     text: str
-    # RRGGBB, or empty for the colour of ordinary text.
-    colour: str = ""
-    bold: bool = False
-    italic: bool = False
+    # A key of `PALETTE`, or empty for ordinary text. Comments are also set in italics.
+    role: str = ""
 
 
 # Each has a contrast of at least 4.5 to 1 on the pale ground of code.
@@ -25,31 +23,16 @@ PALETTE = {
     "name": "6B3FB5",
     "comment": "626B76",
 }
-_ROLES = {
-    "Keyword": "keyword",
-    "Keyword.Constant": "constant",
-    "Keyword.Type": "constant",
-    "Operator.Word": "keyword",
-    "Literal.String": "string",
-    "Literal.Number": "constant",
-    "Name.Attribute": "constant",
-    "Name.Builtin": "constant",
-    "Name.Constant": "constant",
-    "Name.Variable": "constant",
-    "Name.Class": "name",
-    "Name.Decorator": "name",
-    "Name.Exception": "name",
-    "Name.Function": "name",
-    "Name.Tag": "name",
-    "Comment": "comment",
-    "Comment.Preproc": "keyword",
-    "Comment.PreprocFile": "string",
-    "Generic.Deleted": "keyword",
-    "Generic.Inserted": "string",
-    "Generic.Heading": "constant",
-    "Generic.Subheading": "name",
-    "Generic.Prompt": "comment",
+# Pygments' kinds of token. One that is not listed takes the role of the kind above it.
+_KINDS = {
+    "keyword": "Keyword Operator.Word Comment.Preproc Generic.Deleted",
+    "string": "Literal.String Comment.PreprocFile Generic.Inserted",
+    "constant": "Keyword.Constant Keyword.Type Literal.Number Generic.Heading "
+    "Name.Attribute Name.Builtin Name.Constant Name.Variable",
+    "name": "Name.Class Name.Decorator Name.Exception Name.Function Name.Tag Generic.Subheading",
+    "comment": "Comment Generic.Prompt",
 }
+_ROLES = {kind: role for role, kinds in _KINDS.items() for kind in kinds.split()}
 _ALIASES = {
     "yml": "yaml",
     "jsonc": "json",
@@ -67,9 +50,6 @@ _ODD = re.compile(r"^.{1001}|(?<!\s)\s{201}|(?<!\w)\w{201}", re.MULTILINE)
 # A hundred times what ordinary code takes.
 _SECONDS_PER_CHARACTER = 1 / 5000
 _GRACE_SECONDS = 1.0
-
-_Style = tuple[str, bool, bool]
-_PLAIN: _Style = ("", False, False)
 
 
 def highlight(code: str, language: str) -> list[list[Token]]:
@@ -101,25 +81,22 @@ def _lexer(name: str) -> "Lexer | None":
 
 
 @cache
-def _style(kind: tuple[str, ...]) -> _Style:
-    for length in range(len(kind), 0, -1):
-        if role := _ROLES.get(".".join(kind[:length])):
-            return PALETTE[role], False, role == "comment"
-    return _PLAIN
+def _role(kind: tuple[str, ...]) -> str:
+    return _ROLES.get(".".join(kind)) or (_role(kind[:-1]) if kind else "")
 
 
 def _coloured(code: str, lexer: "Lexer") -> list[list[Token]] | None:
     """None if the lexer fails, changes the text or takes far too long."""
     source = code + "\n"
     deadline = time.process_time() + _GRACE_SECONDS
-    # Where each stretch of one style starts. Spaces join the stretch before them, which halves the tokens.
-    starts: list[tuple[int, _Style]] = [(0, _PLAIN)]
-    current = _PLAIN
+    # Where each stretch of one role starts. Spaces join the stretch before them, which halves the tokens.
+    starts = [(0, "")]
+    current = ""
     at = 0
     try:
         for count, (_, kind, text) in enumerate(lexer.get_tokens_unprocessed(source)):
-            if not text.isspace() and (style := _style(kind)) != current:
-                starts.append((at, current := style))
+            if not text.isspace() and (role := _role(kind)) != current:
+                starts.append((at, current := role))
             at += len(text)
             if not count % 64 and time.process_time() > deadline + at * _SECONDS_PER_CHARACTER:
                 return None
@@ -128,10 +105,10 @@ def _coloured(code: str, lexer: "Lexer") -> list[list[Token]] | None:
     if at != len(source):
         return None
     lines: list[list[Token]] = [[]]
-    for (start, style), (end, _) in zip(starts, [*starts[1:], (at, _PLAIN)], strict=True):
+    for (start, role), (end, _) in zip(starts, [*starts[1:], (at, "")], strict=True):
         first, *rest = code[start:end].split("\n")
         if first:
-            lines[-1].append(Token(first, *style))
+            lines[-1].append(Token(first, role))
         for piece in rest:
-            lines.append([Token(piece, *style)] if piece else [])
+            lines.append([Token(piece, role)] if piece else [])
     return lines

@@ -4,6 +4,7 @@ import re
 from textwrap import dedent
 
 from chatbinder.markup.addresses import BARE_START, bare_address, linkable, may_hold_address
+from chatbinder.markup.characters import clean
 from chatbinder.markup.direction import has_rtl, reads_rtl
 from chatbinder.markup.fences import TYPED, fences
 from chatbinder.markup.prose import inline_code_spans
@@ -14,7 +15,8 @@ _BARE_START = re.compile(BARE_START)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
-def read_prompt(text: str) -> list[Block]:
+def parse_prompt(text: str) -> list[Block]:
+    text = clean(text)
     blocks: list[Block] = []
     at = 0
     for fence in fences(text, TYPED):

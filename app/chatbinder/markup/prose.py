@@ -6,16 +6,21 @@ The real parser is some fifty times slower, which readers and the Markdown write
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from chatbinder.markup.fences import Fence, fences
-from chatbinder.markup.fences import may_hold_fence as may_hold_fence
 
 Span = tuple[int, int]
 
 _SIMPLE_SPAN = re.compile(r"`[^`\n]+`(?!`)")
 _TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
-_MARKUP = re.compile(r"[\\`*<$]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[])|(?<= )#(?=#*$)")
+_MARKUP = re.compile(
+    r"""[\\`*<$] | ~(?=~) | &(?=\#?\w+;)
+    | (?<![^\W_])_ | _(?![^\W_])  # but not within a word
+    | \](?=[(\[])                 # the end of a link's label
+    | (?<=[ ])\#(?=\#*$)          # what would close a heading""",
+    re.VERBOSE,
+)
 
 
 def fence_for(text: str, shortest: int = 3) -> str:
@@ -34,7 +39,8 @@ def fenced(text: str, language: str = "") -> str:
 
 def literal(text: str) -> str:
     """Plain text on one line, escaped just where Markdown would read it as markup."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    # A template in place of the function would be looked up on every call, match or not.
+    return _MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
 
 
 def code_span(text: str) -> str:
@@ -112,22 +118,24 @@ def _paired(text: str, runs: list[Span]) -> Iterator[Span]:
             yield opening, at
 
 
-def map_prose(text: str, change: Callable[[str], str]) -> str:
+def map_prose(text: str, change: Callable[[str], str], change_code: Callable[[str], str] = str) -> str:
     """`text` with `change` applied to each stretch outside code."""
     pieces = []
     at = 0
     for start, end in code_spans(text):
-        pieces += [change(text[at:start]), text[start:end]]
+        pieces += [change(text[at:start]), change_code(text[start:end])]
         at = end
     pieces.append(change(text[at:]))
     return "".join(pieces)
 
 
-def finditer_prose(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """The matches of `pattern` that lie outside code."""
+def finditer_prose(
+    pattern: re.Pattern[str], text: str, code: Callable[[str], Iterable[Span]] = code_spans
+) -> Iterator[re.Match[str]]:
+    """The matches of `pattern` that lie outside what `code` finds."""
     if not pattern.search(text):
         return
     at = 0
-    for start, end in [*code_spans(text), (len(text), len(text))]:
+    for start, end in [*code(text), (len(text), len(text))]:
         yield from pattern.finditer(text, at, start)
         at = end

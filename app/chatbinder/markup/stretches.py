@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from chatbinder.markup.fences import TYPED, fences
+from chatbinder.markup.markdown.references import label_key
+from chatbinder.markup.parse import block_tokens
 
 
 class Stretch(NamedTuple):
@@ -19,7 +21,8 @@ class Stretch(NamedTuple):
 def stretches(text: str, is_typed: bool) -> list[Stretch]:
     """Of Markdown, or of a prompt as it was typed. Lines end in LF."""
     lines = text.split("\n")
-    starts = dict.fromkeys(_typed_starts(text, lines), "") if is_typed else _starts(text, lines)
+    # Markdown that nests too deeply has no blocks, and is shown as typed.
+    starts = (not is_typed and _starts(text)) or dict.fromkeys(_typed_starts(text, lines), "")
     ends = [*list(starts)[1:], len(lines)]
     return [
         Stretch(start, end, "\n".join(lines[start:end]).rstrip(), label)
@@ -27,16 +30,9 @@ def stretches(text: str, is_typed: bool) -> list[Stretch]:
     ]
 
 
-def _starts(text: str, lines: list[str]) -> dict[int, str]:
-    from chatbinder.markup.markdown.blocks import TooDeepError, read_blocks
-    from chatbinder.markup.markdown.references import label_key
-
-    try:
-        tokens = read_blocks(text)
-    except TooDeepError:
-        return dict.fromkeys(_typed_starts(text, lines), "")
+def _starts(text: str) -> dict[int, str]:
     starts = {}
-    for token in tokens:
+    for token in block_tokens(text):
         if token.map and not token.level:
             label = f"^{token.meta['label']}" if token.type == "footnote_reference_open" else ""
             starts[token.map[0]] = label_key(token.info if token.type == "definition" else label)

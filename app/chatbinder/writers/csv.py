@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from chatbinder.locales import PLATFORM_NAMES
-from chatbinder.transcript.turns import Transcript
+from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import joined_as_written
 from chatbinder.writers.shared import wording
@@ -33,8 +32,7 @@ class CsvWriter:
 
     def add(self, transcript: Transcript) -> Iterator[bytes]:
         context = self._context
-        platform = PLATFORM_NAMES.get(transcript.platform, transcript.platform)
-        lead = [wording.title_of(transcript, context)[:1000], platform]
+        lead = [wording.title_of(transcript, context)[:1000], wording.platform_of(transcript)]
         rows = []
         if transcript.instructions:
             blank = [""] * (len(self._columns) - 5)
@@ -43,27 +41,27 @@ class CsvWriter:
             if isinstance(turn, str):
                 rows.append([*lead, *[""] * 5, turn, ""])
                 continue
-            when = f"{context.clock.local(turn.time):%Y-%m-%d %H:%M:%S}" if turn.time else ""
             text = joined_as_written(self._blocks.whole(turn))
-            facts = [str(number), wording.speaker_of(turn, context), when, turn.model]
-            if turn.stamp:
-                facts[0], facts[2] = (
-                    str(turn.stamp.number),
-                    (turn.time and wording.exact_time(turn.time, context)) or "",
-                )
-                facts += [" ".join(turn.stamp.printed_ids), "; ".join(wording.marks_of(turn, context))]
-            rows.append([*lead, *facts, *_cells(text)])
+            rows.append([*lead, *self._facts(turn, number), *_cells(text)])
         self._rows += [[_inert(cell) for cell in row] for row in rows]
         return iter(())
+
+    def _facts(self, turn: Turn, number: int) -> list[str]:
+        context, speaker = self._context, wording.speaker_of(turn, self._context)
+        if not turn.stamp:
+            when = f"{context.clock.local(turn.time):%Y-%m-%d %H:%M:%S}" if turn.time else ""
+            return [str(number), speaker, when, turn.model]
+        when = wording.exact_time(turn.time, context) if turn.time else ""
+        ids, marks = " ".join(turn.stamp.printed_ids), "; ".join(wording.marks_of(turn, context))
+        return [str(turn.stamp.number), speaker, when, turn.model, ids, marks]
 
     def finish(self) -> Iterator[bytes]:
         labels, options = self._context.labels, self._context.options
         header = [labels(f"column_{column}") for column in self._columns]
         width = max(map(len, [header, *self._rows]))
         header += [f"{header[-1]} {number}" for number in range(2, width - len(header) + 2)]
-        separator = (
-            ";" if _SEMICOLON_REGIONS.match((options.region or options.language).replace("_", "-")) else ","
-        )
+        region = (options.region or options.language).replace("_", "-")
+        separator = ";" if _SEMICOLON_REGIONS.match(region) else ","
         text = io.StringIO()
         csv.writer(text, delimiter=separator).writerows(
             row + [""] * (width - len(row)) for row in [header, *self._rows]

@@ -9,7 +9,7 @@ from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.diagrams.drawing import draw_diagrams
 from chatbinder.writers.pdf import PdfWriter
 from chatbinder.writers.shared.layout import lay_out
-from chatbinder.writers.typeset.press import divide
+from chatbinder.writers.typeset.volumes import divide
 from chatbinder.writers.writer import Need
 
 PAGES = 3
@@ -40,9 +40,8 @@ class ExcerptWriter(PdfWriter):
 def opening_turns(turns: list[Turn]) -> list[Turn]:
     characters = 0
     for count, turn in enumerate(turns, 1):
-        characters += _EACH_TURN + sum(
-            len(part.text) for part in turn.parts if isinstance(part, Text | Artifact)
-        )
+        written = (part.text for part in turn.parts if isinstance(part, Text | Artifact))
+        characters += _EACH_TURN + sum(map(len, written))
         if characters > _CHARACTERS:
             return turns[:count]
     return turns

@@ -100,7 +100,8 @@ def _as_object(text: str) -> Json:
     if text.startswith("{") and text.count("{") + text.count("[") < 500:
         try:
             parsed: Json = json.loads(text, parse_constant=str)
-            pretty_json(parsed)
+            # JSON can hold neither half a character nor the infinity that 1e999 is read as.
+            json.dumps(parsed, ensure_ascii=False, allow_nan=False).encode()
         except ValueError:
             return {"text": text}
         return parsed

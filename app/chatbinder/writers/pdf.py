@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from chatbinder.transcript.turns import Transcript
@@ -12,8 +13,9 @@ from chatbinder.writers.shared.front import front_of
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.typeset.pieces import Piece
-from chatbinder.writers.typeset.press import Press, body, chapters, divide, load_of
+from chatbinder.writers.typeset.press import Press, body
 from chatbinder.writers.typeset.strings import literal, unprinted, width_of
+from chatbinder.writers.typeset.volumes import divide, load_of
 from chatbinder.writers.writer import Context, Need
 
 # Typst takes about a gigabyte for this many, and in a browser tab it dies a few thousand pages later.
@@ -64,7 +66,7 @@ class PdfWriter:
         suffix = f" ({context.labels('volume', number=number)})" if number else ""
         about = replace(pieces[0].chapter.sheet.about, title=pieces[0].chapter.title + suffix)
         if context.options.combine:
-            front = front_of([run[0].chapter.sheet for run in chapters(pieces)], context, number)
+            front = front_of([run[0].chapter.sheet for run in _chapters(pieces)], context, number)
             about = front.about
             if front.title or front.details or front.contents:
                 pieces = [*(yield from self._press.prepare(front)), *pieces]
@@ -93,10 +95,14 @@ class PdfWriter:
             f"set page(numbering:{numbering})",
         ]
         counted = str(self.is_whole).lower()
-        for run in chapters(pieces):
+        for run in _chapters(pieces):
             chapter = run[0].chapter
             part = literal("" if chapter.sheet.about is about else suffix)
             header = f"edge({chapter.header})" if chapter.header else "none"
             edges = f"header:{header},footer:footer([#{chapter.footer}]+{part},{prefix},{counted})"
             lines.append(body(run, f"show: page.with({edges})"))
         return "#{\n" + "\n".join(lines) + "\n}"
+
+
+def _chapters(pieces: list[Piece]) -> list[list[Piece]]:
+    return [list(run) for _, run in groupby(pieces, lambda piece: piece.chapter)]

@@ -7,8 +7,9 @@ from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared.design import Page
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.typeset.pieces import Piece
-from chatbinder.writers.typeset.press import Press, body, divide
+from chatbinder.writers.typeset.press import Press, body
 from chatbinder.writers.typeset.redraw import png_size
+from chatbinder.writers.typeset.volumes import divide
 from chatbinder.writers.writer import Context, Need
 
 # Browsers and many viewers refuse a side of more than 32,767 pixels.
@@ -24,13 +25,8 @@ _PLANNED = 0.7
 class PngWriter:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._press = Press(
-            context,
-            Page(_WIDTH, TALLEST_PIXELS, _MARGIN, 1),
-            is_paged=False,
-            format="png",
-            ppi=72 * _PIXELS_PER_POINT,
-        )
+        page = Page(_WIDTH, TALLEST_PIXELS, _MARGIN, 1)
+        self._press = Press(context, page, is_paged=False, format="png", ppi=72 * _PIXELS_PER_POINT)
 
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
         pieces = yield from self._press.prepare(lay_out(transcript, self._context))

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from markdown_it.token import Token
 
+from chatbinder.markup import tree
 from chatbinder.markup.addresses import Allowance
 from chatbinder.markup.direction import has_rtl, is_rtl, reads_rtl
 from chatbinder.markup.markdown.blocks import read_blocks
@@ -14,22 +15,6 @@ from chatbinder.markup.markdown.inlines import read_inlines
 from chatbinder.markup.markdown.nesting import DisplayMath
 from chatbinder.markup.markdown.references import References, label_key, unescaped
 from chatbinder.markup.markdown.tags import Folds, with_lists_as_lines
-from chatbinder.markup.tree import (
-    Block,
-    Break,
-    Code,
-    CodeBlock,
-    Heading,
-    Inline,
-    Item,
-    List,
-    MathBlock,
-    Paragraph,
-    Quote,
-    Rule,
-    Run,
-    Table,
-)
 from chatbinder.model import Source
 
 _TASK = re.compile(r"\[([ xX])\](?:\s+|$)")
@@ -44,12 +29,9 @@ def language_of(fence: Token) -> str:
     return found[0] if found else ""
 
 
-def read_markdown(text: str, sources: Sequence[Source], lines: dict[int, int] | None = None) -> list[Block]:
-    """Raises TooDeepError."""
-    return _Assembler(text, sources).document(lines)
+class Assembler:
+    """Reads one message. Raises TooDeepError."""
 
-
-class _Assembler:
     def __init__(self, text: str, sources: Sequence[Source]) -> None:
         tokens = read_blocks(text)
         self.tokens = iter(tokens)
@@ -60,7 +42,7 @@ class _Assembler:
         # The definition that counts for each label is the first.
         self.defining: dict[str, Token] = {}
         # Each definition stands in the text as written, until something turns out to use it.
-        self.written: list[tuple[str, list[Block], int, int]] = []
+        self.written: list[tuple[str, list[tree.Block], int, int]] = []
         if "]:" in text:
             self._collect(tokens)
 
@@ -78,7 +60,7 @@ class _Assembler:
                     self.references.notes[key] = []
                 open_notes += 1
 
-    def document(self, lines: dict[int, int] | None) -> list[Block]:
+    def document(self, lines: dict[int, int] | None) -> list[tree.Block]:
         blocks = self._blocks(False, lines=lines)
         for key, holder, start, end in reversed(self.written):
             if key in self.references.used and key not in self.references.refused:
@@ -86,10 +68,10 @@ class _Assembler:
         return blocks
 
     def _blocks(
-        self, rtl: bool, item: Item | None = None, lines: dict[int, int] | None = None
-    ) -> list[Block]:
+        self, rtl: bool, item: tree.Item | None = None, lines: dict[int, int] | None = None
+    ) -> list[tree.Block]:
         """Reads up to the token that closes the container, whose direction is `rtl`."""
-        blocks: list[Block] = []
+        blocks: list[tree.Block] = []
         for token in self.tokens:
             kind = token.type
             if token.nesting < 0:
@@ -105,33 +87,37 @@ class _Assembler:
                 self._note(token, blocks)
             elif kind == "fence" and token.info.rstrip() != language_of(token):
                 # A first line that is more than a language has a file's name or a title.
-                blocks += [Paragraph([Code(token.info.strip())]), self._block(token)]
+                blocks += [tree.Paragraph([tree.Code(token.info.strip())]), self._block(token)]
             else:
                 blocks.append(self._block(token))
             if lines is not None and token.map:
                 lines |= dict.fromkeys(map(id, blocks[len(lines) :]), token.map[0])
         return blocks
 
-    def _block(self, token: Token) -> Block:
+    def _block(self, token: Token) -> tree.Block:
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
                 return self._list(token)
             case "fence" | "code_block":
                 code, language = token.content.removesuffix("\n"), language_of(token)
-                return MathBlock(code) if language == "math" and code.strip() else CodeBlock(code, language)
+                return (
+                    tree.MathBlock(code)
+                    if language == "math" and code.strip()
+                    else tree.CodeBlock(code, language)
+                )
             case "heading":
                 children = read_inlines(token.content, self.references)
-                return Heading(len(token.markup), children, bool(self.lines) and reads_rtl(children))
+                return tree.Heading(len(token.markup), children, bool(self.lines) and reads_rtl(children))
             case "blockquote_open":
                 rtl = self._is_rtl(token)
-                return Quote(self._blocks(rtl), rtl)
+                return tree.Quote(self._blocks(rtl), rtl)
             case "table":
                 rows = [
                     [read_inlines(with_lists_as_lines(cell), self.references) for cell in row]
                     for row in token.meta["rows"]
                 ]
-                return Table(token.meta["aligns"], rows[0], rows[1:], self._is_rtl(token))
-        return Rule()
+                return tree.Table(token.meta["aligns"], rows[0], rows[1:], self._is_rtl(token))
+        return tree.Rule()
 
     def _is_rtl(self, token: Token) -> bool:
         if not (self.lines and token.map):
@@ -139,12 +125,12 @@ class _Assembler:
         start, end = token.map
         return is_rtl("\n".join(line[:500] for line in self.lines[start : min(end, start + _LINES_JUDGED)]))
 
-    def _list(self, opening: Token) -> List:
+    def _list(self, opening: Token) -> tree.List:
         start = int(opening.attrs.get("start", 1)) if opening.type == "ordered_list_open" else None
-        node = List([], start, opening.meta["tight"], self._is_rtl(opening))
+        node = tree.List([], start, opening.meta["tight"], self._is_rtl(opening))
         written = []
         while (token := next(self.tokens)).nesting > 0:
-            item = Item([])
+            item = tree.Item([])
             item.children = self._blocks(node.rtl, item)
             node.items.append(item)
             written.append(token.info)
@@ -154,7 +140,7 @@ class _Assembler:
                 item.jump = None if number == before + 1 else number
         return node
 
-    def _paragraphs(self, text: str, rtl: bool, blocks: list[Block]) -> None:
+    def _paragraphs(self, text: str, rtl: bool, blocks: list[tree.Block]) -> None:
         """Adds a paragraph, or several where display math divides it."""
         children = read_inlines(text, self.references, displays=True)
         start = 0
@@ -162,21 +148,21 @@ class _Assembler:
             for index, child in enumerate(children):
                 if isinstance(child, DisplayMath):
                     self._paragraph(_trimmed(children[start:index]), rtl, blocks)
-                    blocks.append(MathBlock(child.tex))
+                    blocks.append(tree.MathBlock(child.tex))
                     start = index + 1
         self._paragraph(_trimmed(children[start:]) if start else children, rtl, blocks)
 
-    def _paragraph(self, children: list[Inline], rtl: bool, blocks: list[Block]) -> None:
+    def _paragraph(self, children: list[tree.Inline], rtl: bool, blocks: list[tree.Block]) -> None:
         if children:
-            blocks.append(Paragraph(children, bool(self.lines) and reads_rtl(children, rtl)))
+            blocks.append(tree.Paragraph(children, bool(self.lines) and reads_rtl(children, rtl)))
 
-    def _definition(self, token: Token, blocks: list[Block]) -> None:
+    def _definition(self, token: Token, blocks: list[tree.Block]) -> None:
         key = label_key(token.info)
         if self.defining[key] is token:
             self.written.append((key, blocks, len(blocks), len(blocks) + 1))
-        blocks.append(Paragraph(read_inlines(token.content, References())))
+        blocks.append(tree.Paragraph(read_inlines(token.content, References())))
 
-    def _note(self, token: Token, blocks: list[Block]) -> None:
+    def _note(self, token: Token, blocks: list[tree.Block]) -> None:
         label = "^" + token.meta["label"]
         outer, self.references = self.references, replace(self.references, notes={})
         # A definition inside a note is part of that note's text, used or not.
@@ -184,28 +170,28 @@ class _Assembler:
         content = self._blocks(False)
         self.references, self.written = outer, written
         start = len(blocks)
-        if content and isinstance(first := content[0], Paragraph):
-            blocks += [Paragraph([Run(f"[{label}]: "), *first.children], first.rtl), *content[1:]]
+        if content and isinstance(first := content[0], tree.Paragraph):
+            blocks += [tree.Paragraph([tree.Run(f"[{label}]: "), *first.children], first.rtl), *content[1:]]
         else:
-            blocks += [Paragraph([Run(f"[{label}]:")]), *content]
+            blocks += [tree.Paragraph([tree.Run(f"[{label}]:")]), *content]
         key = label_key(label)
         if self.defining.get(key) is token:
             outer.notes[key] += content
             self.written.append((key, blocks, start, len(blocks)))
 
 
-def _trimmed(children: list[Inline]) -> list[Inline]:
+def _trimmed(children: list[tree.Inline]) -> list[tree.Inline]:
     """Without the spaces and line breaks that stood beside a display."""
     kept = [index for index, child in enumerate(children) if not _is_blank(child)]
     if not kept:
         return []
     children = children[kept[0] : kept[-1] + 1]
-    if isinstance(children[0], Run):
-        children[0] = Run(children[0].text.lstrip(" "))
-    if isinstance(children[-1], Run):
-        children[-1] = Run(children[-1].text.rstrip(" "))
+    if isinstance(children[0], tree.Run):
+        children[0] = tree.Run(children[0].text.lstrip(" "))
+    if isinstance(children[-1], tree.Run):
+        children[-1] = tree.Run(children[-1].text.rstrip(" "))
     return children
 
 
-def _is_blank(node: Inline) -> bool:
-    return isinstance(node, Break) or (isinstance(node, Run) and node.text.isspace())
+def _is_blank(node: tree.Inline) -> bool:
+    return isinstance(node, tree.Break) or (isinstance(node, tree.Run) and node.text.isspace())

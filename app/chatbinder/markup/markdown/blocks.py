@@ -20,7 +20,7 @@ from chatbinder.markup.fences import LIST_MARKER
 from chatbinder.markup.markdown.cells import alignments, split_cells
 from chatbinder.markup.markdown.formulas import formula_at
 
-Rule = Callable[[StateBlock, int, int, bool], bool]
+Rule = Callable[["_State", int, int, bool], bool]
 
 _HEADING = re.compile(r"(#{1,6})([ \t].*|)")
 _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*")
@@ -49,10 +49,7 @@ class _State(StateBlock):
         self.src = text
         self.lineMax = len(lines)
         self.bMarks = [*accumulate([len(line) + 1 for line in lines[:-1]], initial=0), len(text)]
-        self.eMarks = [
-            *(start + len(line) for start, line in zip(self.bMarks, lines, strict=False)),
-            len(text),
-        ]
+        self.eMarks = [start + len(line) for start, line in zip(self.bMarks, [*lines, ""], strict=True)]
         self.tShift = [len(line) - len(line.lstrip(" \t")) for line in lines] + [0]
         self.sCount = self.tShift.copy()
         self.bsCount = [0] * len(self.bMarks)
@@ -214,9 +211,8 @@ def _table(state: _State, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _quote(state: _State, start: int, end: int, silent: bool) -> bool:
     """Bounds the library's look-ahead, which is quadratic where quoted and unmarked lines alternate."""
-    assert isinstance(state, _State)
     line = start + 1
     for _ in range(0 if silent else _UNMARKED_STRETCHES):
         while line < end and state.text_of(line).startswith(">") and state.sCount[line] >= state.blkIndent:
@@ -226,8 +222,7 @@ def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return rules_block.blockquote(state, start, line, silent)
 
 
-def _definition(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    assert isinstance(state, _State)
+def _definition(state: _State, line: int, _end: int, silent: bool) -> bool:
     if silent or not (found := _DEFINITION.fullmatch(state.text_of(line))):
         return False
     token = state.leaf("definition", line, line + 1, found[0])
@@ -235,7 +230,7 @@ def _definition(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     return True
 
 
-def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+def _list(state: _State, line: int, end: int, silent: bool) -> bool:
     """Notes on the list's token whether it is tight: no blank line comes before an item or a block of one."""
     if not _ITEM_START.match(state.src, state.bMarks[line] + state.tShift[line]):
         return False
@@ -249,9 +244,8 @@ def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+def _heading(state: _State, line: int, end: int, silent: bool) -> bool:
     """A line such as "# | Name" over a table's rule is its header."""
-    assert isinstance(state, _State)
     found = _HEADING.fullmatch(state.text_of(line).rstrip(" \t"))
     if not found or state.is_code_block(line) or (state.has_pipes and _table(state, line, end, True)):
         return False

@@ -1,6 +1,7 @@
 """Reading the inline content of one paragraph, heading or cell."""
 
 import re
+import string
 from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,7 +32,7 @@ _SPECIAL_OR_ADDRESS = re.compile(rf"{_SPECIAL.pattern}|(?=[hw]){BARE_START}")
 _RUN = re.compile(r"\*+|_+|~+|`+|\$+")
 _TICKS = re.compile("`+")
 _INDENT = re.compile(r"[ \t]*")
-_PUNCTUATION = frozenset("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
+_PUNCTUATION = frozenset(string.punctuation)
 _ENTITY = re.compile(ENTITY)
 _ANGLED = re.compile(
     rf"""<(?: (?P<line>br\s?/?) | (?P<slash>/?)(?P<tag>{"|".join(TAGS)})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from chatbinder.markup.markdown.emphasis import Mark, Style
+from chatbinder.markup.markdown.emphasis import Mark
 from chatbinder.markup.tree import Footnote, Inline, Link, Math, Run, Styled
 
 
@@ -66,7 +66,6 @@ class _Nester:
             self.close()
         if mark.text:
             self.text.append(mark.text)
-        style: Style
         for style in reversed(mark.opens):
             self.open(style, Styled(style, []))
 

@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html.entities import html5
+from typing import TYPE_CHECKING
 
 from chatbinder.markup.addresses import Allowance
 from chatbinder.markup.characters import clean
-from chatbinder.markup.tree import Block
 from chatbinder.model import Source
+
+if TYPE_CHECKING:
+    from chatbinder.markup.tree import Block
 
 ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
 _ESCAPED = re.compile(rf"\\([!-/:-@\[-`{{-~])|{ENTITY}")
@@ -28,7 +31,7 @@ class References:
     allowance: Allowance = field(default_factory=Allowance)
     # Both by `label_key`, in which a footnote's label keeps its "^".
     links: dict[str, str] = field(default_factory=dict)
-    notes: dict[str, list[Block]] = field(default_factory=dict)
+    notes: "dict[str, list[Block]]" = field(default_factory=dict)
     used: set[str] = field(default_factory=set)
     # The links that were used past the allowance, whose definitions must therefore stay in the text.
     refused: set[str] = field(default_factory=set)

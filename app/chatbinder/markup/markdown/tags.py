@@ -3,7 +3,9 @@
 import re
 
 _LIST = re.compile(
-    r"`[^`]*+`|<(?P<kind>[uo]l)>(?P<items>(?>\s*+<li>(?>(?!</?(?:li|[uo]l)>).)*+</li>)++)\s*+</(?P=kind)>"
+    r"""`[^`]*+`  # code is passed over
+    | <(?P<kind>[uo]l)> (?P<items>(?> \s*+<li> (?>(?!</?(?:li|[uo]l)>).)*+ </li> )++) \s*+</(?P=kind)>""",
+    re.VERBOSE,
 )
 _ITEM = re.compile(r"<li>(.*?)</li>")
 _SUMMARY = re.compile(r"<details(?: open)?>\s*+<summary>([^\n]*?)</summary>")

@@ -56,12 +56,14 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from chatbinder.limits import FORMULA_CHARACTERS, FORMULA_DEPTH
-from chatbinder.markup.math.latex import read_latex
-from chatbinder.markup.math.mathml import styled_letters, to_mathml
+from chatbinder.markup.math.latex import Reader
+from chatbinder.markup.math.letters import styled_letters
+from chatbinder.markup.math.mathml import to_mathml
 from chatbinder.markup.math.scanner import UnreadableError
 from chatbinder.markup.math.vocabulary import ACCENTS
+from chatbinder.model import Notice
 
-__all__ = ["ACCENTS", "read_formula", "styled_letters", "to_mathml"]
+__all__ = ["ACCENTS", "bad_formula", "read_formula", "read_or_warn", "styled_letters", "to_mathml"]
 
 # One level of LaTeX, such as a bracket under an exponent, makes up to three levels of elements.
 _ELEMENT_DEPTH = 3 * FORMULA_DEPTH
@@ -77,7 +79,7 @@ def read_formula(tex: str, display: bool) -> Element | None:
         return None
     root = Element("math", display="block" if display else "inline")
     try:
-        root.extend(read_latex(tex, display))
+        root.extend(Reader(display).formula(tex))
     except UnreadableError:
         return None
     level = [root]
@@ -85,3 +87,13 @@ def read_formula(tex: str, display: bool) -> Element | None:
         if not (level := [child for parent in level for child in parent]):
             return root if len(root) else None
     return None
+
+
+def read_or_warn(tex: str, display: bool, notices: list[Notice]) -> Element | None:
+    if (root := read_formula(tex, display)) is None:
+        notices.append(bad_formula(tex))
+    return root
+
+
+def bad_formula(tex: str) -> Notice:
+    return Notice("bad_formula", tex[:60])

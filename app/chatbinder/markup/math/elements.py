@@ -9,6 +9,8 @@ OPENERS = frozenset("([{⟨⌊⌈⟦")
 CLOSERS = frozenset(")]}⟩⌋⌉⟧")
 BARS = frozenset("|‖")
 BRACKETS = OPENERS | CLOSERS | BARS
+# Where the children after a base stand: "_" below it, and "^" above.
+SIDES = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
 _LARGE = INTEGRALS | frozenset("∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 # Unicode calls these operators or punctuation, but TeX sets them like letters.
 _ORDINARY = frozenset('∞∂∇∅∀∃∄∠∡△□■∎√⊤♯℘%‰#&_@§¶\\"?.')
@@ -37,6 +39,10 @@ def single(items: list[Element]) -> Element:
 
 def space(width: float) -> Element:
     return Element("mspace", width=f"{round(width, 3):g}em")
+
+
+def ems_of(space: Element) -> float:
+    return float(space.attrib["width"].removesuffix("em"))
 
 
 def operator(text: str, **attributes: str) -> Element:

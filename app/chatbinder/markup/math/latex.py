@@ -34,12 +34,9 @@ _WITH_COLUMNS = ("array", "subarray", "tabular", "alignat", "alignedat")
 _PRIMES = {2: "″", 3: "‴"}
 
 
-def read_latex(tex: str, display: bool) -> Items:
-    """Raises UnreadableError."""
-    return _Reader(display).formula(tex)
+class Reader:
+    """Reads one formula. Raises UnreadableError."""
 
-
-class _Reader:
     def __init__(self, display: bool) -> None:
         self.scanner = Scanner("")
         self.display = display
@@ -227,7 +224,7 @@ class _Reader:
         limits = name in known.FUNCTIONS_WITH_LIMITS
         if name in ("operatorname", "mathop"):
             limits = self.scanner.skip("*") or name == "mathop"
-            (content,) = self._in_font("normal")
+            content = self._in_font("normal")
             if not (name := _as_word(content)):
                 return [content]
         element = make.function(known.FUNCTIONS_WITH_LIMITS.get(name, name))
@@ -247,13 +244,13 @@ class _Reader:
         return [branch("menclose", [content], notation="updiagonalstrike")]
 
     def styled(self, name: str) -> Items:
-        return self._in_font(make.nested_font(self.font, known.FONTS[name]))
+        return [self._in_font(make.nested_font(self.font, known.FONTS[name]))]
 
-    def _in_font(self, font: str) -> Items:
+    def _in_font(self, font: str) -> Element:
         outer, self.font = self.font, font
         content = self._argument()
         self.font = outer
-        return [content]
+        return content
 
     def text(self, name: str) -> Items:
         font = known.TEXT_FONTS[name] or ("bold" if self.font.startswith("bold") else "")
@@ -336,30 +333,30 @@ def _as_word(content: Element) -> str:
     return "".join(part.text or " " for part in parts).replace("−", "-").strip()
 
 
-_COMMANDS: dict[str, Callable[[_Reader, str], Items]] = {
+_COMMANDS: dict[str, Callable[[Reader, str], Items]] = {
     name: read
     for read, names in {
-        _Reader.macro: known.MACROS,
-        _Reader.definition: DEFINERS,
-        _Reader.verbatim: ["verb"],
-        _Reader.chemistry: ["ce"],
-        _Reader.ignored: known.IGNORED | known.IGNORED_WITH_ARGUMENT,
-        _Reader.space: [*known.SPACES, "hspace", "kern", "mkern", "hskip", "mskip", "mspace"],
-        _Reader.function: [*known.FUNCTIONS, *known.FUNCTIONS_WITH_LIMITS, "operatorname", "mathop"],
-        _Reader.relation: ["mathrel", "mathbin"],
-        _Reader.negation: ["not", "centernot"],
-        _Reader.styled: known.FONTS,
-        _Reader.text: known.TEXT_FONTS,
-        _Reader.fraction: ["frac"],
-        _Reader.root: ["sqrt"],
-        _Reader.accent: known.ACCENT_MARKS,
-        _Reader.mark: known.MARKS,
-        _Reader.stack: ["overset", "underset", "stackrel"],
-        _Reader.arrow: known.ARROWS,
-        _Reader.enclosure: [*known.ENCLOSURES, "phantom"],
-        _Reader.fence: ["left"],
-        _Reader.sized: [*known.SIZES, "middle"],
-        _Reader.environment: ["begin"],
+        Reader.macro: known.MACROS,
+        Reader.definition: DEFINERS,
+        Reader.verbatim: ["verb"],
+        Reader.chemistry: ["ce"],
+        Reader.ignored: known.IGNORED | known.IGNORED_WITH_ARGUMENT,
+        Reader.space: [*known.SPACES, "hspace", "kern", "mkern", "hskip", "mskip", "mspace"],
+        Reader.function: [*known.FUNCTIONS, *known.FUNCTIONS_WITH_LIMITS, "operatorname", "mathop"],
+        Reader.relation: ["mathrel", "mathbin"],
+        Reader.negation: ["not", "centernot"],
+        Reader.styled: known.FONTS,
+        Reader.text: known.TEXT_FONTS,
+        Reader.fraction: ["frac"],
+        Reader.root: ["sqrt"],
+        Reader.accent: known.ACCENT_MARKS,
+        Reader.mark: known.MARKS,
+        Reader.stack: ["overset", "underset", "stackrel"],
+        Reader.arrow: known.ARROWS,
+        Reader.enclosure: [*known.ENCLOSURES, "phantom"],
+        Reader.fence: ["left"],
+        Reader.sized: [*known.SIZES, "middle"],
+        Reader.environment: ["begin"],
     }.items()
     for name in names
 }

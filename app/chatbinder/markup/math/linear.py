@@ -5,12 +5,12 @@ import unicodedata
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, styled_letters
+from chatbinder.markup.math.elements import SIDES, ems_of
 
 _SCRIPTS = {
     "^": dict(zip("0123456789+−-=()niT′″‴∘∗†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱᵀ′″‴°*†", strict=True)),
     "_": dict(zip("0123456789+−-=()ijkmnx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ᵢⱼₖₘₙₓ", strict=True)),
 }
-_SIDES = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
 _UNSPACED = frozenset("([{⟨⌊⌈/⋅")
 _FACTORS = frozenset(")]}⟩⌋⌉|‖!′″‴…⋯⋮⋱")
 _SIGNS = frozenset("+−±∓¬")
@@ -61,7 +61,7 @@ def _spaced(before: Element | None, node: Element, after: Element | None) -> str
         return f"({text})" if follows_factor or has_factor else text
     if follows_factor and node.get("class") in ("apply", "nary"):
         return f" {text}"
-    return f"{text} " if has_factor and node.tag in _SIDES and text[-2:-1] in ("_", "^") else text
+    return f"{text} " if has_factor and node.tag in SIDES and text[-2:-1] in ("_", "^") else text
 
 
 def _separates(node: Element) -> bool:
@@ -86,7 +86,7 @@ def _text(node: Element) -> str:
         # Other alphabets only mark a font, which few readers of plain text have.
         variant = node.get("mathvariant", "")
         return styled_letters(node.text, variant) if variant in ("double-struck", "script") else node.text
-    if node.tag in _SIDES:
+    if node.tag in SIDES:
         return _scripted(node)
     match node.tag, node.get("class"):
         case _, "fenced" if [part.get("linethickness") for part in node[1]] == ["0"]:
@@ -95,11 +95,8 @@ def _text(node: Element) -> str:
             return f"{node[0].text}{_row(node[1])}{node[2].text}"
         case _, "nary" | "apply":
             operand = _row(node[1])
-            return (
-                _text(node[0])
-                + ("" if operand[:1] in ("(", "[") and node.get("class") == "apply" else " ")
-                + operand
-            )
+            is_tight = operand[:1] in ("(", "[") and node.get("class") == "apply"
+            return _text(node[0]) + ("" if is_tight else " ") + operand
         case "mfrac", _:
             return ("/" if node.get("linethickness") is None else " over ").join(map(_term, node))
         case "msqrt", _:
@@ -107,19 +104,16 @@ def _text(node: Element) -> str:
         case "mroot", _:
             return f"{as_script(_text(node[1]), '^')}√{_term(node[0])}"
         case "mtable", _:
-            return "; ".join(_cells(row, node) for row in node)
+            between = ", " if node.get("class") == "matrix" else " "
+            return "; ".join(between.join(map(_row, row)) for row in node)
         case "mspace", _:
-            width = float(node.attrib["width"][:-2])
+            width = ems_of(node)
             return _WIDE if width >= 1 else " " if width > 0 else ""
         case "mphantom", _:
             return " "
         case "menclose", _ if node.get("notation") != "box":
             return f"~~{_row(node)}~~"
     return _row(node)
-
-
-def _cells(row: Element, table: Element) -> str:
-    return (", " if table.get("class") == "matrix" else " ").join(map(_row, row))
 
 
 def _scripted(node: Element) -> str:
@@ -131,7 +125,7 @@ def _scripted(node: Element) -> str:
             return "".join(letter + line * (not unicodedata.combining(letter)) for letter in _text(node[0]))
         case "brace":
             return _term(node[0])
-    is_whole = node[0].tag in _SIDES or node[0].tag == "mtext"
+    is_whole = node[0].tag in SIDES or node[0].tag == "mtext"
     base = _text(node[0]) if is_whole else _term(node[0])
-    scripts = zip(node[1:], _SIDES[node.tag], strict=True)
+    scripts = zip(node[1:], SIDES[node.tag], strict=True)
     return base + "".join(as_script(_text(script).strip(), side) for script, side in scripts)

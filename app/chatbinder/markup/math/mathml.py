@@ -4,25 +4,15 @@ Core has no mathvariant but "normal", no menclose and no table attributes. Lette
 ones, and the rest becomes classes for the HTML writer's stylesheet.
 """
 
-import unicodedata
-from functools import cache
 from html import escape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from chatbinder.markup.math.elements import BRACKETS
-from chatbinder.markup.math.rows import SCRIPTS, core
+from chatbinder.markup.math.elements import BRACKETS, SIDES
+from chatbinder.markup.math.letters import styled_letters
+from chatbinder.markup.math.rows import core
 
 _NAMESPACE = "http://www.w3.org/1998/Math/MathML"
-_STYLE_NAMES = {"bold-sans-serif": "SANS-SERIF BOLD"}
-# The letters that Unicode had before its mathematical alphabets are named differently.
-_OLDER_NAMES = {"fraktur": "BLACK-LETTER", "script": "SCRIPT", "double-struck": "DOUBLE-STRUCK"}
-_LETTER_NAMES = {
-    "ϵ": "EPSILON SYMBOL",
-    "λ": "SMALL LAMDA",
-    "∇": "NABLA",
-    "∂": "PARTIAL DIFFERENTIAL",
-}
 _THIN = '<mspace width="0.167em"></mspace>'
 _TIGHT = ' lspace="0" rspace="0"'
 _PRIMES = frozenset("′″‴")
@@ -40,28 +30,6 @@ _BETTER_ACCENTS: dict[tuple[str | None, str | None], str] = {
     ("→", "false"): '<mo stretchy="false" mathsize="70%">→</mo>',
 }
 _KEPT = ("width", "linethickness", "displaystyle", "mathcolor")
-
-
-@cache
-def _styled_letter(letter: str, variant: str) -> str:
-    if (letter, variant) == ("h", "italic"):
-        return "ℎ"
-    name = _LETTER_NAMES.get(letter) or unicodedata.name(letter, "")
-    name = name.removeprefix("LATIN ").removeprefix("GREEK ").replace(" LETTER", "")
-    style = _STYLE_NAMES.get(variant) or variant.upper().replace("BOLD-", "BOLD ")
-    for prefix in (f"MATHEMATICAL {style}", _OLDER_NAMES.get(variant, "?")):
-        try:
-            return unicodedata.lookup(f"{prefix} {name}")
-        except KeyError:
-            continue
-    return letter
-
-
-def styled_letters(text: str, variant: str) -> str:
-    """`text` in one of Unicode's mathematical alphabets. What the alphabet lacks stays as it is."""
-    if variant in ("", "normal"):
-        return text
-    return "".join(_styled_letter(letter, variant) for letter in text)
 
 
 def to_mathml(root: Element, breakable: bool = False) -> str:
@@ -101,21 +69,18 @@ def _pieces(parent: Element) -> list[str]:
             # Browsers take any operator after the first for a binary one, even the minus of "= −1".
             pieces.append(f'<mo form="prefix">{child.text}</mo>')
         else:
-            pieces.append(_THIN * _needs_gap(before, child) + _markup(child))
+            # TeX puts a thin space between a function and the factor before it.
+            has_gap = child.get("class") == "apply" and core(before).tag not in ("mo", "mspace")
+            pieces.append(_THIN * has_gap + _markup(child))
         before = child
     return pieces
-
-
-def _needs_gap(before: Element, after: Element) -> bool:
-    """TeX puts a thin space between a function and the factor before it."""
-    return after.get("class") == "apply" and core(before).tag not in ("mo", "mspace")
 
 
 def _markup(node: Element) -> str:
     tag = node.tag
     if node.text is not None:
         return _operator(node) if tag == "mo" else _token(node)
-    if tag in SCRIPTS:
+    if tag in SIDES:
         return _marked(node) if node.get("class") else _scripted(node)
     if tag == "mtable":
         return _table(node)

@@ -3,9 +3,8 @@
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from chatbinder.markup.math.elements import BARS, CLOSERS, OPENERS, branch, leaf
+from chatbinder.markup.math.elements import BARS, CLOSERS, OPENERS, SIDES, branch, ems_of, leaf
 
-SCRIPTS = frozenset(("msub", "msup", "msubsup", "munder", "mover", "munderover"))
 # Operators that bind more tightly than a sum or an integral.
 _WITHIN_OPERAND = frozenset("⋅×/∗∘⊗⊙!′…⋯") | BARS
 
@@ -18,7 +17,7 @@ def structured(items: list[Element]) -> list[Element]:
 
 def core(item: Element) -> Element:
     """An item without its scripts or limits."""
-    return item[0] if item.tag in SCRIPTS and not item.get("class") else item
+    return item[0] if item.tag in SIDES and not item.get("class") else item
 
 
 def _word_key(item: Element) -> tuple[str, str] | None:
@@ -98,5 +97,5 @@ def _with_operands(items: list[Element]) -> list[Element]:
 
 def _ends_term(item: Element) -> bool:
     if item.tag == "mspace":
-        return float(item.attrib["width"][:-2]) >= 1
+        return ems_of(item) >= 1
     return item.tag == "mo" and item.text not in _WITHIN_OPERAND

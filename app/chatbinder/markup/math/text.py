@@ -41,9 +41,8 @@ def read_text(tex: str, variant: str, read_math: Callable[[str], list[Element]])
         elif piece.lastgroup in ("dollars", "parens"):
             items += read_math(piece[piece.lastgroup])
         elif piece["accent"]:
-            text = unicodedata.normalize(
-                "NFC", (piece["braced"] or piece["bare"]) + _ACCENTS[piece["accent"]]
-            )
+            letter = piece["braced"] or piece["bare"]
+            text = unicodedata.normalize("NFC", letter + _ACCENTS[piece["accent"]])
         elif not command:
             text = _LIGATURE.sub(lambda found: _TYPED.get(found[0], " "), piece[0])
         elif command in TEXT_FONTS:

@@ -5,16 +5,13 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
-from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.markup.prose import literal
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.context.words import clipped, count_words, cut
-from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.labels import DistinctLabels
-from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.markdown.writer import turn_heading
-from chatbinder.writers.notes.headings import below_speaker
-from chatbinder.writers.shared.wording import one_line, title_of
+from chatbinder.writers.notes.headings import outlined_blocks
+from chatbinder.writers.shared.wording import joined, one_line, platform_of, title_of
 from chatbinder.writers.writer import Context
 
 _HEADING_WORDS = 30
@@ -47,9 +44,8 @@ def front_of(name: str, part: str, entries: Iterable[str], context: Context) -> 
 
 def front_words(context: Context) -> int:
     """The most that a file's front has, without its entries."""
-    return count_words(front_of("", context.labels("volume", number=1), (), context)) + _heading_words(
-        context
-    )
+    untitled = front_of("", context.labels("volume", number=1), (), context)
+    return count_words(untitled) + _heading_words(context)
 
 
 def _heading_words(context: Context) -> int:
@@ -62,15 +58,13 @@ class ContextWriter:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._blocks = Blocks(
-            context, lambda text: below_speaker(as_in_transcript(text)), context.labels("thinking")
-        )
+        self._blocks = outlined_blocks(context)
         self._chapter = b""
 
     def add(self, transcript: Transcript) -> Iterator[bytes]:
         context = self._context
         day = f"{context.clock.local(transcript.created):%Y-%m-%d}" if transcript.created else ""
-        platform = PLATFORM_NAMES.get(transcript.platform, transcript.platform)
+        platform = platform_of(transcript)
         project = one_line(transcript.project)
         groups = {"project": project, "month": day[:7], "year": day[:4], "platform": platform}
         by = context.options.group_by
@@ -78,7 +72,7 @@ class ContextWriter:
 
         whole = title_of(transcript, context)
         title = clipped(whole, _heading_words(context))
-        facts = " · ".join(filter(None, [whole * (whole != title), day, platform, project]))
+        facts = joined(" · ", whole * (whole != title), day, platform, project)
         messages = [("", literal(facts)), *self._messages(transcript)]
         sections = list(self._sections(literal(title), f" · {day}" * bool(day), messages))
         self._chapter = msgspec.msgpack.encode(Chapter(group, sections))

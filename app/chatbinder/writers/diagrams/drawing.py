@@ -10,7 +10,7 @@ from chatbinder.model import Artifact, Notice, Part, Text, Thinking
 from chatbinder.transcript.turns import Turn
 from chatbinder.writers.diagrams.placing import diagrams_in, is_mermaid
 from chatbinder.writers.diagrams.request import DrawingError
-from chatbinder.writers.shared.han import region_of
+from chatbinder.writers.shared.han import prevailing_region
 from chatbinder.writers.writer import Context, Need
 
 # What sets a drawing's text in each format that draws. Word processors get a PNG, which Typst paints.
@@ -30,21 +30,20 @@ def draw_diagrams(turns: Sequence[Turn], context: Context, format_name: str) -> 
         return
     if found := {code.text: code for turn in turns for code in _diagrams_of(turn, context)}:
         texts = (part.text for turn in turns for part in turn.parts if isinstance(part, Text))
-        region = region_of("".join(texts)) or "SC"
+        region = prevailing_region("".join(texts), context.labels.language)
         for source, code in found.items():
             context.drawings[source] = yield from _blocks_for(code, context, _SET_BY[format_name], region)
 
 
 def _diagrams_of(turn: Turn, context: Context) -> list[CodeBlock]:
     """A prompt stays as it was typed, unless the person has asked for its Markdown to be rendered."""
-    if not any(map(_may_hold_one, turn.parts)) or (
-        turn.role == "user" and not context.options.format_prompts
-    ):
+    likely = list(filter(_may_hold_one, turn.parts))
+    if not likely or (turn.role == "user" and not context.options.format_prompts):
         return []
     from chatbinder.writers.shared.layout import lay_out_turn
 
-    likely = replace(turn, parts=list(filter(_may_hold_one, turn.parts)))
-    return [code for *_, code in diagrams_in(lay_out_turn(likely, replace(context, notices=[])).blocks)]
+    section = lay_out_turn(replace(turn, parts=likely), replace(context, notices=[]))
+    return [code for *_, code in diagrams_in(section.blocks)]
 
 
 def _may_hold_one(part: Part) -> bool:

@@ -79,11 +79,7 @@ def _mixed_texts(
 
 
 def _cut(
-    element: Element,
-    style: Declarations,
-    rules: _Rules,
-    lines: list[_Line],
-    family_for: Callable[[str], str],
+    element: Element, style: Declarations, rules: _Rules, lines: list[_Line], family_for: Callable[[str], str]
 ) -> None:
     """Moves all the text in an element into tspans of one font each."""
 
@@ -115,12 +111,8 @@ def _runs(text: str, family_for: Callable[[str], str]) -> list[tuple[str, str]]:
         if _FOREIGN.search(cluster):
             family = family_for(cluster[-1]) or family_for(cluster[0]) or _ANY
         # Punctuation between two words that read from the right joins their run, as does a figure after one.
-        if (
-            len(runs) > 1
-            and runs[-2][0] == family
-            and _is_rtl(cluster)
-            and _NO_LETTERS.fullmatch(runs[-1][1])
-        ):
+        is_resumed = len(runs) > 1 and runs[-2][0] == family
+        if is_resumed and _is_rtl(cluster) and _NO_LETTERS.fullmatch(runs[-1][1]):
             before = runs.pop()[1]
         if runs and (runs[-1][0] == family or cluster == " " or (cluster.isdigit() and _is_rtl(runs[-1][1]))):
             family, start = runs.pop()

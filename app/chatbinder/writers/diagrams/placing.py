@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from chatbinder.markup.tree import Block, CodeBlock, List, Panel, Quote
 
-MERMAID = ("mermaid", "mmd")
-
 
 def is_mermaid(code: CodeBlock) -> bool:
-    return code.language.lower() in MERMAID
+    return code.language.lower() in ("mermaid", "mmd")
 
 
 def diagrams_in(blocks: list[Block], artifact: bool = False) -> Iterator[tuple[list[Block], int, CodeBlock]]:

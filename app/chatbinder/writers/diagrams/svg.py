@@ -21,10 +21,13 @@ _ELEMENTS = re.compile(
 # Nothing that a still picture shows is lost with these.
 _UNSEEN = re.compile(r"style|title|desc|metadata|script|set|animate\w*|.*:.*")
 _ATTRIBUTES = re.compile(
-    r"id|class|[cdf]?[xy]|[xy][12]|f?r|d|points|width|height|viewBox|preserveAspectRatio|offset|rotate|orient"
-    r"|ref[XY]|marker(?:Width|Height)|\w+Units|(?:gradient|pattern)Transform|spreadMethod|(?:text|path)Length"
-    r"|lengthAdjust|startOffset|in2?|result|stdDeviation|mode|operator|k[1-4]|type|values|xml:space"
-    r"|data-(?:look|color-id)"
+    r"""id | class | xml:space | data-(?:look|color-id)
+    | [cdf]?[xy] | [xy][12] | f?r | d | points | width | height | viewBox | preserveAspectRatio  # geometry
+    | rotate | (?:text|path)Length | lengthAdjust | startOffset                 # text
+    | orient | ref[XY] | marker(?:Width|Height)                                 # markers
+    | offset | \w+Units | (?:gradient|pattern)Transform | spreadMethod          # paint
+    | in2? | result | stdDeviation | mode | operator | k[1-4] | type | values   # filters""",
+    re.VERBOSE,
 )
 _LOCAL = re.compile(r"#[\w.:-]+")
 _AMPERSAND = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)(?:\w+;)?")

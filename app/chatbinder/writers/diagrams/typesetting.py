@@ -25,18 +25,16 @@ def typeset(svg: Svg, context: Context, region: str, paint: bool) -> Generator[N
     fonts, characters = Fonts(context), unusual_characters(svg.words)
     region = region_of(characters) or region
 
-    def run(source: str, files: dict[str, bytes] | None = None, **settings: Any) -> list[bytes]:
+    def run(source: str, files: dict[str, bytes], **settings: Any) -> list[bytes]:
         opening = f"#set page(width: auto, height: auto, margin: 0pt)\n#set text(font: fonts.{region})\n"
-        return fonts.compiler.compile(
-            fonts.definitions(characters) + opening + source, files or {}, **settings
-        )
+        return fonts.compiler.compile(fonts.definitions(characters) + opening + source, files, **settings)
 
     try:
         yield from fonts.start()
         missing = yield from fonts.gather(characters, [region], b"italic" in svg.encode())
         # Left unnamed, the font would be the document's first, which may be the one for emoji.
         svg.root.set("font-family", fonts.definitions("").split('"')[1])
-        letter(svg, cache(partial(fonts.family_for, region=region)), partial(run, format="svg"))
+        letter(svg, cache(partial(fonts.family_for, region=region)), partial(run, files={}, format="svg"))
         data = svg.encode()
         ppi = 72 * min(_SHARPNESS, (_MOST_PIXELS / (svg.width * svg.height)) ** 0.5)
         picture = partial(run, f'#image("/d.svg", width: {svg.width}pt)', {"d.svg": data}, format="png")

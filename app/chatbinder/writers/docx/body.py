@@ -9,16 +9,7 @@ from chatbinder.writers.docx.numbering import Numbering
 from chatbinder.writers.docx.parts import relationship
 from chatbinder.writers.shared.columns import CELL_PADDING
 from chatbinder.writers.shared.design import TABLE_HEADER_GROUND
-from chatbinder.writers.shared.office.elements import (
-    Contents,
-    Figure,
-    Flow,
-    Formula,
-    Grid,
-    NoteMark,
-    Para,
-    Span,
-)
+from chatbinder.writers.shared.office import elements as el
 from chatbinder.writers.shared.office.package import attribute, escape
 
 _EMUS_PER_POINT = 12700
@@ -70,21 +61,21 @@ class Body:
         self._relationships = relationships
         self._links: dict[str, str] = {}
 
-    def flow(self, flow: Flow, lead: str = "") -> str:
+    def flow(self, flow: el.Flow, lead: str = "") -> str:
         """`lead` goes at the start of the first paragraph."""
         xml = []
         for block in flow:
-            if isinstance(block, Para):
+            if isinstance(block, el.Para):
                 xml.append(self.paragraph(block, lead))
             else:
-                xml.append(self._table(block) if isinstance(block, Grid) else self._contents(block))
+                xml.append(self._table(block) if isinstance(block, el.Grid) else self._contents(block))
             lead = ""
-        if flow and isinstance(flow[-1], Grid):
+        if flow and isinstance(flow[-1], el.Grid):
             # A story ends with a paragraph.
             xml.append('<w:p><w:pPr><w:pStyle w:val="Gap"/></w:pPr></w:p>')
         return "".join(xml)
 
-    def paragraph(self, para: Para, lead: str = "", tail: str = "", tabs: str = "") -> str:
+    def paragraph(self, para: el.Para, lead: str = "", tail: str = "", tabs: str = "") -> str:
         numbering = ""
         if para.marked and not (numbering := self._annex.numbering.refer(para.entries[-1])):
             lead += f"<w:r><w:t>{para.entries[-1].number}.</w:t><w:tab/></w:r>"
@@ -93,7 +84,7 @@ class Body:
             content = self._bookmarked(para.bookmark, content)
         return f"<w:p>{paragraph_properties(para, numbering, tabs)}{lead}{content}{tail}</w:p>"
 
-    def _contents(self, contents: Contents) -> str:
+    def _contents(self, contents: el.Contents) -> str:
         """A field that is filled in already, so Word has nothing to ask."""
         tabs = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{twips(contents.width)}"/></w:tabs>'
         if not contents.levels:
@@ -109,25 +100,25 @@ class Body:
             f"</w:docPartObj></w:sdtPr><w:sdtContent>{''.join(entries)}</w:sdtContent></w:sdt>"
         )
 
-    def _pieces(self, para: Para) -> str:
+    def _pieces(self, para: el.Para) -> str:
         xml = []
         linked = ""
         for piece in para.pieces:
-            url = piece.url if isinstance(piece, Span) else ""
+            url = piece.url if isinstance(piece, el.Span) else ""
             if url != linked:
                 xml.append(("</w:hyperlink>" if linked else "") + (self._link(url) if url else ""))
                 linked = url
-            if isinstance(piece, Span):
+            if isinstance(piece, el.Span):
                 text = piece.text
                 if "\n" in text or "\t" in text or "&" in text or "<" in text or ">" in text:
                     text = escape(text).replace("\n", _BREAK).replace("\t", _TAB)
                 xml.append(f"<w:r>{run_properties(piece.look)}{_TEXT}{text}</w:t></w:r>")
-            elif isinstance(piece, Formula):
+            elif isinstance(piece, el.Formula):
                 xml.append(equation(piece))
                 if len(para.pieces) == 1 and not piece.display:
                     # Word would centre an equation that is alone in its paragraph or cell.
                     xml.append(f"<w:r>{_TEXT} </w:t></w:r>")
-            elif isinstance(piece, NoteMark):
+            elif isinstance(piece, el.NoteMark):
                 xml.append(self._note(piece))
             else:
                 xml.append(self._picture(piece))
@@ -147,7 +138,7 @@ class Body:
         number = next(self._ids)
         return f'<w:bookmarkStart w:id="{number}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{number}"/>'
 
-    def _note(self, mark: NoteMark) -> str:
+    def _note(self, mark: el.NoteMark) -> str:
         bookmark = f"_Ref{mark.number:09}"
         if mark.body is None:
             number = f"<w:r>{_NOTE_STYLE}<w:t>{mark.number}</w:t></w:r>"
@@ -159,7 +150,7 @@ class Body:
             bookmark, f'<w:r>{_NOTE_STYLE}<w:footnoteReference w:id="{mark.number}"/></w:r>'
         )
 
-    def _picture(self, figure: Figure) -> str:
+    def _picture(self, figure: el.Figure) -> str:
         number = next(self._ids)
         name = f"media/image{number}.{figure.picture.kind}"
         self._annex.media[f"word/{name}"] = figure.picture.data
@@ -167,7 +158,7 @@ class Body:
         extent = f'cx="{round(figure.width * _EMUS_PER_POINT)}" cy="{round(figure.height * _EMUS_PER_POINT)}"'
         return _PICTURE.format(id=number, extent=extent, alt=attribute(figure.picture.alt))
 
-    def _table(self, grid: Grid) -> str:
+    def _table(self, grid: el.Grid) -> str:
         widths = [twips(width) for width in grid.widths]
         # Word and LibreOffice put a narrow right-to-left table on opposite sides, so its grid takes the whole
         # line, and its rows stop short.

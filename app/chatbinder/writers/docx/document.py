@@ -6,10 +6,11 @@ from itertools import count
 from chatbinder.writers.docx import parts
 from chatbinder.writers.docx.body import Annex, Body
 from chatbinder.writers.docx.numbering import Numbering, definitions
-from chatbinder.writers.docx.shell import Edges, Shell, shell_for
+from chatbinder.writers.docx.page import Edges
+from chatbinder.writers.docx.shell import Shell, shell_for
 from chatbinder.writers.shared.office.binder import Binder, Chapter, Cover
 from chatbinder.writers.shared.office.elements import Flow
-from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
+from chatbinder.writers.shared.office.package import DECLARATION, Content, escape, timestamp, zipped
 from chatbinder.writers.shared.office.setup import Setup
 from chatbinder.writers.shared.sheet import Sheet
 from chatbinder.writers.writer import Context
@@ -68,7 +69,7 @@ class DocxWriter(Binder[Annex]):
         lists = [series for annex in annexes for series in annex.numbering.ids]
         self._lists = 0
 
-        members: dict[str, bytes | list[str | bytes]] = {
+        members: dict[str, Content] = {
             "word/document.xml": [
                 f"{DECLARATION}<w:document {parts.BODY_NAMESPACES}><w:body>",
                 *(chapter.markup for chapter in chapters),

@@ -4,16 +4,11 @@ from collections.abc import Callable, Iterable
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, styled_letters
+from chatbinder.markup.math.elements import SIDES, ems_of
 from chatbinder.writers.shared.office.elements import Formula
 from chatbinder.writers.shared.office.package import attribute, escape
 
-_SCRIPTS = {
-    "msub": ("sSub", "sub"),
-    "msup": ("sSup", "sup"),
-    "msubsup": ("sSubSup", "sub", "sup"),
-}
-_BELOW = ("msub", "msubsup", "munder", "munderover")
-_ABOVE = ("msup", "msubsup", "mover", "munderover")
+_SCRIPTS = {"msub": ("sSub", "sub"), "msup": ("sSup", "sup"), "msubsup": ("sSubSup", "sub", "sup")}
 _WEIGHTS = {"normal": "p", "italic": "i", "bold": "b", "bold-italic": "bi"}
 _STRIKES = {
     "horizontalstrike": "strikeH",
@@ -96,7 +91,7 @@ class _Omml:
         return self._text(text) if upright else self._run(text)
 
     def space(self, node: Element) -> str:
-        left, text = min(float(node.get("width", "0em")[:-2]), 20), ""
+        left, text = min(ems_of(node), 20), ""
         for width, character in _SPACES:
             times, left = divmod(max(left, 0), width)
             text += character * int(times)
@@ -121,9 +116,9 @@ class _Omml:
 
     def limits(self, node: Element) -> str:
         xml = self.filled(node[0])
-        if node.tag in _BELOW:
+        if "_" in SIDES[node.tag]:
             xml = _construct("limLow", e=xml, lim=self.filled(node[1]))
-        if node.tag in _ABOVE:
+        if "^" in SIDES[node.tag]:
             xml = _construct("limUpp", e=xml, lim=self.filled(node[-1]))
         return xml
 
@@ -148,19 +143,15 @@ class _Omml:
         sign = operator if operator.tag == "mo" else operator[0]
         if sign.tag != "mo" or len(sign.text or "") != 1 or ord(sign.text or "") > 0xFFFF:
             return self.row(node)
-        below = self.filled(operator[1]) if operator.tag in _BELOW else ""
-        above = self.filled(operator[-1]) if operator.tag in _ABOVE else ""
+        below = self.filled(operator[1]) if "_" in SIDES.get(operator.tag, "") else ""
+        above = self.filled(operator[-1]) if "^" in SIDES.get(operator.tag, "") else ""
         place = "undOvr" if operator.tag in ("munder", "mover", "munderover") else "subSup"
         properties = _set(chr=sign.text, limLoc=place, subHide=int(not below), supHide=int(not above))
         return _construct("nary", properties, sub=below, sup=above, e=self.filled(operand))
 
     def apply(self, node: Element) -> str:
-        name, argument = node
-        return (
-            _construct("func", fName=self.draw(name), e=self.filled(argument))
-            if len(argument)
-            else self.draw(name)
-        )
+        name, argument = self.draw(node[0]), node[1]
+        return _construct("func", fName=name, e=self.filled(argument)) if len(argument) else name
 
     def enclosed(self, node: Element) -> str:
         notations = node.get("notation", "").split()
@@ -179,9 +170,8 @@ class _Omml:
             return f"<m:eqArr>{''.join(f'<m:e>{line}</m:e>' for line in lines)}</m:eqArr>"
         columns = "".join(f"<m:mc><m:mcPr>{_set(count=1, mcJc=align)}</m:mcPr></m:mc>" for align in aligns)
         gap = _set(cGpRule=3, cGp=60) if node.get("class") == "aligned" else ""
-        rows = "".join(
-            f"<m:mr>{''.join(f'<m:e>{self.filled(cell)}</m:e>' for cell in row)}</m:mr>" for row in node
-        )
+        cells = ("".join(f"<m:e>{self.filled(cell)}</m:e>" for cell in row) for row in node)
+        rows = "".join(f"<m:mr>{row}</m:mr>" for row in cells)
         return f"<m:m><m:mPr>{_set(plcHide=1)}{gap}<m:mcs>{columns}</m:mcs></m:mPr>{rows}</m:m>"
 
 

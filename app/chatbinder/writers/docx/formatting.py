@@ -7,6 +7,7 @@ from chatbinder.writers.shared.office.elements import Look, Para
 from chatbinder.writers.shared.office.styles import Edge, Style, edges, scaled
 
 _MIRRORED = {"left": "right", "right": "left"}
+_STYLE_USE = re.compile(r'(<w:(?:p|r|tbl)Style w:val=")(\w+)')
 _SIZE = re.compile(r'(<w:sz(?:Cs)? w:val=")([0-9]{1,4})"')
 
 
@@ -17,6 +18,10 @@ def twips(points: float) -> int:
 
 def resized(styles: str, scale: float) -> str:
     return _SIZE.sub(lambda size: f'{size[1]}{round(2 * scaled(int(size[2]) / 2, scale))}"', styles)
+
+
+def restyled(xml: str, ids: dict[str, str]) -> str:
+    return _STYLE_USE.sub(lambda use: use[1] + ids.get(use[2], use[2]), xml) if ids else xml
 
 
 def style_id(name: str) -> str:
@@ -79,7 +84,7 @@ def paragraph_properties(para: Para, numbering: str = "", tabs: str = "") -> str
     if para.after:
         xml += f'<w:spacing w:after="{twips(para.after)}"/>'
     start, end = (para.right, para.left) if para.rtl else (para.left, para.right)
-    if para.marked or (start, end) != (style.indent, style.indent if style.ground else 0):
+    if para.marked or (start, end) != style.indents:
         hanging = f' w:hanging="{twips(para.entries[-1].series.hang)}"' if para.marked else ""
         xml += f'<w:ind w:left="{twips(start)}" w:right="{twips(end)}"{hanging}/>'
     if para.align:

@@ -56,7 +56,7 @@ def _levels(kind: MarkerKind, level: int, start: int, indent: float, hang: float
 
 def _level(series: Series, level: int) -> str:
     start = series.start if level == series.level else 1
-    indent = max(series.hang, series.indent + (level - series.level) * LIST_STEP)
+    indent = series.indent_at(level)
     if series.kind == "number":
         form, text, font = "decimal", f"%{level + 1}.", ""
     else:

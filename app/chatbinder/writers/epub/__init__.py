@@ -1,5 +1,1 @@
 """EPUB 3: the HTML writer's markup, a file to each conversation, with a stylesheet that e-readers know."""
-
-from chatbinder.writers.epub.book import EpubWriter
-
-__all__ = ["EpubWriter"]

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from html import unescape
 
-from chatbinder.markup.tree import Block, Note, Panel, Picture, Run
+from chatbinder.markup.tree import Picture
 from chatbinder.transcript.turns import Transcript
-from chatbinder.writers.epub.package import Member, Place, bound, page
+from chatbinder.writers.epub.package import Place, bound, page
 from chatbinder.writers.html import render_sheet
 from chatbinder.writers.shared.front import entries_of, front_of
 from chatbinder.writers.shared.layout import lay_out
-from chatbinder.writers.shared.office.figures import missing_label, needs_redrawing, redraw
 from chatbinder.writers.shared.office.links import link_target
-from chatbinder.writers.shared.office.package import attribute
+from chatbinder.writers.shared.office.package import Member, attribute
 from chatbinder.writers.shared.sheet import Sheet
+from chatbinder.writers.typeset.redraw import redraw_pictures
 from chatbinder.writers.writer import Context, Need
 
 # A chat's own "<" is escaped, so this meets only the links that the HTML writer made.
@@ -33,11 +33,7 @@ class EpubWriter:
     def add(self, transcript: Transcript) -> Iterator[Need | bytes]:
         number = len(self._sheets) + 1
         sheet = lay_out(transcript, self._context, number)
-        awkward = [found for section in sheet.sections for found in _awkward_pictures(section.blocks)]
-        if awkward:
-            yield Need(("typst",))
-        for blocks, at, picture in awkward:
-            blocks[at] = redraw(picture) or Note([Run(missing_label(picture, self._context))])
+        yield from redraw_pictures(sheet, self._context)
 
         # A book has contents whether or not its first page shows them. This also gives the anchors.
         path = f"chapter{number}.xhtml"
@@ -55,7 +51,7 @@ class EpubWriter:
         context, chapters = self._context, self._chapters
         if not chapters:
             return
-        front = front_of(self._sheets, context) if context.options.combine else self._sheets[0]
+        front = front_of(self._sheets, context)
         opening = []
         if context.options.combine and (front.title or front.details or front.cover):
             opening.append(self._chapter(replace(front, contents=[]), "front.xhtml"))
@@ -81,12 +77,3 @@ def _well_formed(link: re.Match[str]) -> str:
     """A browser mends a malformed address, but it makes a book invalid."""
     target = link_target(unescape(link[1]))
     return f'<a href="{attribute(target)}">' if target else f'<a title="{link[1]}">'
-
-
-def _awkward_pictures(blocks: list[Block]) -> Iterator[tuple[list[Block], int, Picture]]:
-    """Each with its place. E-readers are no better than word processors at WebP and turned photographs."""
-    for at, block in enumerate(blocks):
-        if isinstance(block, Picture) and needs_redrawing(block):
-            yield blocks, at, block
-        elif isinstance(block, Panel):
-            yield from _awkward_pictures(block.children)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from chatbinder.locales import Labels
 from chatbinder.writers.html.styles import stylesheet
-from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
+from chatbinder.writers.shared.office.package import DECLARATION, Content, Member, escape, timestamp, zipped
 from chatbinder.writers.shared.sheet import About
 from chatbinder.writers.writer import Context
 
@@ -18,18 +18,8 @@ _CONTAINER = (
     '<rootfiles><rootfile full-path="EPUB/book.opf" media-type="application/oebps-package+xml"/></rootfiles>'
     "</container>"
 )
-
-
-# EPUB forbids this property, and older readers stop at this selector.
+# The rules of a stylesheet that have a property that EPUB forbids, or a selector at which older readers stop.
 _UNFIT_RULE = re.compile(r"(?m)^(?=[^{}]*:is\(|[^{}]*\{[^{}]*unicode-bidi)[^{}]*\{[^{}]*\}\n")
-
-
-class Member(NamedTuple):
-    path: str
-    media_type: str
-    content: bytes
-    # What the manifest must declare of it.
-    properties: str = ""
 
 
 class Place(NamedTuple):
@@ -83,7 +73,7 @@ def bound(
         f"<spine{direction}>{order}</spine>\n</package>\n"
     )
     # The media type comes first and is not compressed, so that the format can be told from the first bytes.
-    files: dict[str, bytes | list[str | bytes]] = {
+    files: dict[str, Content] = {
         "mimetype": b"application/epub+zip",
         "META-INF/container.xml": [_CONTAINER],
         "EPUB/book.opf": [package],
@@ -127,7 +117,6 @@ def _contents(places: list[Place], labels: Labels) -> Member:
         for first, *below in groups
     )
     title = labels("contents")
-    body = (
-        f'<nav epub:type="toc" role="doc-toc"><h2>{escape(title)}</h2>\n<ol>\n{"".join(items)}</ol></nav>\n'
-    )
+    listed = f"<h2>{escape(title)}</h2>\n<ol>\n{''.join(items)}</ol>"
+    body = f'<nav epub:type="toc" role="doc-toc">{listed}</nav>\n'
     return page("contents.xhtml", title, body, labels)._replace(properties="nav")

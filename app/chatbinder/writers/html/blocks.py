@@ -2,15 +2,16 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from html import escape
 
 from chatbinder.markup import tree
-from chatbinder.markup.highlight import PALETTE, highlight
-from chatbinder.markup.math import read_formula, to_mathml
+from chatbinder.markup.highlight import Token, highlight
+from chatbinder.markup.math import read_or_warn, to_mathml
 from chatbinder.model import Notice
+from chatbinder.writers.shared.design import TASK_MARKS
 
 _TAGS = {"bold": "strong", "italic": "em", "strike": "s", "sub": "sub", "sup": "sup"}
-_ROLES = {colour: role for role, colour in PALETTE.items()}
 # A word of a cell that is longer may break anywhere; a shorter one widens its column.
 _LONG_WORD = 24
 # Classes for ever smaller type, and the least width in characters from which each applies.
@@ -54,29 +55,20 @@ def direction_attribute(rtl: bool, within_rtl: bool) -> str:
     return "" if rtl == within_rtl else ' dir="rtl"' if rtl else ' dir="ltr"'
 
 
+@dataclass(slots=True)
 class _Renderer:
-    def __init__(
-        self,
-        notices: list[Notice],
-        prefix: str,
-        rank: int,
-        fold: bool,
-        tex: bool,
-        picture: PictureSource,
-        names: Mapping[int, str],
-    ) -> None:
-        self.notices = notices
-        self.prefix = prefix
-        self.rank = rank
-        self.fold = fold
-        self.tex = tex
-        self.picture = picture
-        self.names = names
-        # By the identity of a note's blocks: its number, and the blocks.
-        self.notes: dict[int, tuple[int, list[tree.Block]]] = {}
-        self.outline: list[int] = []
+    notices: list[Notice]
+    prefix: str
+    rank: int
+    fold: bool
+    tex: bool
+    picture: PictureSource
+    names: Mapping[int, str]
+    # By the identity of a note's blocks: its number, and the blocks.
+    notes: dict[int, tuple[int, list[tree.Block]]] = field(default_factory=dict)
+    outline: list[int] = field(default_factory=list)
 
-    def blocks(self, blocks: Iterable[tree.Block], rtl: bool = False) -> str:
+    def blocks(self, blocks: Iterable[tree.Block], rtl: bool) -> str:
         draw = self._named if self.names else self._block
         return "".join([draw(block, rtl) for block in blocks])
 
@@ -145,7 +137,7 @@ class _Renderer:
             if item.checked is None:
                 items.append(f"<li{value}>{content}</li>")
             else:
-                box = "☑" if item.checked else "☐"
+                box = TASK_MARKS[item.checked]
                 items.append(f'<li class="task"{value}><span class="box">{box}</span>{content}</li>')
         return f"<{tag}{attributes}>{''.join(items)}</{tag}>\n"
 
@@ -193,10 +185,9 @@ class _Renderer:
         return "".join(pieces)
 
     def _math(self, tex: str, display: bool) -> str:
-        if (formula := read_formula(tex, display)) is not None:
+        if (formula := read_or_warn(tex, display, self.notices)) is not None:
             mathml = to_mathml(formula, breakable=len(tex) > _LONG_FORMULA)
             return f'<span data-tex="{escape(tex)}">{mathml}</span>' if self.tex else mathml
-        self.notices.append(Notice("bad_formula", tex[:60]))
         return f"<code>{escape(tex, False)}</code>"
 
     def _reference(self, footnote: tree.Footnote) -> str:
@@ -230,15 +221,12 @@ def link(url: str, label: str) -> str:
 
 
 def _code(block: tree.CodeBlock) -> str:
-    lines = [
-        "".join(
-            f'<span class="{_ROLES[token.colour]}">{escape(token.text, False)}</span>'
-            if token.colour
-            else escape(token.text, False)
-            for token in line
-        )
-        for line in highlight(block.text, block.language)
-    ]
+    lines = ["".join(map(_token, line)) for line in highlight(block.text, block.language)]
     language = f' data-language="{escape(block.language)}"' if block.language else ""
     code = "\n".join(lines)
     return f'<pre dir="ltr"{language}><code>{code}</code></pre>\n'
+
+
+def _token(token: Token) -> str:
+    text = escape(token.text, False)
+    return f'<span class="{token.role}">{text}</span>' if token.role else text

@@ -48,15 +48,14 @@ class HtmlWriter:
 
     def finish(self) -> Iterator[bytes]:
         context = self._context
-        first = front_of(self._sheets, context) if context.options.combine else self._sheets[0]
+        first = front_of(self._sheets, context)
         said = {"generator": first.about.generator, "author": first.about.author}
+        about = (f'<meta name="{key}" content="{escape(text)}">\n' for key, text in said.items() if text)
         head = _HEAD.format(
             language=context.labels.language,
             direction=' dir="rtl"' * context.labels.rtl,
             policy=_POLICY,
-            about="".join(
-                f'<meta name="{key}" content="{escape(text)}">\n' for key, text in said.items() if text
-            ),
+            about="".join(about),
             title=escape(first.about.title),
             css=document_css(context.options.paper),
         )
@@ -107,9 +106,8 @@ def _quiet(text: str) -> str:
 
 def _entry(entry: Entry) -> str:
     kind = ' class="below"' if entry.level > 1 else ""
-    return (
-        f'<li{kind}><a href="#{entry.anchor}" dir="auto">{escape(entry.text)}</a>{_quiet(entry.when)}</li>\n'
-    )
+    words = f'<a href="#{entry.anchor}" dir="auto">{escape(entry.text)}</a>'
+    return f"<li{kind}>{words}{_quiet(entry.when)}</li>\n"
 
 
 def _speaker(section: Section) -> str:

@@ -6,24 +6,13 @@ from pathlib import Path
 from chatbinder.markup.highlight import PALETTE
 from chatbinder.writers.shared import design
 
-_COLOURS = PALETTE | {
-    "ink": design.INK,
-    "quiet": design.QUIET,
-    "hairline": design.HAIRLINE,
-    "link": design.LINK,
-    "user": design.USER,
-    "user-wash": design.USER_WASH,
-    "assistant": design.ASSISTANT,
-    "code-ground": design.CODE_GROUND,
-    "header-ground": design.TABLE_HEADER_GROUND,
-    **{f"callout-{kind}": colour for kind, colour in design.CALLOUTS.items()},
-}
+_CALLOUTS = {f"callout-{kind}": colour for kind, colour in design.CALLOUTS.items()}
 
 
 @cache
 def stylesheet(name: str) -> str:
     text = (Path(__file__).parent / name).read_text("utf-8")
-    for role, colour in _COLOURS.items():
+    for role, colour in (design.COLOURS | _CALLOUTS | PALETTE).items():
         text = text.replace(f"var(--design-{role})", f"#{colour}")
     return text
 

@@ -7,8 +7,10 @@ from html import unescape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-from chatbinder.markup.parse import Cut, cut_blocks
+from chatbinder.markup.markdown.assembly import language_of
+from chatbinder.markup.parse import block_tokens
 from chatbinder.markup.prose import finditer_prose
 
 Segment = dict[str, Any]
@@ -18,8 +20,9 @@ _THINKING_LINE = f"> **{THINKING}**"
 # Without one of these a text has no code, table or quote, and need not be parsed.
 _STRUCTURE = re.compile(r"```|~~~|\||    |\t|> \*\*")
 _IMAGE = re.compile(
-    r"(?<!\\)(?:!\[(?>\\.|[^\\\[\]]|\[[^\[\]]*+\])*+\]\((?>\\.|[^\\()\n]|\([^()\n]*+\))*+\)"
-    r"""|<(?i:img|image)\s(?>"[^"<]*+"|'[^'<]*+'|[^<>])*+>)"""
+    r"""(?<!\\)(?: !\[ (?>\\.|[^\\\[\]]|\[[^\[\]]*+\])*+ \] \( (?>\\.|[^\\()\n]|\([^()\n]*+\))*+ \)
+                 | <(?i:img|image)\s (?>"[^"<]*+"|'[^'<]*+'|[^<>])*+ > )""",
+    re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
@@ -29,22 +32,25 @@ def segments_of(content: str) -> list[Segment]:
     lines = content.split("\n")
     segments: list[Segment] = []
     at = 0
-    for cut in cut_blocks(content) if _STRUCTURE.search(content) else ():
-        if cut.start >= at and (segment := _block(cut, lines)):
-            segments += [*_text_and_images("\n".join(lines[at : cut.start])), segment]
-            at = cut.end
+    for token in block_tokens(content) if _STRUCTURE.search(content) else ():
+        start, end = token.map or (0, 0)
+        if start >= at and (segment := _block(token, lines, start, end)):
+            segments += [*_text_and_images("\n".join(lines[at:start])), segment]
+            at = end
     return [*segments, *_text_and_images("\n".join(lines[at:]))]
 
 
-def _block(cut: Cut, lines: list[str]) -> Segment | None:
-    if cut.kind == "code":
-        return {"type": "code", **({"language": cut.language} if cut.language else {}), "text": cut.text}
-    if cut.kind == "table":
-        return {"type": "table", "headers": cut.rows[0], "rows": cut.rows[1:]}
-    if not lines[cut.start].startswith(_THINKING_LINE):
+def _block(token: Token, lines: list[str], start: int, end: int) -> Segment | None:
+    if token.type in ("fence", "code_block"):
+        named = {"language": language} if (language := language_of(token)) else {}
+        return {"type": "code", **named, "text": token.content.removesuffix("\n")}
+    if token.type == "table":
+        header, *rows = token.meta["rows"]
+        return {"type": "table", "headers": header, "rows": rows}
+    if token.type != "blockquote_open" or not lines[start].startswith(_THINKING_LINE):
         return None
-    inner = [re.sub("^ {0,3}> ?", "", line) for line in lines[cut.start + 1 : cut.end]]
-    rest = lines[cut.start].removeprefix(_THINKING_LINE).strip()
+    inner = [re.sub("^ {0,3}> ?", "", line) for line in lines[start + 1 : end]]
+    rest = lines[start].removeprefix(_THINKING_LINE).strip()
     return {"type": "thinking", "text": "\n".join([rest, *inner]).strip("\n")}
 
 

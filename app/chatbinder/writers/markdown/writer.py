@@ -1,6 +1,5 @@
 """The Markdown file: a title, the export line and a heading per turn."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -128,7 +127,5 @@ def _front_matter(transcript: Transcript, title: str, context: Context) -> str:
         "updated": timed and transcript.updated and utc_stamp(transcript.updated),
         "models": transcript.models,
     }
-    # JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render the block.
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items() if value)
-    text = re.sub("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]", lambda m: f"\\u{ord(m[0]):04x}", "\n".join(lines))
-    return f"---\n{text}\n---"
+    lines = (f"{key}: {wording.yaml_value(value)}" for key, value in fields.items() if value)
+    return "\n".join(["---", *lines, "---"])

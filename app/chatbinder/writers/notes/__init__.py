@@ -2,6 +2,5 @@
 
 from chatbinder.writers.notes.inert import inert
 from chatbinder.writers.notes.note import MARKS, Note, decode_note
-from chatbinder.writers.notes.writer import NoteWriter
 
-__all__ = ["MARKS", "Note", "NoteWriter", "decode_note", "inert"]
+__all__ = ["MARKS", "Note", "decode_note", "inert"]

@@ -2,7 +2,10 @@
 
 import re
 
-from chatbinder.markup.prose import fence_spans
+from chatbinder.markup.prose import fence_spans, finditer_prose
+from chatbinder.writers.markdown.blocks import Blocks
+from chatbinder.writers.markdown.message import as_in_transcript
+from chatbinder.writers.writer import Context
 
 _SPEAKER_LEVEL, _DEEPEST = 2, 6
 _MAY_HOLD_ONE = re.compile(r"#[ \t]|\n {0,3}[=-]+[ \t]*(?:\n|$)")
@@ -17,24 +20,22 @@ _HEADING = re.compile(
 )
 
 
-def below_speaker(text: str) -> str:
+def outlined_blocks(context: Context) -> Blocks:
+    return Blocks(context, lambda text: _below_speaker(as_in_transcript(text)), context.labels("thinking"))
+
+
+def _below_speaker(text: str) -> str:
     if not _MAY_HOLD_ONE.search(text):
         return text
-    headings: list[re.Match[str]] = []
-    at = 0
-    for start, end in [*fence_spans(text), (len(text), len(text))]:
-        headings += (found for found in _HEADING.finditer(text, at, start) if found["marks"] or found["line"])
-        at = end
+    headings = [one for one in finditer_prose(_HEADING, text, fence_spans) if one["marks"] or one["line"]]
     shift = _SPEAKER_LEVEL + 1 - min(map(_level, headings), default=_DEEPEST)
     if shift <= 0:
         return text
     pieces, at = [], 0
     for found in headings:
         marks = "#" * min(_level(found) + shift, _DEEPEST)
-        pieces += [
-            text[at : found.start()],
-            found["lead"] + marks if found["marks"] else f"{marks} {found['words']}",
-        ]
+        moved = found["lead"] + marks if found["marks"] else f"{marks} {found['words']}"
+        pieces += [text[at : found.start()], moved]
         at = found.end()
     return "".join(pieces) + text[at:]
 

@@ -6,7 +6,7 @@ Prose gets a backslash, and a formula a space. Where those would show, a zero-wi
 import re
 from functools import cache
 
-from chatbinder.markup.prose import code_spans
+from chatbinder.markup.prose import map_prose
 
 _GAP = "\u200b"
 _MAY_TRIGGER = re.compile(r"#[^\s#]|\^|%%|\[[\[:]|\{\{|\(\(|::|@@")
@@ -36,12 +36,7 @@ _PLAIN_LANGUAGES = {"", "mermaid", "math", "plaintext", "plain", "txt", "csv", "
 
 def inert(block: str) -> str:
     """A block of Markdown that looks the same, and does nothing."""
-    pieces, at = [], 0
-    for start, end in code_spans(block):
-        pieces += [_prose(block[at:start]), _code(block[start:end])]
-        at = end
-    pieces.append(_prose(block[at:]))
-    return _without_templates("".join(pieces))
+    return _without_templates(map_prose(block, _prose, _code))
 
 
 def inert_unescaped(text: str) -> str:

@@ -15,7 +15,9 @@ _PROPERTY = re.compile(
     r"""^["']?([\w-]+)["']?[ \t]*:([^\r\n]*(?:\r?\n(?:[ \t]|- )[^\r\n]*)*)""", re.MULTILINE
 )
 _SCALAR = re.compile(
-    r"""\s*(?:[>|][-+]?\s+)?(?:("(?:[^"\\]|\\.)*")|'([^']*)'|(.*?)(?:\s#.*)?\s*$)""", re.DOTALL
+    r"""\s*(?:[>|][-+]?\s+)?  # the sign of a block
+    (?: ("(?:[^"\\]|\\.)*") | '([^']*)' | (.*?)(?:\s\#.*)?\s*$ )  # quoted, or bare up to a comment""",
+    re.DOTALL | re.VERBOSE,
 )
 _MARKS_VALUE = re.compile(r"(\w+)-(\d{1,12})")
 # These follow the conversation for as long as the person leaves them as they were written.
@@ -37,9 +39,8 @@ def marks_in(value: str) -> tuple[list[str], int]:
 
 def as_written(note: Note) -> dict[str, str]:
     """What the next `merged` needs to know of this export. It holds no text."""
-    return {name: _gist(note.properties[name]) for name in _KEPT_TRUE if name in note.properties} | {
-        MARKS: note.marks
-    }
+    gists = {name: _gist(note.properties[name]) for name in _KEPT_TRUE if name in note.properties}
+    return gists | {MARKS: note.marks}
 
 
 def merged(text: str, note: Note, written: Mapping[str, str]) -> str:
@@ -115,12 +116,8 @@ def _with_properties(
         return found[0]
 
     lines = _PROPERTY.sub(renewed, text[start:end])
-    return (
-        text[:start]
-        + lines
-        + "".join(f"{name}: {value}{newline}" for name, value in missing.items())
-        + text[end:]
-    )
+    added = "".join(f"{name}: {value}{newline}" for name, value in missing.items())
+    return text[:start] + lines + added + text[end:]
 
 
 def _gist(value: str) -> str:

@@ -1,6 +1,5 @@
 """A conversation as a note. It has no time of export, so the same conversation gives the same bytes."""
 
-import json
 import re
 from collections.abc import Iterator
 from unicodedata import category
@@ -11,19 +10,15 @@ from chatbinder.locales.clock import utc_stamp
 from chatbinder.markup.prose import literal
 from chatbinder.model import Text
 from chatbinder.transcript.turns import Transcript, Turn
-from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.labels import DistinctLabels
-from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.markdown.writer import turn_heading
-from chatbinder.writers.notes.headings import below_speaker
+from chatbinder.writers.notes.headings import outlined_blocks
 from chatbinder.writers.notes.inert import inert, inert_unescaped
 from chatbinder.writers.notes.note import Note, Section, mark_of
-from chatbinder.writers.shared.wording import one_line, title_of
+from chatbinder.writers.shared.wording import one_line, title_of, yaml_value
 from chatbinder.writers.writer import Context
 
 _TAG = "ai-chat"
-# JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render the block.
-_NOT_IN_YAML = re.compile("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 def _as_tag(text: str) -> str:
@@ -38,9 +33,7 @@ class NoteWriter:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._blocks = Blocks(
-            context, lambda text: below_speaker(as_in_transcript(text)), context.labels("thinking")
-        )
+        self._blocks = outlined_blocks(context)
         self._labels = DistinctLabels()
         self._note = b""
 
@@ -82,10 +75,4 @@ class NoteWriter:
             "created": timed and transcript.created and utc_stamp(transcript.created),
             "updated": timed and transcript.updated and utc_stamp(transcript.updated),
         }
-        return {
-            name: _NOT_IN_YAML.sub(
-                lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)
-            )
-            for name, value in values.items()
-            if value
-        }
+        return {name: yaml_value(value) for name, value in values.items() if value}

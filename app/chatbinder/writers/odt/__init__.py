@@ -1,5 +1,1 @@
 """OpenDocument text (ODF 1.3)."""
-
-from chatbinder.writers.odt.document import OdtWriter
-
-__all__ = ["OdtWriter"]

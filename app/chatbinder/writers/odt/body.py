@@ -2,37 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from chatbinder.writers.odt.formulas import formula_parts
 from chatbinder.writers.odt.styles import AutomaticStyles, length, style_name
-from chatbinder.writers.shared.office.elements import (
-    Contents,
-    Entry,
-    Figure,
-    Flow,
-    Formula,
-    Grid,
-    NoteMark,
-    Para,
-    Series,
-    Span,
-)
-from chatbinder.writers.shared.office.package import attribute, escape
+from chatbinder.writers.shared.office import elements as el
+from chatbinder.writers.shared.office.package import Member, attribute, escape
 
 _ITEM = "text:list-item"
 _EMBEDDED = 'xlink:type="simple" xlink:show="embed" xlink:actuate="onLoad"'
 # A reader drops spaces that follow a space or start a paragraph (ODF 1.3 part 3, 6.1.2).
 _SPACES = re.compile(r"(?:^|(?<=[ \n\t])) +")
-
-
-@dataclass(slots=True)
-class Member:
-    """An entry of the manifest. A folder has no content."""
-
-    path: str
-    media_type: str
-    content: bytes = b""
 
 
 class Body:
@@ -44,14 +23,14 @@ class Body:
         self._ids = ids
         self._list_styles: dict[tuple[object, ...], str] = {}
 
-    def flow(self, flow: Flow) -> str:
+    def flow(self, flow: el.Flow) -> str:
         xml: list[str] = []
-        nest: list[tuple[Entry, str]] = []
+        nest: list[tuple[el.Entry, str]] = []
         for block in flow:
             # A table cannot stand in a list, which therefore stops before it and resumes after it.
-            if isinstance(block, Grid):
+            if isinstance(block, el.Grid):
                 xml += (self._renest(nest, (), False), self._table(block))
-            elif isinstance(block, Contents):
+            elif isinstance(block, el.Contents):
                 xml += (self._renest(nest, (), False), self._contents(block))
             else:
                 if nest or block.entries:
@@ -59,7 +38,7 @@ class Body:
                 xml.append(self.paragraph(block))
         return "".join(xml) + self._renest(nest, (), False)
 
-    def _renest(self, nest: list[tuple[Entry, str]], entries: tuple[Entry, ...], marked: bool) -> str:
+    def _renest(self, nest: list[tuple[el.Entry, str]], entries: tuple[el.Entry, ...], marked: bool) -> str:
         """Closes and opens lists until `nest`, the open items with their tags, matches `entries`."""
         kept = 0
         while kept < min(len(nest), len(entries)) and nest[kept][0] is entries[kept]:
@@ -80,13 +59,13 @@ class Body:
             nest.append((entry, tag))
         return xml
 
-    def _list_style(self, series: Series) -> str:
+    def _list_style(self, series: el.Series) -> str:
         key = (series.kind, series.level, series.indent, series.hang)
         if key not in self._list_styles:
             self._list_styles[key] = self._styles.series(series)
         return self._list_styles[key]
 
-    def paragraph(self, para: Para, tab: float = 0) -> str:
+    def paragraph(self, para: el.Para, tab: float = 0) -> str:
         level = para.style.outline
         tag, outline = ("text:h", f' text:outline-level="{level}"') if level else ("text:p", "")
         xml = [f'<{tag} text:style-name="{self._styles.paragraph(para, tab)}"{outline}>']
@@ -94,23 +73,23 @@ class Body:
             xml.append(f'<text:bookmark text:name="{para.bookmark}"/>')
         linked, after_word = "", False
         for piece in para.pieces:
-            url = piece.url if isinstance(piece, Span) else ""
+            url = piece.url if isinstance(piece, el.Span) else ""
             if url != linked:
                 xml.append(("</text:a>" if linked else "") + (_link(url) if url else ""))
                 linked = url
-            if isinstance(piece, Span):
+            if isinstance(piece, el.Span):
                 opening, closing = self._styles.span(piece.look)
                 xml += (opening, _text(piece.text, after_word), closing)
-            elif isinstance(piece, Formula):
+            elif isinstance(piece, el.Formula):
                 xml.append(self._formula(piece))
-            elif isinstance(piece, NoteMark):
+            elif isinstance(piece, el.NoteMark):
                 xml.append(self._note(piece))
             else:
                 xml.append(self._picture(piece))
-            after_word = not isinstance(piece, Span) or piece.text[-1:] not in " \n\t"
+            after_word = not isinstance(piece, el.Span) or piece.text[-1:] not in " \n\t"
         return f"{''.join(xml)}{'</text:a>' if linked else ''}</{tag}>"
 
-    def _contents(self, contents: Contents) -> str:
+    def _contents(self, contents: el.Contents) -> str:
         entries = "".join(self.paragraph(entry, contents.width) for entry in contents.entries)
         if not contents.levels:
             return entries
@@ -128,7 +107,7 @@ class Body:
             f"</text:table-of-content-source><text:index-body>{entries}</text:index-body></text:table-of-content>"
         )
 
-    def _note(self, mark: NoteMark) -> str:
+    def _note(self, mark: el.NoteMark) -> str:
         name, number = f"note{mark.number}", mark.number
         if mark.body is None:
             return (
@@ -148,9 +127,9 @@ class Body:
             f"<svg:desc>{escape(description)}</svg:desc></draw:frame>"
         )
 
-    def _picture(self, figure: Figure) -> str:
+    def _picture(self, figure: el.Figure) -> str:
         number, picture = next(self._ids), figure.picture
-        member = Member(f"Pictures/{number}.{picture.kind}", f"image/{picture.kind}", picture.data)
+        member = Member(f"Pictures/{number}.{picture.kind}", picture.media_type, picture.data)
         self.members.append(member)
         size = f' svg:width="{length(figure.width)}" svg:height="{length(figure.height)}"'
         image = (
@@ -159,19 +138,17 @@ class Body:
         )
         return self._frame("Graphics", number, size, image, picture.alt)
 
-    def _formula(self, formula: Formula) -> str:
+    def _formula(self, formula: el.Formula) -> str:
         number = next(self._ids)
         folder = f"Formula{number}"
         self.members.append(Member(f"{folder}/", "application/vnd.oasis.opendocument.formula"))
-        self.members += (
-            Member(f"{folder}/{name}", "text/xml", xml.encode()) for name, xml in formula_parts(formula)
-        )
+        for name, xml in formula_parts(formula).items():
+            self.members.append(Member(f"{folder}/{name}", "text/xml", xml.encode()))
         # With no size given, the reader measures the formula itself.
-        return self._frame(
-            "Formula", number, "", f'<draw:object xlink:href="./{folder}/" {_EMBEDDED}/>', formula.tex
-        )
+        content = f'<draw:object xlink:href="./{folder}/" {_EMBEDDED}/>'
+        return self._frame("Formula", number, "", content, formula.tex)
 
-    def _table(self, grid: Grid) -> str:
+    def _table(self, grid: el.Grid) -> str:
         styles = self._styles
         xml = [f'<table:table table:name="Table{next(self._ids)}" table:style-name="{styles.table(grid)}">']
         xml += (f'<table:table-column table:style-name="{styles.column(width)}"/>' for width in grid.widths)
@@ -180,16 +157,11 @@ class Body:
             style = styles.cell(header, grid.padding)
             cell = f'<table:table-cell table:style-name="{style}" office:value-type="string">'
             cells = "".join(f"{cell}{self.paragraph(para)}</table:table-cell>" for para in row)
-            drawn = (
-                f'<table:table-row table:style-name="{styles.row(grid.is_short(row))}">{cells}'
-                "</table:table-row>"
-            )
+            kept = styles.row(grid.is_short(row))
+            drawn = f'<table:table-row table:style-name="{kept}">{cells}</table:table-row>'
             # A table needs a row besides its header rows.
-            xml.append(
-                f"<table:table-header-rows>{drawn}</table:table-header-rows>"
-                if header and grid.rows[1:2]
-                else drawn
-            )
+            repeats = header and len(grid.rows) > 1
+            xml.append(f"<table:table-header-rows>{drawn}</table:table-header-rows>" if repeats else drawn)
         return "".join(xml) + "</table:table>"
 
 

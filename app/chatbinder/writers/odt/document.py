@@ -5,13 +5,13 @@ from itertools import count
 from pathlib import Path
 
 from chatbinder.version import __version__
-from chatbinder.writers.odt.body import Body, Member
+from chatbinder.writers.odt.body import Body
 from chatbinder.writers.odt.formulas import settings
 from chatbinder.writers.odt.styles import AutomaticStyles, length, named_styles
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office.binder import Binder, Chapter, Cover
 from chatbinder.writers.shared.office.elements import Flow
-from chatbinder.writers.shared.office.package import DECLARATION, escape, timestamp, zipped
+from chatbinder.writers.shared.office.package import DECLARATION, Member, escape, timestamp, zipped
 from chatbinder.writers.shared.office.scripts import EMOJI_FONT, slot_of
 from chatbinder.writers.shared.office.styles import CODE_FONT, COMPLEX_FONT, SERIF_FONT
 from chatbinder.writers.shared.sheet import About
@@ -25,6 +25,7 @@ _NAMESPACES = (
     f' xmlns:svg="{_OASIS}:svg-compatible:1.0" xmlns:xlink="http://www.w3.org/1999/xlink"'
     ' xmlns:dc="http://purl.org/dc/elements/1.1/"'
 )
+_STYLES = Path(__file__).with_name("styles.xml").read_text("utf-8")
 # Inline formulas sit on the baseline only if the settings say so. LibreOffice then takes any of the other
 # switches that is missing as the sign of a very old document.
 _SETTINGS = settings(
@@ -39,11 +40,6 @@ _SETTINGS = settings(
     UseFormerTextWrapping=False,
     UseOldNumbering=False,
 )
-
-
-@cache
-def _styles_template() -> str:
-    return Path(__file__).with_name("styles.xml").read_text("utf-8")
 
 
 @cache
@@ -128,7 +124,7 @@ class OdtWriter(Binder[list[Member]]):
         space, slot = ("fo", "") if kind == "western" else ("style", f"-{kind}")
         automatic = AutomaticStyles("M")
         header, footer = map(Body(automatic, self._ids).paragraph, (cover.header, cover.footer))
-        return _styles_template().format(
+        return _STYLES.format(
             named=named_styles(cover.setup),
             automatic=automatic.markup(),
             header=header,

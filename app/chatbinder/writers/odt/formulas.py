@@ -32,18 +32,12 @@ def _mathml(node: Element) -> str:
     return f"<{node.tag}{attributes}>{escape(node.text or '')}{''.join(map(_mathml, node))}</{node.tag}>"
 
 
-def formula_parts(formula: Formula) -> list[tuple[str, str]]:
+def formula_parts(formula: Formula) -> dict[str, str]:
     root = f'<math xmlns="http://www.w3.org/1998/Math/MathML" display="{formula.tree.get("display")}">'
     content = "".join(map(_mathml, formula.tree))
     annotation = f'<annotation encoding="StarMath 5.0">{escape(starmath(formula.tree))}</annotation>'
-    size = int(formula.size + 0.5)
-    return [
-        (
-            "content.xml",
-            f"{DECLARATION}{root}<semantics><mrow>{content}</mrow>{annotation}</semantics></math>",
-        ),
-        (
-            "settings.xml",
-            settings(BaseFontHeight=size, IsTextMode=not formula.display, LeftMargin=0, RightMargin=0),
-        ),
-    ]
+    size, is_inline = int(formula.size + 0.5), not formula.display
+    return {
+        "content.xml": f"{DECLARATION}{root}<semantics><mrow>{content}</mrow>{annotation}</semantics></math>",
+        "settings.xml": settings(BaseFontHeight=size, IsTextMode=is_inline, LeftMargin=0, RightMargin=0),
+    }

@@ -11,16 +11,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, styled_letters
+from chatbinder.markup.math.elements import SIDES, ems_of
 
 _WORDS: dict[str, dict[str, str]] = json.loads(Path(__file__).with_name("starmath.json").read_bytes())
-_SLOTS = {
-    "msub": ["_"],
-    "msup": ["^"],
-    "msubsup": ["_", "^"],
-    "munder": ["csub"],
-    "mover": ["csup"],
-    "munderover": ["csub", "csup"],
-}
+_LIMITS = {"_": "csub", "^": "csup"}
 _WEIGHTS = {"bold": "bold nitalic", "bold-italic": "bold italic", "italic": "italic"}
 
 
@@ -69,9 +63,8 @@ def _token(node: Element, spaced: bool) -> str:
 
 
 def _scripted(base: str, node: Element) -> str:
-    return base + "".join(
-        f" {slot} {_slot(script)}" for slot, script in zip(_SLOTS[node.tag], node[1:], strict=True)
-    )
+    slots = (side if node.tag.startswith("ms") else _LIMITS[side] for side in SIDES[node.tag])
+    return base + "".join(f" {slot} {_slot(script)}" for slot, script in zip(slots, node[1:], strict=True))
 
 
 def _marked(node: Element, label: str = "{}") -> str:
@@ -99,7 +92,7 @@ def _nary(node: Element) -> str:
     operator, operand = node
     sign = (operator if operator.tag == "mo" else operator[0]).text or ""
     name = _WORDS["large"].get(sign) or f"{{size *1.4 {_quoted(sign)}}}"
-    return f"{{{_scripted(name, operator) if operator.tag in _SLOTS else name} {_slot(operand)}}}"
+    return f"{{{_scripted(name, operator) if operator.tag in SIDES else name} {_slot(operand)}}}"
 
 
 def _table(node: Element) -> str:
@@ -131,11 +124,11 @@ def _draw(node: Element, spaced: bool) -> str:
         case "mroot":
             return f"{{nroot {_slot(node[1])} {_slot(node[0])}}}"
         case "mspace":
-            quarters = min(40, round(float(node.get("width", "0em")[:-2]) * 8))
+            quarters = min(40, round(ems_of(node) * 8))
             return f"{{{'~' * (quarters // 4)}{'`' * (quarters % 4)}}}" if quarters > 0 else "{}"
         case "mover" | "munder" if node[0].get("class") == "brace" and node[0][1].text in ("⏞", "⏟"):
             return _marked(node[0], _slot(node[1]))
-        case tag if tag in _SLOTS:
+        case tag if tag in SIDES:
             return f"{{{_scripted(_slot(node[0]), node)}}}"
     return _table(node) if node.tag == "mtable" else _decorated(node)
 

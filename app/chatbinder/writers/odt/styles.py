@@ -4,7 +4,7 @@ from functools import cache
 
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.office import styles as house
-from chatbinder.writers.shared.office.elements import LIST_LEVELS, LIST_STEP, Grid, Look, Para, Series
+from chatbinder.writers.shared.office.elements import LIST_LEVELS, Grid, Look, Para, Series
 from chatbinder.writers.shared.office.setup import Setup
 
 # LibreOffice's own names for Word's built-in styles.
@@ -50,6 +50,10 @@ def _type(font: str, size: float, colour: str) -> str:
     )
 
 
+def _ground(colour: str) -> str:
+    return colour and f' fo:background-color="#{colour}"'
+
+
 def _borders(style: house.Style, bar: house.Edge | None = None) -> str:
     return "".join(
         (f' fo:border-{side}="{length(width)} solid #{colour}"' if width else f' fo:border-{side}="none"')
@@ -77,13 +81,13 @@ def _paragraph_style(style: house.Style, parent: house.Style | None) -> str:
         more += f' style:next-style-name="{style_name("Body Text")}"'
     if style.outline:
         more += f' style:default-outline-level="{style.outline}"'
-    left, right = _margins(style, None, style.indent, style.indent if style.ground else 0)
+    left, right = _margins(style, None, *style.indents)
     layout = (
         f' fo:margin-top="{length(style.before)}" fo:margin-bottom="{length(style.after)}"'
         f' fo:margin-left="{length(left)}" fo:margin-right="{length(right)}"'
         f' fo:line-height="{round(style.line_height * 100)}%"{_borders(style)}'
         + (f' fo:text-align="{style.align}"' if style.align else "")
-        + (f' fo:background-color="#{style.ground}"' if style.ground else "")
+        + _ground(style.ground)
         + ' fo:keep-with-next="always"' * style.keep_with_next
         + ' fo:break-before="page"' * style.new_page
     )
@@ -114,28 +118,18 @@ def _text_properties(look: Look) -> str:
     return _type("", look.size, look.colour) + "".join(xml for wanted, xml in choices if wanted)
 
 
-def _character_properties(style: house.CharacterStyle, look: Look) -> str:
-    merged = look._replace(
-        size=look.size or style.size,
-        colour=look.colour or style.colour,
-        underline=look.underline or style.underline,
-        sup=look.sup or style.raised,
-    )
-    return (
-        _type(style.font, 0, "")
-        + _text_properties(merged)
-        + (f' fo:background-color="#{style.ground}"' if style.ground else "")
-        + (_for_all_scripts("font-weight", "normal") if style.regular else "")
-    )
+def _character_style(style: house.CharacterStyle) -> str:
+    look = Look(size=style.size, colour=style.colour, underline=style.underline, sup=style.raised)
+    weight = _for_all_scripts("font-weight", "normal") if style.regular else ""
+    text = _type(style.font, 0, "") + _text_properties(look) + _ground(style.ground) + weight
+    return _named(style.name, "text", "", f"<style:text-properties{text}/>")
 
 
 @cache
 def named_styles(setup: Setup) -> str:
     styles = house.paragraph_styles(setup.rank, setup.font, setup.scale)
-    return "".join(_paragraph_style(style, styles.get(style.parent)) for style in styles.values()) + "".join(
-        _named(style.name, "text", "", f"<style:text-properties{_character_properties(style, Look())}/>")
-        for style in house.character_styles(setup.rank, setup.scale)
-    )
+    paragraphs = (_paragraph_style(style, styles.get(style.parent)) for style in styles.values())
+    return "".join([*paragraphs, *map(_character_style, house.character_styles(setup.rank, setup.scale))])
 
 
 class AutomaticStyles:
@@ -170,12 +164,7 @@ class AutomaticStyles:
     def paragraph(self, para: Para, tab: float = 0) -> str:
         style = para.style
         layout = _borders(style, para.bar) if para.bar else ""
-        if (
-            para.bar
-            or para.entries
-            or para.rtl
-            or (para.left, para.right) != (style.indent, style.indent * bool(style.ground))
-        ):
+        if para.bar or para.entries or para.rtl or (para.left, para.right) != style.indents:
             left, right = _margins(style, para.bar, para.left, para.right)
             # In a right-to-left paragraph LibreOffice takes the left margin for the leading one.
             start, end = (right, left) if para.rtl else (left, right)
@@ -188,9 +177,8 @@ class AutomaticStyles:
             layout += f' fo:margin-top="{length(style.before)}" fo:margin-bottom="{length(para.after)}"'
         if align := para.align or "right" * para.rtl:
             layout += f' fo:text-align="{align}"'
-        layout += (
-            ' style:writing-mode="rl-tb"' * para.rtl + ' fo:keep-with-next="always"' * para.keep_with_next
-        )
+        layout += ' style:writing-mode="rl-tb"' * para.rtl
+        layout += ' fo:keep-with-next="always"' * para.keep_with_next
         layout += ' fo:keep-together="always"' * para.keep_whole + ' fo:break-before="page"' * para.new_page
         if not layout and not tab:
             return style_name(style.name)
@@ -207,7 +195,7 @@ class AutomaticStyles:
                 tag, marker = "number", 'style:num-format="1" style:num-suffix="."'
             else:
                 tag, marker = "bullet", f'text:bullet-char="{series.marker(level)}"'
-            indent = max(series.hang, series.indent + (level - series.level) * LIST_STEP)
+            indent = series.indent_at(level)
             levels.append(
                 f'<text:list-level-style-{tag} text:level="{level + 1}" {marker}>'
                 '<style:list-level-properties text:list-level-position-and-space-mode="label-alignment">'
@@ -235,13 +223,11 @@ class AutomaticStyles:
         return self._of("table-row", f' fo:keep-together="{"always" if whole else "auto"}"')
 
     def cell(self, header: bool, padding: float) -> str:
-        side = length(padding)
+        side, ground = length(padding), _ground(design.TABLE_HEADER_GROUND * header)
         return self._of(
             "table-cell",
             f' fo:border="0.5pt solid #{design.HAIRLINE}" fo:padding-top="3pt" fo:padding-bottom="3pt"'
-            f' fo:padding-left="{side}" fo:padding-right="{side}"'
-            + f' fo:background-color="#{design.TABLE_HEADER_GROUND}"'
-            * header,
+            f' fo:padding-left="{side}" fo:padding-right="{side}"{ground}',
         )
 
     def frame(self, parent: str) -> str:

@@ -19,7 +19,7 @@ _SMALLEST_TYPE = 7.0
 _LONGEST_WORD = 11.0
 _NARROWEST = 1.2
 _MONOSPACE = 0.6
-_BOLD = 1.07
+BOLD_BREADTH = 1.07
 _TEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _TEX_SYNTAX = re.compile(r"[{}^_\s\\]")
 _TEX_RELATION = re.compile(r"[=+<>-]")
@@ -97,7 +97,7 @@ def _measure(table: Table) -> tuple[list[float], list[float]]:
     least = [_NARROWEST] * len(table.aligns)
     most = list(least)
     for row in (table.header, *table.rows):
-        weight = _BOLD if row is table.header else 1.0
+        weight = BOLD_BREADTH if row is table.header else 1.0
         for column, cell in enumerate(row):
             lines = [0.0]
             word = _extend(cell, weight, lines)
@@ -118,7 +118,7 @@ def _extend(inlines: list[Inline], weight: float, lines: list[float]) -> float:
             lines[-1] += len(node.text) * _MONOSPACE
             word = min(_LONGEST_WORD * 1.5, max(map(len, node.text.split()), default=0) * _MONOSPACE)
         elif isinstance(node, Styled | Link):
-            word = _extend(node.children, _BOLD, lines)
+            word = _extend(node.children, BOLD_BREADTH, lines)
         elif isinstance(node, Math):
             signs = _TEX_SYNTAX.sub("", _TEX_COMMAND.sub("x", node.tex))
             word = min(_LONGEST_WORD * 2, 0.6 * (len(signs) + len(_TEX_RELATION.findall(signs)) + 1))

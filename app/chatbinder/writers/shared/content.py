@@ -5,20 +5,17 @@ The text is changed, not the tree, so that the Markdown file has the same as the
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from chatbinder.markup.parse import clean
+from chatbinder.markup.characters import clean
+from chatbinder.markup.parse import block_tokens
 from chatbinder.markup.prose import literal, with_fence_closed
 from chatbinder.model import Artifact, Attachment, Part, Source, Text
 from chatbinder.transcript.citations import with_citations
 from chatbinder.transcript.turns import Turn
 from chatbinder.writers.shared import wording
 from chatbinder.writers.writer import Context
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
 
 _HASHES = re.compile(r"#{1,6}(?![^ \t])")
 _LABEL = "source"
@@ -41,39 +38,26 @@ def _markdown(part: Part) -> str:
     return getattr(part, "text", "") if is_markdown else ""
 
 
-def _tokens(text: str) -> list["Token"]:
-    from chatbinder.markup.markdown.blocks import TooDeepError, read_blocks
-
-    try:
-        return read_blocks(text) if text else []
-    except TooDeepError:
-        return []
-
-
 def _with_top_headings(parts: list[Part]) -> list[Part]:
     """A turn's texts rank their headings together, and each artifact by itself."""
-    headings = [[token for token in _tokens(_markdown(part)) if token.type == "heading"] for part in parts]
-    in_texts = [
-        token
-        for part, found in zip(parts, headings, strict=True)
-        if isinstance(part, Text)
-        for token in found
-    ]
+    headings = [[one for one in block_tokens(_markdown(part)) if one.type == "heading"] for part in parts]
+    pairs = list(zip(parts, headings, strict=True))
+    in_texts = [token for part, found in pairs if isinstance(part, Text) for token in found]
     raised: list[Part] = []
-    for part, found in zip(parts, headings, strict=True):
-        levels = sorted({len(token.markup) for token in (in_texts if isinstance(part, Text) else found)})
-        if found and isinstance(part, Text | Artifact):
-            lines = part.text.split("\n")
-            for token in found:
-                start, end = token.map or (0, 1)
-                level = levels.index(len(token.markup)) + 1
-                if end - start == 1:
-                    lines[start] = _HASHES.sub("#" * level, lines[start], count=1)
-                elif level == 1:
-                    lines[end - 1] = lines[end - 1].replace("-", "=")
-            raised.append(structs.replace(part, text="\n".join(lines)))
-        else:
+    for part, found in pairs:
+        if not (found and isinstance(part, Text | Artifact)):
             raised.append(part)
+            continue
+        levels = sorted({len(token.markup) for token in (in_texts if isinstance(part, Text) else found)})
+        lines = part.text.split("\n")
+        for token in found:
+            start, end = token.map or (0, 1)
+            level = levels.index(len(token.markup)) + 1
+            if end - start == 1:
+                lines[start] = _HASHES.sub("#" * level, lines[start], count=1)
+            elif level == 1:
+                lines[end - 1] = lines[end - 1].replace("-", "=")
+        raised.append(structs.replace(part, text="\n".join(lines)))
     return raised
 
 
@@ -111,14 +95,10 @@ def _with_footnotes(turn: Turn, context: Context) -> Turn:
 def _after_last_paragraph(text: str, mark: str) -> str:
     """Empty if there is no paragraph of prose."""
     last, in_notes = 0, 0
-    for token in _tokens(text):
+    for token in block_tokens(text):
         in_notes += token.nesting if token.type.startswith("footnote_reference") else 0
-        if (
-            token.type == "paragraph"
-            and token.map
-            and not in_notes
-            and not token.content.endswith(("$$", "\\]"))
-        ):
+        is_prose = token.type == "paragraph" and not token.content.endswith(("$$", "\\]"))
+        if is_prose and token.map and not in_notes:
             last = token.map[1]
     if not last:
         return ""
@@ -132,10 +112,9 @@ def _after_last_paragraph(text: str, mark: str) -> str:
 def _reference(source: Source) -> str:
     """With its address written out, for paper."""
     title, address = wording.line(source.title), wording.address(source.url)
-    words = re.sub(
-        r"\[(?=\^)|^[#>+-]", r"\\\g<0>", literal(title if address else title or wording.line(source.url))
-    )
-    words = re.sub(r"^(\d+)([.)])", r"\1\\\2", words)
-    return ", ".join(
-        filter(None, [words if title != source.url or not address else "", address and f"<{address}>"])
-    )
+    words = literal(title if address else title or wording.line(source.url))
+    # These would open a footnote's mark, a heading, a quote or a list.
+    words = re.sub(r"^(\d+)([.)])", r"\1\\\2", re.sub(r"\[(?=\^)|^[#>+-]", r"\\\g<0>", words))
+    if not address:
+        return words
+    return f"{words}, <{address}>" if words and title != source.url else f"<{address}>"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import fields
 
-from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.markup.prose import code_span, literal
 from chatbinder.options import Options, declared_options
 from chatbinder.transcript.turns import Given, Transcript
@@ -57,7 +56,7 @@ def _bullets(lines: list[str]) -> str:
 
 def _facts(transcript: Transcript, context: Context) -> Iterator[str]:
     labels, tally = context.labels, transcript.tally
-    platform = literal(PLATFORM_NAMES.get(transcript.platform, transcript.platform))
+    platform = literal(wording.platform_of(transcript))
     yield labels("record_conversation", platform=platform, id=code_span(transcript.id))
     yield labels("record_messages", shown=tally.shown, left_out=tally.left_out, elsewhere=tally.elsewhere)
     if tally.first and tally.last and tally.first < tally.last:

@@ -19,6 +19,18 @@ USER_WASH = "FAF4EC"
 ASSISTANT = "1F5F5B"
 CODE_GROUND = "F3F5F7"
 TABLE_HEADER_GROUND = "ECF1F0"
+# By the names that the stylesheets and Typst's template know them by.
+COLOURS = {
+    "ink": INK,
+    "quiet": QUIET,
+    "hairline": HAIRLINE,
+    "link": LINK,
+    "user": USER,
+    "user-wash": USER_WASH,
+    "assistant": ASSISTANT,
+    "code-ground": CODE_GROUND,
+    "table-header-ground": TABLE_HEADER_GROUND,
+}
 # The colour of a callout's bar and title, by its kind.
 CALLOUTS = {"note": LINK, "tip": "1E7040", "important": "6B3FA0", "warning": "8A5A00", "caution": "B3261E"}
 
@@ -29,6 +41,9 @@ HEADING_SIZES = (16, 14, 12, 11, 10.5, 10.5)
 BODY_SIZE = 10.5
 CODE_SIZE = 9
 QUIET_SIZE = 9
+POINTS_PER_PIXEL = 0.75
+# By whether the task is done.
+TASK_MARKS = {True: "☑", False: "☐"}
 
 # Width and height.
 PAPER = {"a4": (595.3, 841.9), "letter": (612.0, 792.0), "a5": (419.5, 595.3)}

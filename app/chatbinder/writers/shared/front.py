@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.markup.parse import parse_answer
 from chatbinder.markup.tree import Block, Heading, List, Panel, Paragraph, plain_text
 from chatbinder.titles import short_title
@@ -24,13 +23,9 @@ def head_of(transcript: Transcript, context: Context) -> Sheet:
     if not options.content_only:
         sheet.rank = 1 + options.combine
         sheet.created = transcript.created if options.times else None
-        details = [
-            author,
-            PLATFORM_NAMES.get(transcript.platform, transcript.platform),
-            context.clock.when(sheet.created) if sheet.created else "",
-            ", ".join(transcript.models),
-        ]
-        sheet.details = line(" · ".join(filter(None, details)))
+        when = context.clock.when(sheet.created) if sheet.created else ""
+        platform, models = wording.platform_of(transcript), ", ".join(transcript.models)
+        sheet.details = line(wording.joined(" · ", author, platform, when, models))
         sheet.url = wording.address(transcript.url)
         sheet.exported = "" if options.combine else wording.export_line(context)
     sheet.about = _about(sheet, line(wording.title_of(transcript, context)), transcript, context)
@@ -56,7 +51,9 @@ def add_front(sheet: Sheet, transcript: Transcript, context: Context, number: in
 
 
 def front_of(sheets: list[Sheet], context: Context, volume: int = 0) -> Sheet:
-    """What opens a combined document, or that volume of one. The sheets need no longer have sections."""
+    """What opens a document, or that volume of a combined one. The sheets need no longer have sections."""
+    if not context.options.combine:
+        return sheets[0]
     origins = [sheet.origin for sheet in sheets if sheet.origin]
     title = line(wording.combined_title(origins[0], context))
     part = f"({context.labels('volume', number=volume)})" if volume else ""

@@ -31,3 +31,8 @@ def region_of(text: str) -> str | None:
 def region_for(language: str) -> str | None:
     """The region of a language's labels, many of which are too short to tell."""
     return region_of("".join(catalogue(language, "labels").values()))
+
+
+def prevailing_region(text: str, language: str) -> str:
+    """For the parts of a document that do not tell their own."""
+    return region_of(text) or region_for(language) or "SC"

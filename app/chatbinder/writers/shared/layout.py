@@ -4,21 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from chatbinder.markup.parse import clean, parse_answer, parse_prompt
+from chatbinder.markup import tree
+from chatbinder.markup.characters import clean
+from chatbinder.markup.parse import parse_answer
+from chatbinder.markup.prompt import parse_prompt
 from chatbinder.markup.stretches import stretches
-from chatbinder.markup.tree import (
-    Block,
-    Code,
-    CodeBlock,
-    Inline,
-    Item,
-    Link,
-    List,
-    Note,
-    Panel,
-    Paragraph,
-    Run,
-)
 from chatbinder.model import Artifact, Attachment, Gap, Image, Notice, Part, Source, Text, Thinking, ToolCall
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.diagrams.placing import place_drawings
@@ -55,7 +45,7 @@ def lay_out_head(transcript: Transcript, context: Context) -> Sheet:
     sheet = head_of(transcript, context)
     if transcript.instructions:
         title = context.labels("instructions")
-        sheet.preface.append(Panel("instructions", title, parse_prompt(transcript.instructions)))
+        sheet.preface.append(tree.Panel("instructions", title, parse_prompt(transcript.instructions)))
     return sheet
 
 
@@ -77,11 +67,11 @@ def lay_out_turn(turn: Turn, context: Context) -> Section:
 
 def _written(
     part: Text | Artifact, turn: Turn, context: Context, names: dict[int, str], section: Section
-) -> list[Block]:
+) -> list[tree.Block]:
     """`names` are by line, and go into the section's."""
     is_prompt = isinstance(part, Text) and turn.role == "user"
     is_typed = is_prompt and not context.options.format_prompts
-    blocks: list[Block] = []
+    blocks: list[tree.Block] = []
     lines: dict[int, int] = {}
     if isinstance(part, Artifact) and part.language is not None:
         blocks = [_code(part.text, part.language)]
@@ -91,34 +81,34 @@ def _written(
             read = parse_prompt(stretch.text) if is_typed else _markdown(stretch.text, turn, context)
             lines |= dict.fromkeys(map(id, read), stretch.start)
             blocks += read
+    elif is_typed:
+        blocks = parse_prompt(part.text)
     else:
-        blocks = (
-            parse_prompt(part.text)
-            if is_typed
-            else _markdown(part.text, turn, context, lines if names else None)
-        )
+        blocks = _markdown(part.text, turn, context, lines if names else None)
     if names:
         section.names |= {id(one): name for one in blocks if (name := names.get(lines.get(id(one), -1)))}
     if isinstance(part, Artifact):
-        return [Panel("artifact", line(wording.artifact_title(part, context)), blocks)]
+        return [tree.Panel("artifact", line(wording.artifact_title(part, context)), blocks)]
     return blocks
 
 
-def _markdown(text: str, turn: Turn, context: Context, lines: dict[int, int] | None = None) -> list[Block]:
+def _markdown(
+    text: str, turn: Turn, context: Context, lines: dict[int, int] | None = None
+) -> list[tree.Block]:
     blocks = parse_answer(text, turn.sources, context.notices, lines)
     if "[!" in text:
         mark_callouts(blocks, context.labels)
     return blocks
 
 
-def _placeholder(label: str) -> Note:
-    return Note([Run(f"[{line(label)}]")])
+def _placeholder(label: str) -> tree.Note:
+    return tree.Note([tree.Run(f"[{line(label)}]")])
 
 
-def _part(part: Part, turn: Turn, context: Context) -> list[Block]:
+def _part(part: Part, turn: Turn, context: Context) -> list[tree.Block]:
     match part:
         case Thinking():
-            return [Panel("thinking", context.labels("thinking"), _markdown(part.text, turn, context))]
+            return [tree.Panel("thinking", context.labels("thinking"), _markdown(part.text, turn, context))]
         case Image():
             return [_image(part, context)]
         case Gap():
@@ -128,11 +118,11 @@ def _part(part: Part, turn: Turn, context: Context) -> list[Block]:
     return []
 
 
-def _code(text: str, language: str) -> CodeBlock:
-    return CodeBlock(clean(text).rstrip("\n"), line(language))
+def _code(text: str, language: str) -> tree.CodeBlock:
+    return tree.CodeBlock(clean(text).rstrip("\n"), line(language))
 
 
-def _image(image: Image, context: Context) -> Block:
+def _image(image: Image, context: Context) -> tree.Block:
     label = wording.picture_label(image, context)
     if image.file:
         alt = line(image.alt or image.name) or context.labels("picture")
@@ -140,50 +130,50 @@ def _image(image: Image, context: Context) -> Block:
             return picture
         context.notices.append(Notice("bad_picture", image.name))
     elif address := wording.address(image.url):
-        return Note([Link(address, [Run(line(label))])])
+        return tree.Note([tree.Link(address, [tree.Run(line(label))])])
     return _placeholder(label)
 
 
-def _tool_panel(call: ToolCall, context: Context) -> Panel:
-    blocks: list[Block] = []
+def _tool_panel(call: ToolCall, context: Context) -> tree.Panel:
+    blocks: list[tree.Block] = []
     if call.input:
-        blocks += [Note([Run(context.labels("tool_input"))]), _code(call.input, call.language)]
+        blocks += [tree.Note([tree.Run(context.labels("tool_input"))]), _code(call.input, call.language)]
     if call.output:
         label = context.labels("tool_error" if call.is_error else "tool_output")
-        blocks += [Note([Run(label)]), _code(call.output, "")]
-    return Panel("tool", line(f"{context.labels('used_tool')} {call.name}"), blocks)
+        blocks += [tree.Note([tree.Run(label)]), _code(call.output, "")]
+    return tree.Panel("tool", line(f"{context.labels('used_tool')} {call.name}"), blocks)
 
 
-def _closing_notes(turn: Turn, context: Context) -> Iterator[Note]:
+def _closing_notes(turn: Turn, context: Context) -> Iterator[tree.Note]:
     labels = context.labels
     if attachments := [part for part in turn.parts if isinstance(part, Attachment)]:
         entries = [_attachment(part, context) for part in attachments]
-        yield Note([Run(labels("attachments"))], _entries(entries, None, labels.rtl))
+        yield tree.Note([tree.Run(labels("attachments"))], _entries(entries, None, labels.rtl))
     named = (part for part in turn.parts if isinstance(part, ToolCall) and not (part.input or part.output))
     if tools := Counter(line(part.name) for part in named):
         names = ", ".join(name + (f" ×{count}" if count > 1 else "") for name, count in tools.items())
-        yield Note([Run(f"{labels('used_tool')} {names}")])
+        yield tree.Note([tree.Run(f"{labels('used_tool')} {names}")])
     if turn.sources:
         entries = [_source(source, context) for source in turn.sources]
-        yield Note([Run(labels("sources"))], _entries(entries, 1, labels.rtl))
+        yield tree.Note([tree.Run(labels("sources"))], _entries(entries, 1, labels.rtl))
 
 
-def _entries(entries: list[list[Inline]], start: int | None, rtl: bool) -> List:
-    return List([Item([Paragraph(entry, rtl)]) for entry in entries], start, rtl=rtl)
+def _entries(entries: list[list[tree.Inline]], start: int | None, rtl: bool) -> tree.List:
+    return tree.List([tree.Item([tree.Paragraph(entry, rtl)]) for entry in entries], start, rtl=rtl)
 
 
-def _attachment(attachment: Attachment, context: Context) -> list[Inline]:
+def _attachment(attachment: Attachment, context: Context) -> list[tree.Inline]:
     facts = clean(wording.attachment_facts(attachment, context))
-    name = Code(line(attachment.name) or context.labels("file"))
-    return [name, Run(facts)] if facts else [name]
+    name = tree.Code(line(attachment.name) or context.labels("file"))
+    return [name, tree.Run(facts)] if facts else [name]
 
 
-def _source(source: Source, context: Context) -> list[Inline]:
+def _source(source: Source, context: Context) -> list[tree.Inline]:
     title = line(source.title)
     if not (address := wording.address(source.url)):
-        return [Run(title or line(source.url))]
+        return [tree.Run(title or line(source.url))]
     # On paper a link shows no address, so the site is named beside it. A record gives all of it.
     site = address.split("/")[2].rpartition("@")[2].partition("?")[0].removeprefix("www.")
     site = address if context.options.is_record else site
-    link = Link(address, [Run(title or address)])
-    return [link, Run(f" – {site}")] if title and site not in title else [link]
+    link = tree.Link(address, [tree.Run(title or address)])
+    return [link, tree.Run(f" – {site}")] if title and site not in title else [link]

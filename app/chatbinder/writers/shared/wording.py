@@ -1,10 +1,11 @@
 """The few things that every format says in its own words: sizes, placeholders and the export line."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from chatbinder.locales import Clock, Labels
+from chatbinder.locales import PLATFORM_NAMES, Clock, Labels
 from chatbinder.markup.addresses import linkable
 from chatbinder.markup.characters import clean
 from chatbinder.model import Artifact, Attachment, Gap, Image
@@ -27,6 +28,17 @@ def line(text: str) -> str:
     return one_line(clean(text))
 
 
+def joined(separator: str, *pieces: str) -> str:
+    """Those that are not empty."""
+    return separator.join(filter(None, pieces))
+
+
+def yaml_value(value: object) -> str:
+    """JSON is YAML once what YAML forbids is escaped. So is "<", for viewers that render front matter."""
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[<\x7f-\x9f\u2028\u2029\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def address(url: str) -> str:
     """As a link's target, or nothing unless it is on the web."""
     return linkable(line(url)) if is_web_address(url) else ""
@@ -45,6 +57,10 @@ def spell_size(size: float) -> str:
 
 def title_of(transcript: Transcript, context: Context) -> str:
     return transcript.title or context.labels("untitled")
+
+
+def platform_of(transcript: Transcript) -> str:
+    return PLATFORM_NAMES.get(transcript.platform, transcript.platform)
 
 
 def printed_title(transcript: Transcript, context: Context) -> str:
@@ -82,12 +98,9 @@ def facts_of(turn: Turn, context: Context) -> list[str]:
     if not turn.stamp:
         return []
     labels = context.labels
-    facts = [
-        labels("mark_id", ids=", ".join(turn.stamp.printed_ids)),
-        turn.model and labels("mark_model", model=turn.model),
-        " ".join(f"[{mark}]" for mark in marks_of(turn, context)),
-    ]
-    return [line(" · ".join(filter(None, facts)))]
+    ids = labels("mark_id", ids=", ".join(turn.stamp.printed_ids))
+    marks = " ".join(f"[{mark}]" for mark in marks_of(turn, context))
+    return [line(joined(" · ", ids, turn.model and labels("mark_model", model=turn.model), marks))]
 
 
 def marks_of(turn: Turn, context: Context) -> list[str]:
@@ -125,7 +138,7 @@ def _export_line(labels: Labels, clock: Clock, now: float) -> str:
 def attachment_facts(attachment: Attachment, context: Context) -> str:
     """What follows an attachment's name: " (type, size)", and whether it is missing."""
     size = "" if attachment.size is None else spell_size(attachment.size)
-    facts = ", ".join(filter(None, [one_line(attachment.media_type), size]))
+    facts = joined(", ", one_line(attachment.media_type), size)
     return (f" ({facts})" if facts else "") + (f" – {context.labels('not_in_export')}" * attachment.absent)
 
 
@@ -134,6 +147,12 @@ def picture_label(image: Image, context: Context) -> str:
     name = one_line(image.alt or image.name)
     missing = "" if image.file or image.url else f" ({context.labels('not_in_export')})"
     return context.labels("picture") + missing + (f": {name}" if name else "")
+
+
+def described(alt: str, labels: Labels) -> str:
+    """Stands in for a laid-out picture that a format cannot draw."""
+    word = labels("picture")
+    return f"[{word}]" if alt == word else f"[{word}: {alt}]"
 
 
 def gap_label(gap: Gap, context: Context) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chatbinder.markup import tree
-from chatbinder.markup.math import read_formula
+from chatbinder.markup.math import read_or_warn
 from chatbinder.markup.math.linear import as_script, linear_formula
-from chatbinder.model import Notice
+from chatbinder.writers.shared.wording import described
 from chatbinder.writers.text.tables import display_width, table_lines
 from chatbinder.writers.writer import Context
 
@@ -76,9 +76,8 @@ class _Renderer:
             case tree.List():
                 return self._list(block)
             case tree.Heading():
-                return underlined(
-                    self._inlines(block.children).split("\n"), _UNDERLINES.get(block.level, "·")
-                )
+                stroke = _UNDERLINES.get(block.level, "·")
+                return underlined(self._inlines(block.children).split("\n"), stroke)
             case tree.CodeBlock():
                 return _prefixed(_INDENT, block.text.split("\n"))
             case tree.MathBlock():
@@ -91,15 +90,12 @@ class _Renderer:
             case tree.Rule():
                 return ["* * *"]
             case tree.Picture():
-                word = self.context.labels("picture")
-                return [f"[{word}]" if block.alt == word else f"[{word}: {block.alt}]"]
+                return [described(block.alt, self.context.labels)]
             case tree.Panel():
                 return [f"┌ {block.title}", *_prefixed("│ ", self.blocks(block.children)), "└"]
             case tree.Note():
-                return [
-                    self._inlines(block.children),
-                    *(self._entries(block.entries) if block.entries else []),
-                ]
+                words = self._inlines(block.children)
+                return [words, *self._entries(block.entries)] if block.entries else [words]
 
     def _entries(self, entries: tree.List) -> list[str]:
         """A source's site is named for formats that hide its address, and is left out here."""
@@ -157,7 +153,5 @@ class _Renderer:
                 return f"[^{number}]"
 
     def _math(self, tex: str, display: bool) -> str:
-        if (formula := read_formula(tex, display)) is not None:
-            return linear_formula(formula)
-        self.context.notices.append(Notice("bad_formula", tex[:60]))
-        return tex
+        formula = read_or_warn(tex, display, self.context.notices)
+        return tex if formula is None else linear_formula(formula)

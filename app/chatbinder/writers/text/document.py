@@ -6,6 +6,7 @@ from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared.front import front_of
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.shared.sheet import Entry, Sheet
+from chatbinder.writers.shared.wording import joined
 from chatbinder.writers.text.blocks import RULE_WIDTH, render_turn, underlined
 from chatbinder.writers.text.tables import display_width
 from chatbinder.writers.writer import Context
@@ -35,20 +36,21 @@ class TextWriter:
     def _drawn(self, sheet: Sheet) -> bytes:
         context = self._context
         title = underlined([sheet.title], "═") if sheet.title else []
-        head = filter(None, [*title, sheet.details, sheet.url, sheet.exported])
-        pieces = ["\n".join(head), render_turn(sheet.cover, context)]
+        pieces = [
+            joined("\n", *title, sheet.details, sheet.url, sheet.exported),
+            render_turn(sheet.cover, context),
+        ]
         if sheet.contents:
             label = underlined([context.labels("contents")], "─")
             pieces.append("\n".join([*label, *map(_entry, sheet.contents)]))
         pieces.append(render_turn(sheet.preface, context))
         for section in sheet.sections:
             if section.speaker:
-                speaker = f"── {' · '.join(filter(None, [section.speaker, section.when]))} "
-                pieces.append(
-                    "\n".join(["", speaker + "─" * (RULE_WIDTH - display_width(speaker)), *section.facts])
-                )
+                speaker = f"── {joined(' · ', section.speaker, section.when)} "
+                rule = "─" * (RULE_WIDTH - display_width(speaker))
+                pieces.append("\n".join(["", speaker + rule, *section.facts]))
             pieces.append(render_turn(section.blocks, context))
-        return ("\n\n".join(filter(None, pieces)) + "\n").encode()
+        return (joined("\n\n", *pieces) + "\n").encode()
 
 
 def _entry(entry: Entry) -> str:

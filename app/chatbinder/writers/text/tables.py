@@ -14,10 +14,13 @@ _WIDEST_COLUMN = 60
 _MOST_COLUMNS = 40
 _GAP = " │ "
 
-# A flag, or an emoji with what modifies or joins it, is one wide glyph.
+_MODIFIER = "[\ufe0f\U0001f3fb-\U0001f3ff]"
+# Each is one wide glyph.
 _EMOJI = re.compile(
-    "[\U0001f1e6-\U0001f1ff]{2}|.[\ufe0f\U0001f3fb-\U0001f3ff](?:\u200d.[\ufe0f\U0001f3fb-\U0001f3ff]?)*"
-    "|[\U0001f300-\U0001faff](?:\u200d.[\ufe0f\U0001f3fb-\U0001f3ff]?)+"
+    f"""[\U0001f1e6-\U0001f1ff]{{2}}                        # a flag
+    | .{_MODIFIER} (?:\u200d.{_MODIFIER}?)*                 # with a selector or a skin tone
+    | [\U0001f300-\U0001faff] (?:\u200d.{_MODIFIER}?)+      # joined to others""",
+    re.VERBOSE,
 )
 # Chinese and Japanese may break after any letter.
 _WORD = re.compile(r"[\u3040-\u9fff][\u3001\u3002\uff0c]? *|[^ \u3040-\u9fff]+ *| +")

@@ -1,8 +1,8 @@
 """Typst source for a block of code."""
 
-from itertools import groupby
+from itertools import accumulate, groupby
 
-from chatbinder.markup.highlight import Token, highlight
+from chatbinder.markup.highlight import PALETTE, Token, highlight
 from chatbinder.markup.tree import CodeBlock
 from chatbinder.writers.shared import design
 from chatbinder.writers.typeset.strings import BREAK, break_words, literal
@@ -35,11 +35,7 @@ def _wrapping(line: list[Token], columns: int) -> str:
     text = "".join(token.text for token in line)
     hang = min(len(text) - len(text.lstrip(" ")) + _HANG, columns // 2)
     # A long word may be made of many short tokens, so it is the whole line that is cut.
-    cuts, at = [], 0
-    for piece in break_words(text, columns - hang, 1)[:-1]:
-        at += len(piece)
-        cuts.append(at)
-    cuts.reverse()
+    cuts = list(accumulate(map(len, break_words(text, columns - hang, 1)[:-1])))[::-1]
     pieces, start = [], 0
     for token in line:
         at, end = start, start + len(token.text)
@@ -53,7 +49,7 @@ def _wrapping(line: list[Token], columns: int) -> str:
 
 def _token(token: Token, text: str | None = None) -> str:
     source = literal(token.text if text is None else text)
-    if not (token.colour or token.bold or token.italic):
+    if not token.role:
         return source
-    style = ("weight:700," if token.bold else "") + ('style:"italic",' if token.italic else "")
-    return f'text({style}rgb("{token.colour or design.INK}"),{source})'
+    style = 'style:"italic",' if token.role == "comment" else ""
+    return f'text({style}rgb("{PALETTE[token.role]}"),{source})'

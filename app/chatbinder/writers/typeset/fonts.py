@@ -1,8 +1,11 @@
 """Choosing fonts for a text, asking for those that must be fetched, and finding what none can show.
 
 fonts.json lists the fonts that the page carries, in order of preference, with the code points that each is
-worth trying for. Typst embeds the rest: DejaVu Sans Mono for code, New Computer Modern Math for formulas, and
-Libertinus Serif, which sets the text if the person asks for a serif, or on a machine that has no fonts.
+worth trying for, and what a desktop may have in its place, best first. Its Arabic font is not Noto's, whose
+dots are separate glyphs that copy as stray letters.
+
+Typst embeds the rest: DejaVu Sans Mono for code, New Computer Modern Math for formulas, and Libertinus Serif,
+which sets the text if the person asks for a serif, or on a machine that has no fonts.
 """
 
 import json
@@ -11,7 +14,7 @@ import re
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from chatbinder.writers.shared.han import CJK, REGIONS
@@ -19,25 +22,6 @@ from chatbinder.writers.typeset.compiler import Compiler, FontSources, TypesetEr
 from chatbinder.writers.typeset.strings import array, literal
 from chatbinder.writers.writer import Context, Need
 
-# What a desktop may have in place of the fonts that the page carries, best first.
-_STAND_INS = {
-    "Noto Sans": (
-        "Segoe UI",
-        "Helvetica Neue",
-        "Arial",
-        "Liberation Sans",
-        "DejaVu Sans",
-        "Libertinus Serif",
-    ),
-    # The page does not carry Noto's, whose dots are separate glyphs that copy as stray letters.
-    "IBM Plex Sans Arabic": ("Geeza Pro", "Noto Sans Arabic"),
-    "Twemoji Mozilla": ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"),
-    "Noto Sans SC": ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"),
-    "Noto Sans TC": ("Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei"),
-    "Noto Sans JP": ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic"),
-    "Noto Sans KR": ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
-    "Noto Sans Symbols 2": ("Noto Sans Symbols2",),
-}
 # These also have letters of several scripts, which any other font would shape better.
 _EMBEDDED_SYMBOLS = [
     f'(name: "{name}", covers: regex("[^\\\\p{{L}}\\\\p{{M}}]"))'
@@ -64,12 +48,18 @@ class _Family:
     # Matches a character that it may have.
     serves: re.Pattern[str]
     files: tuple[str, ...]
+    stand_ins: tuple[str, ...]
 
 
 @cache
 def _families() -> list[_Family]:
     entries = json.loads(Path(__file__).with_name("fonts.json").read_bytes())
-    return [_Family(e["family"], e["scripts"], _pattern(e["ranges"]), tuple(e["files"])) for e in entries]
+    return [
+        _Family(
+            e["family"], e["scripts"], _pattern(e["ranges"]), tuple(e["files"]), tuple(e.get("stand_ins", ()))
+        )
+        for e in entries
+    ]
 
 
 def _pattern(ranges: str) -> re.Pattern[str]:
@@ -92,6 +82,13 @@ def _script_families(characters: str) -> list[_Family]:
 
 def _symbol_families() -> list[_Family]:
     return [family for family in _families() if family.scripts == "Symbols"]
+
+
+def _present(compiler: Compiler, families: Iterable[_Family]) -> list[str]:
+    """The name under which the compiler has each of them, or its stand-in."""
+    choices = ((family.name, *family.stand_ins) for family in families)
+    found = (next((name for name in names if name in compiler.families), "") for names in choices)
+    return list(filter(None, found))
 
 
 def unusual_characters(text: str) -> str:
@@ -143,12 +140,7 @@ class Fonts:
     def definitions(self, characters: str) -> str:
         """Typst's definitions of the font lists for a document with these unusual characters."""
         compiler = self.compiler
-
-        def present(families: Iterable[_Family]) -> list[str]:
-            choices = ((family.name, *_STAND_INS.get(family.name, ())) for family in families)
-            found = (next((name for name in names if name in compiler.families), "") for names in choices)
-            return list(filter(None, found))
-
+        present = partial(_present, compiler)
         first = [literal(name) for name in [*self._serif, *present(_families()[:1])]]
         for family in _script_families(characters):
             entry = "(name: {}, covers: regex({}))" if family.scripts == "Emoji" else "{}"
@@ -166,8 +158,7 @@ class Fonts:
     def family_for(self, character: str, region: str) -> str:
         """The family for a character of a script that has its own. Empty if there is none here."""
         families = _han_families(region) if CJK.match(character) else _script_families(character)
-        names = (name for family in families for name in (family.name, *_STAND_INS.get(family.name, ())))
-        return next((name for name in names if name in self.compiler.families), "")
+        return next(iter(_present(self.compiler, families)), "")
 
     def _devanagari(self) -> list[str]:
         return sorted(filter(_SHAPES_DEVANAGARI.search, self.compiler.families))

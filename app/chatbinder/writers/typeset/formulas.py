@@ -7,7 +7,9 @@ Typst's syntax: a slash makes no fraction, and letters form no name.
 from collections.abc import Callable, Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from chatbinder.markup.math import ACCENTS, read_formula
+from chatbinder.markup.math import ACCENTS, bad_formula, read_or_warn
+from chatbinder.markup.math.elements import SIDES
+from chatbinder.model import Notice
 from chatbinder.writers.typeset.strings import array, escape, literal
 
 # Constructs within constructs, a matrix counting as three. About twice as many overflow the stack of a
@@ -42,21 +44,22 @@ _ENCLOSURES = {
     "downdiagonalstrike": "cancel(inverted:#true,{})",
     "horizontalstrike": "cancel(angle:#90deg,{})",
 }
-_SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
+_ATTACHMENTS = {"_": "b", "^": "t"}
 _BARS = "|‖"
 _BREAKS_AFTER = frozenset(",=≠≈≡<>≤≥+−±×⋅∪∩∧∨∈⊂⊆→⇒⇔⟹⟺")
 _MAY_BREAK = 'class("binary",#[])'
 
 
-def settable(tex: str, display: bool) -> Element | None:
+def settable(tex: str, display: bool, notices: list[Notice]) -> Element | None:
     """The formula's tree, or None if it is unreadable or too deep to set."""
-    tree = read_formula(tex, display)
+    tree = read_or_warn(tex, display, notices)
     if tree is None or len(tex) < 2 * _DEEPEST:
         return tree
     pending = [(tree, 0)]
     while pending:
         element, depth = pending.pop()
         if depth > _DEEPEST:
+            notices.append(bad_formula(tex))
             return None
         for child in filter(len, element):
             pending.append((child, depth + (child.tag != "mrow" or "class" in child.attrib)))
@@ -149,17 +152,17 @@ def _group(element: Element) -> str:
     if element.get("class") != "fenced":
         return _row(element)
     left, inner, right = element
-    opening, closing = (
-        f'class("{side}",{_symbols(text)})'
-        if (text := bracket.text or "") and text in _BARS
-        else _symbols(text)
-        for bracket, side in ((left, "opening"), (right, "closing"))
-    )
+    opening, closing = _bracket(left, "opening"), _bracket(right, "closing")
     if "true" not in (left.get("stretchy"), right.get("stretchy")):
         return opening + _row(inner) + closing
     body = "".join(f"mid({_symbols(node.text or '')})" if _is_middle(node) else _node(node) for node in inner)
     size = f"size:#{_ems(left.get('minsize', ''))}," if left.get("minsize") else ""
     return f"lr({size}{opening + body + closing or _NOTHING})"
+
+
+def _bracket(element: Element, side: str) -> str:
+    text = element.text or ""
+    return f'class("{side}",{_symbols(text)})' if text and text in _BARS else _symbols(text)
 
 
 def _is_middle(element: Element) -> bool:
@@ -183,7 +186,7 @@ def _scripts(element: Element) -> str:
     if element.tag == "msup" and (primes := _primes(scripts[0])):
         return f"attach({source},tr:primes(#{primes}))"
     placed = "scripts" if element.tag[:2] == "ms" else "limits"
-    sides = zip(_SCRIPTS[element.tag], scripts, strict=True)
+    sides = zip(map(_ATTACHMENTS.get, SIDES[element.tag]), scripts, strict=True)
     return f"attach({placed}({source}),{','.join(f'{side}:{_script(script)}' for side, script in sides)})"
 
 
@@ -273,5 +276,5 @@ _WRITERS: dict[str, Callable[[Element], str]] = {
     "mroot": lambda element: f"root({_node(element[1])},{_node(element[0])})",
     "mphantom": lambda element: f"phantom({_row(element)})",
     "mspace": lambda element: f"gap(#{_ems(element.get('width', '0'))})",
-    **dict.fromkeys(_SCRIPTS, _scripts),
+    **dict.fromkeys(SIDES, _scripts),
 }

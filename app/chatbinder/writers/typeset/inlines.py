@@ -7,14 +7,8 @@ from itertools import groupby
 from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled, plain_text
 from chatbinder.model import Notice
 from chatbinder.writers.shared.han import CJK
+from chatbinder.writers.typeset import formulas
 from chatbinder.writers.typeset.code import ADVANCE
-from chatbinder.writers.typeset.formulas import (
-    breadth,
-    breakable_math,
-    settable,
-    typst_math,
-    unbreakable_breadth,
-)
 from chatbinder.writers.typeset.strings import BREAK, break_words, literal, unbroken_start, unprinted
 
 _STYLES = {"bold": "strong", "italic": "emph", "strike": "strike", "sub": "sub", "sup": "super"}
@@ -46,8 +40,6 @@ class InlineWriter:
         self._unbroken = 0
 
     def write(self, nodes: list[Inline], styles: frozenset[str] = frozenset()) -> str:
-        if len(nodes) == 1:
-            return "{" + self._node(nodes[0], styles) + "}"
         return "{" + ";".join([self._node(node, styles) for node in nodes]) + "}"
 
     def _node(self, node: Inline, styles: frozenset[str]) -> str:
@@ -93,13 +85,12 @@ class InlineWriter:
         return source
 
     def _formula(self, tex: str) -> str:
-        tree = settable(tex, False)
-        if tree is None:
-            self._notices.append(Notice("bad_formula", tex[:60]))
+        if (tree := formulas.settable(tex, False, self._notices)) is None:
             return self._code(tex)
-        wide = len(tex) > self._room / 2 and breadth(tree) > self._room
-        breaks = wide and unbreakable_breadth(tree) <= self._room
-        source = f"formula({unprinted(tex)},${breakable_math(tree) if breaks else typst_math(tree)}$)"
+        wide = len(tex) > self._room / 2 and formulas.breadth(tree) > self._room
+        breaks = wide and formulas.unbreakable_breadth(tree) <= self._room
+        math = formulas.breakable_math(tree) if breaks else formulas.typst_math(tree)
+        source = f"formula({unprinted(tex)},${math}$)"
         return f"squeeze({self._room:.1f}em,{source})" if wide and not breaks else source
 
 

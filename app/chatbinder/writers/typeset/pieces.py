@@ -4,38 +4,16 @@ That is what lets a long conversation be divided into volumes, and a block that 
 replaced without losing its neighbours.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, field
 
 from chatbinder.locales import Labels
+from chatbinder.markup import tree
 from chatbinder.markup.direction import is_rtl
-from chatbinder.markup.tree import (
-    Block,
-    Break,
-    CodeBlock,
-    Footnote,
-    Heading,
-    Inline,
-    Link,
-    List,
-    MathBlock,
-    Note,
-    Panel,
-    Paragraph,
-    Picture,
-    Quote,
-    Run,
-    Styled,
-    Table,
-    plain_text,
-)
-from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.front import opening_of
-from chatbinder.writers.shared.han import region_for, region_of
+from chatbinder.writers.shared.han import prevailing_region, region_for
 from chatbinder.writers.shared.sheet import Section, Sheet
-from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, flattened, is_lead_in, turned
+from chatbinder.writers.typeset.blocks import BAR_INDENT, BlockWriter, Place, is_lead_in, turned
 from chatbinder.writers.typeset.extent import portions
 from chatbinder.writers.typeset.inlines import link
 from chatbinder.writers.typeset.strings import array, literal, unprinted, width_of
@@ -89,29 +67,28 @@ class Piece:
     source: str
     # A guess, in points.
     height: float
-    block: Block | None = None
-    pictures: dict[str, Picture] = field(default_factory=dict)
+    block: tree.Block | None = None
+    pictures: dict[str, tree.Picture] = field(default_factory=dict)
 
 
 def pieces_of(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) -> list[Piece]:
-    chapter = chapter_of(sheet, room, writer, labels.rtl)
+    chapter = _chapter(sheet, room, writer, labels.rtl)
     pieces = [Piece(chapter, None, "", _TITLE_HEIGHT)]
 
-    def add(blocks: list[Block], speech: Speech | None) -> float:
+    def add(blocks: list[tree.Block], speech: Speech | None) -> float:
         place = Place(room - BAR_INDENT if speech and speech.bar else room, rtl=labels.rtl)
         in_all = 0.0
         for whole in blocks:
             for block, height in portions(whole, _TALLEST_PIECE):
-                pieces.append(
-                    Piece(chapter, speech, writer.write(block, place), height, block, writer.pictures)
-                )
+                source = writer.write(block, place)
+                pieces.append(Piece(chapter, speech, source, height, block, writer.pictures))
                 writer.pictures = {}
                 in_all += height
         return in_all
 
     for block in sheet.cover:
         add([block], None)
-        if isinstance(block, Paragraph) and is_lead_in(block):
+        if isinstance(block, tree.Paragraph) and is_lead_in(block):
             pieces[-1].source = f"v(1.7em,weak:true);{pieces[-1].source}"
     if sheet.contents:
         source = _contents(sheet, room, writer, labels)
@@ -125,14 +102,14 @@ def pieces_of(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) ->
         # To keep a long prompt with its answer would leave much of a page empty.
         speech.sticky = add(section.blocks, speech) < _TALLEST_STICKY and section is not sheet.sections[-1]
     written = sheet.title + "".join(piece.source for piece in pieces)
-    region = region_of(written) or region_for(labels.language) or "SC"
+    region = prevailing_region(written, labels.language)
     chapter.regions = [region, *sorted(writer.regions - {region})]
     return pieces
 
 
-def chapter_of(sheet: Sheet, room: float, writer: BlockWriter, rtl: bool) -> Chapter:
+def _chapter(sheet: Sheet, room: float, writer: BlockWriter, rtl: bool) -> Chapter:
     def quiet(text: str) -> str:
-        return writer.text([Run(text)], room, design.QUIET_SIZE)
+        return writer.text([tree.Run(text)], room, design.QUIET_SIZE)
 
     def edge(text: str) -> str:
         return _directed(text, quiet(text))
@@ -142,7 +119,9 @@ def chapter_of(sheet: Sheet, room: float, writer: BlockWriter, rtl: bool) -> Cha
         lines.append(link(sheet.url, edge(sheet.url)))
     if sheet.exported:
         lines.append(quiet(sheet.exported))
-    title = writer.text([Run(sheet.title)], room, design.TITLE_SIZE, bold=True) if sheet.title else "none"
+    title = (
+        writer.text([tree.Run(sheet.title)], room, design.TITLE_SIZE, bold=True) if sheet.title else "none"
+    )
     name = _entry_words(sheet.title, room, writer) if sheet.rank else "none"
     head = f'"{sheet.anchor}",{name},{title},{array(lines)},{"rtl" if is_rtl(sheet.title) else "ltr"}'
     about, short = sheet.about, sheet.about.running_title[: _FOOTER_ROOM * 2]
@@ -159,7 +138,7 @@ def _directed(text: str, source: str, rtl: bool = False) -> str:
 
 def _label(text: str, room: float, writer: BlockWriter, labels: Labels) -> str:
     """In bold, and with the shapes of its own language whatever the conversation's."""
-    source = writer.text([Run(text)], room, design.BODY_SIZE, bold=True)
+    source = writer.text([tree.Run(text)], room, design.BODY_SIZE, bold=True)
     if not (region := region_for(labels.language)):
         return source
     writer.regions.add(region)
@@ -167,7 +146,7 @@ def _label(text: str, room: float, writer: BlockWriter, labels: Labels) -> str:
 
 
 def _entry_words(text: str, room: float, writer: BlockWriter) -> str:
-    return _directed(text, writer.text([Run(text)], room * _ENTRY_SHARE, design.BODY_SIZE))
+    return _directed(text, writer.text([tree.Run(text)], room * _ENTRY_SHARE, design.BODY_SIZE))
 
 
 def _contents(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) -> str:
@@ -182,21 +161,6 @@ def _contents(sheet: Sheet, room: float, writer: BlockWriter, labels: Labels) ->
     return f"contents({label},{literal(sheet.about.page_prefix)},{array(entries)})"
 
 
-def as_plain(piece: Piece, room: float, labels: Labels) -> tuple[Piece, Notice]:
-    """What stands in for a piece that Typst refused: its bare words, or a picture's description."""
-    block: Block
-    if isinstance(piece.block, Picture):
-        block = Note([Run(f"[{labels('picture')}: {piece.block.alt}]")])
-        notice = Notice("bad_picture", piece.block.alt)
-    else:
-        lines = [line for text in _words(piece.block) for line in text.split("\n")]
-        nodes: list[Inline] = [node for line in lines for node in (Break(), Run(line))]
-        block = Paragraph(nodes[1:])
-        notice = Notice("plain_fallback", " ".join(lines)[:_BOOKMARK_LENGTH])
-    source = BlockWriter([], count()).write(block, Place(room - BAR_INDENT, rtl=labels.rtl))
-    return replace(piece, source=source, block=None, pictures={}), notice
-
-
 def _speech(section: Section, room: float, writer: BlockWriter, labels: Labels) -> Speech:
     bookmark, bar = section.speaker, ""
     if section.role == "user":
@@ -207,42 +171,5 @@ def _speech(section: Section, room: float, writer: BlockWriter, labels: Labels) 
         bookmark += f": {words[:_BOOKMARK_LENGTH]}{'…' if len(words) > _BOOKMARK_LENGTH else ''}"
     name = _label(section.speaker, room, writer, labels)
     arguments = f'"{section.role}",{name},{literal(section.when)},{unprinted(bookmark)}'
-    facts = array(writer.text([Run(line)], room, design.QUIET_SIZE) for line in section.facts)
+    facts = array(writer.text([tree.Run(line)], room, design.QUIET_SIZE) for line in section.facts)
     return Speech(f'speaker({arguments},"{section.anchor}",{facts})', bar)
-
-
-def _words(block: Block | None) -> Iterator[str]:
-    children: list[Block] = []
-    match block:
-        case Paragraph() | Heading() | Note():
-            yield plain_text(block.children)
-            children = list(_notes(block.children))
-            if isinstance(block, Note) and block.entries:
-                children.append(block.entries)
-        case CodeBlock():
-            yield block.text
-        case MathBlock():
-            yield block.tex
-        case Picture():
-            yield f"[{block.alt}]"
-        case Table():
-            rows = [block.header, *block.rows]
-            yield from (" | ".join(map(plain_text, row)) for row in rows)
-            children = [note for row in rows for cell in row for note in _notes(cell)]
-        case List():
-            children = flattened(block)
-        case Panel():
-            yield block.title
-            children = block.children
-        case Quote():
-            children = block.children
-    for child in children:
-        yield from _words(child)
-
-
-def _notes(inlines: list[Inline]) -> Iterator[Block]:
-    for node in inlines:
-        if isinstance(node, Footnote):
-            yield from node.children
-        elif isinstance(node, Styled | Link):
-            yield from _notes(node.children)

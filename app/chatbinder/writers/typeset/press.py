@@ -1,27 +1,24 @@
 """From a transcript to finished pages: the steps that the PDF and PNG writers share."""
 
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from functools import cache
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
-from chatbinder.markup.tree import Picture
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
 from chatbinder.writers.shared.sheet import Sheet
 from chatbinder.writers.typeset.blocks import BlockWriter
 from chatbinder.writers.typeset.compiler import TypesetError
 from chatbinder.writers.typeset.fonts import Fonts, unusual_characters
-from chatbinder.writers.typeset.pieces import Piece, as_plain, pieces_of
+from chatbinder.writers.typeset.pieces import Piece, pieces_of
+from chatbinder.writers.typeset.plain import as_plain
 from chatbinder.writers.typeset.strings import array, literal
 from chatbinder.writers.writer import Context, Need
 
-_COLOURS = "INK QUIET HAIRLINE LINK USER USER_WASH ASSISTANT CODE_GROUND TABLE_HEADER_GROUND"
 _SIZES = "TITLE_SIZE SPEAKER_SIZE BODY_SIZE CODE_SIZE QUIET_SIZE"
-# Typst holds all of a document's pictures, decoded, at once.
-_PICTURE_MEMORY = 400_000_000
 _LISTED_CHARACTERS = 60
 
 # Makes a document's source, less the template, from some pieces.
@@ -112,10 +109,6 @@ class Press:
         return as_plain(piece, self._room, self._context.labels)
 
 
-def chapters(pieces: list[Piece]) -> list[list[Piece]]:
-    return [list(run) for _, run in groupby(pieces, lambda piece: piece.chapter)]
-
-
 def body(pieces: list[Piece], opening: str = "") -> str:
     """The source of some pieces of one chapter, under its title and their speakers' names."""
     chapter = pieces[0].chapter
@@ -130,33 +123,6 @@ def body(pieces: list[Piece], opening: str = "") -> str:
     return f'with-fonts("{chapter.regions[0]}",{{\n{opening}\n' + "\n".join(lines) + "\n})"
 
 
-def divide(pieces: list[Piece], tallest: float) -> Iterator[list[Piece]]:
-    """Stretches that are guessed to be at most `tallest`, and whose pictures fit in memory."""
-    start, height, memory = 0, 0.0, 0
-    for at, piece in enumerate(pieces):
-        height += piece.height
-        memory += sum(map(_memory, piece.pictures.values()))
-        # A piece with no source is a title or a speaker's name, which stays with what follows it.
-        if piece.source and (height > tallest or memory > _PICTURE_MEMORY):
-            cut = at
-            while cut > start and not pieces[cut - 1].source:
-                cut -= 1
-            if cut > start:
-                yield pieces[start:cut]
-                start, height, memory = cut, piece.height, sum(map(_memory, piece.pictures.values()))
-    yield pieces[start:]
-
-
-def load_of(pieces: list[Piece], tallest: float) -> float:
-    """How much of a volume the pieces fill, by height or by memory."""
-    memory = sum(_memory(picture) for piece in pieces for picture in piece.pictures.values())
-    return max(sum(piece.height for piece in pieces) / tallest, memory / _PICTURE_MEMORY)
-
-
-def _memory(picture: Picture) -> int:
-    return 4 * picture.width * picture.height + len(picture.data)
-
-
 def _listed(characters: str) -> str:
     names = [c if c.isprintable() else f"U+{ord(c):04X}" for c in characters[:_LISTED_CHARACTERS]]
     return " ".join(names) + (" …" if len(characters) > _LISTED_CHARACTERS else "")
@@ -164,7 +130,7 @@ def _listed(characters: str) -> str:
 
 @cache
 def _template(page: design.Page, is_paged: bool) -> str:
-    values = {name: f'rgb("{getattr(design, name)}")' for name in _COLOURS.split()}
+    values = {name: f'rgb("{colour}")' for name, colour in design.COLOURS.items()}
     values |= {name: f"{getattr(design, name)}pt" for name in _SIZES.split()}
     values["HEADING_SIZES"] = array(f"{size}pt" for size in design.HEADING_SIZES)
     # A picture leaves room on its page for a heading.

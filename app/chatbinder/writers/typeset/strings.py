@@ -8,10 +8,9 @@ from functools import cache
 from chatbinder.writers.shared.columns import advance
 
 # Typst reads the last three as the end of a line or of a paragraph.
-_ESCAPES = str.maketrans(
-    {"\\": "\\\\", '"': '\\"', "\t": "    ", **dict.fromkeys("\n\r\x85\u2028\u2029", "\\n")}
-)
-_NEEDS_ESCAPE = re.compile('[\\\\"\t\n\r\x85\u2028\u2029]')
+_LINE_ENDS = "\n\r\x85\u2028\u2029"
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\t": "    ", **dict.fromkeys(_LINE_ENDS, "\\n")})
+_NEEDS_ESCAPE = re.compile(f'[\\\\"\t{_LINE_ENDS}]')
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 # An empty box lets a line break. Unlike a zero-width space, it leaves nothing in copied text.

@@ -22,6 +22,8 @@ _ROOTS = {
     "header": "w:hdr",
     "footer": "w:ftr",
 }
+# Each part's name, and the attributes of its root.
+_TAKEN_WHOLE = {"theme": ("theme/theme1", ' name="Theme"'), "fontTable": ("fontTable", "")}
 # The settings that belong to the look, in the schema's order. Others may name a file or a data source.
 _SETTINGS = (
     "w:mirrorMargins",
@@ -100,10 +102,7 @@ class _Reader:
             drawing.set("id", str(number))
         for (kind, pages), (root, links) in margins.items():
             template.margins[kind, pages] = Part(kind, "", root.tag, inner_markup(root), links)
-        for kind, name, attributes in (
-            ("theme", "theme/theme1", ' name="Theme"'),
-            ("fontTable", "fontTable", ""),
-        ):
+        for kind, (name, attributes) in _TAKEN_WHOLE.items():
             if kind in self._paths:
                 root, links = self._cleaned(kind)
                 template.parts.append(Part(kind, name, root.tag, inner_markup(root), links, attributes))

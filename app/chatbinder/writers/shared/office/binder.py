@@ -1,7 +1,7 @@
 """The steps that both writers take: flatten each conversation, draw it, and bind the drawings into a file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -11,11 +11,11 @@ from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.shared.front import front_of
 from chatbinder.writers.shared.layout import lay_out
 from chatbinder.writers.shared.office.elements import Flow, Para, Span
-from chatbinder.writers.shared.office.figures import needs_redrawing, redrawn
 from chatbinder.writers.shared.office.scripts import han_script
 from chatbinder.writers.shared.office.setup import Setup, set_up
 from chatbinder.writers.shared.office.sheets import SheetFlattener
 from chatbinder.writers.shared.sheet import About, Sheet
+from chatbinder.writers.typeset.redraw import redraw_pictures
 from chatbinder.writers.writer import Context, Need
 
 # Word opens no file with more than 32 MB of text or 512 MB in all, so a volume ends well before either.
@@ -86,48 +86,40 @@ class Binder(ABC, Generic[Annex]):
         if self._volume.is_full:
             self._volumes += 1
             yield self._end_volume(self._volumes)
-        is_chapter = self.context.options.combine
-        sheet = lay_out(transcript, self.context, len(self._volume.chapters) + 1)
+        context, volume = self.context, self._volume
+        sheet = lay_out(transcript, context, len(volume.chapters) + 1)
+        yield from redraw_pictures(sheet, context)
         texts = (part.text for turn in transcript.turns for part in turn.parts if isinstance(part, Text))
-        flattener = SheetFlattener(
-            self.context,
-            self.set_up(sheet),
-            han_script(texts, self.context.labels.language),
-            self._volume.notes,
-        )
-        flow = flattener.sheet(sheet, is_chapter)
+        flattener = self._flattener(self.set_up(sheet), texts)
+        is_chapter = context.options.combine
         # The first has no page to itself if nothing stands before it.
-        if is_chapter and (self._volume.chapters or sheet.entries or sheet.rank):
-            flow = flattener.on_new_page()
-        if any(needs_redrawing(figure.picture) for figure in flattener.figures):
-            yield Need(("typst",))
-            flow = [redrawn(block, flattener.styles["Note"], self.context) for block in flow]
-        chapter = self.draw(flow)
+        new_page = is_chapter and bool(volume.chapters or sheet.entries or sheet.rank)
+        chapter = self.draw(flattener.sheet(sheet, is_chapter, new_page))
 
-        self._volume.chapters.append(chapter)
-        self._volume.sheets.append(sheet.emptied())
-        self._volume.notes = flattener.notes
-        self._volume.members += chapter.members
-        self._volume.markup_bytes += len(chapter.markup)
-        self._volume.picture_bytes += sum(len(figure.picture.data) for figure in flattener.figures)
+        volume.chapters.append(chapter)
+        volume.sheets.append(sheet.emptied())
+        volume.notes = flattener.notes
+        volume.members += chapter.members
+        volume.markup_bytes += len(chapter.markup)
+        volume.picture_bytes += flattener.picture_bytes
 
     def finish(self) -> Iterator[Need | bytes]:
         if self._volume.chapters:
             yield self._end_volume(self._volumes + 1 if self._volumes else 0)
 
+    def _flattener(self, setup: Setup, texts: Iterable[str]) -> SheetFlattener:
+        han = han_script(texts, self.context.labels.language)
+        return SheetFlattener(self.context, setup, han, self._volume.notes)
+
     def _end_volume(self, number: int) -> bytes:
-        context, chapters, last = self.context, self._volume.chapters, self._volume.sheets[-1]
-        front = front_of(self._volume.sheets, context, number) if context.options.combine else last
-        about, setup = front.about, self.set_up(last)
-        lines = SheetFlattener(
-            context, setup, han_script([about.title], context.labels.language), self._volume.notes
-        )
-        if front is not last:
-            chapters = [self.draw(lines.sheet(front, is_chapter=False)), *chapters]
-        title = about.running_title
-        header = lines.line(
-            "Header", Span(about.header or (title if len(title) <= 100 else f"{title[:99]}…"))
-        )
+        chapters, sheets = self._volume.chapters, self._volume.sheets
+        front = front_of(sheets, self.context, number)
+        about, setup = front.about, self.set_up(sheets[-1])
+        lines = self._flattener(setup, [about.title])
+        if self.context.options.combine:
+            chapters = [self.draw(lines.sheet(front)), *chapters]
+        title = about.running_title if len(about.running_title) <= 100 else f"{about.running_title[:99]}…"
+        header = lines.line("Header", Span(about.header or title))
         data = self.bind(Cover(about, setup, header, lines.line("Footer", Span(about.footer))), chapters)
         self._volume = _Volume()
         return data

@@ -85,6 +85,10 @@ class Series:
         marks = MARKERS[self.kind]
         return marks[level % len(marks)]
 
+    def indent_at(self, level: int) -> float:
+        """A list's definition has every level, whichever of them is used."""
+        return max(self.hang, self.indent + (level - self.level) * LIST_STEP)
+
 
 @dataclass(slots=True, eq=False)
 class Entry:
@@ -132,15 +136,11 @@ class Grid:
 
     def is_short(self, row: list[Para]) -> bool:
         """Whether a row may be kept on one page: one that is kept and does not fit is cut off."""
-        return all(
-            sum(
-                len(piece.text) + piece.text.count("\n") * width / 5
-                for piece in cell.pieces
-                if isinstance(piece, Span)
-            )
-            < width * 2
-            for cell, width in zip(row, self.widths, strict=True)
-        )
+        for cell, width in zip(row, self.widths, strict=True):
+            text = "".join([piece.text for piece in cell.pieces if isinstance(piece, Span)])
+            if len(text) + text.count("\n") * width / 5 >= width * 2:
+                return False
+        return True
 
 
 @dataclass(slots=True)

@@ -20,7 +20,6 @@ from chatbinder.writers.shared.office.styles import (
 )
 from chatbinder.writers.writer import Context
 
-_POINTS_PER_PIXEL = 0.75
 # Word cannot set a border further than this from its text.
 _WIDEST_GAP = 31
 # Indenting stops here, so that deep nesting leaves room to read.
@@ -55,9 +54,9 @@ TOP = Place()
 class Flattener:
     """Flattens one conversation's blocks. Footnotes are numbered after the `notes` that the document has."""
 
-    def __init__(self, context: Context, setup: Setup, han: Script, notes: int = 0) -> None:
+    def __init__(self, context: Context, setup: Setup, han: Script, notes: int) -> None:
         self.notes = notes
-        self.figures: list[el.Figure] = []
+        self.picture_bytes = 0
         self.styles = paragraph_styles(setup.rank, setup.font, setup.scale)
         self._setup = setup
         self._labels = context.labels
@@ -218,32 +217,19 @@ class Flattener:
 
     def _picture(self, picture: tree.Picture, place: Place) -> None:
         # Short of the page's height, so that a tall picture can share a page with its heading.
-        scale = min(
-            _POINTS_PER_PIXEL, self._room(place) / picture.width, 0.7 * self._setup.height / picture.height
-        )
-        self.figures.append(el.Figure(picture, max(1, picture.width * scale), max(1, picture.height * scale)))
-        self._add("Figure", [self.figures[-1]], False, place)
+        tallest = 0.7 * self._setup.height
+        scale = min(design.POINTS_PER_PIXEL, self._room(place) / picture.width, tallest / picture.height)
+        figure = el.Figure(picture, max(1, picture.width * scale), max(1, picture.height * scale))
+        self._add("Figure", [figure], False, place)
+        self.picture_bytes += len(picture.data)
 
     def _table(self, table: tree.Table, place: Place) -> None:
         usual, breadth = self.styles["Table Text"].size, self._setup.breadth
         for fit in fit_table(table, self._room(place) / breadth, usual):
             widths = [width * breadth for width in fit.widths]
             size = 0 if fit.size == usual else fit.size
-            rows: list[list[el.Para]] = []
-            for cells in (fit.table.header, *fit.table.rows):
-                style = self.styles["Table Text" if rows else "Table Heading"]
-                pairs = zip(cells, fit.table.aligns, strict=True)
-                rows.append(
-                    [
-                        el.Para(
-                            style,
-                            self._spanner.text(cell, style, table.rtl, size),
-                            table.rtl,
-                            align=align or "",
-                        )
-                        for cell, align in pairs
-                    ]
-                )
+            rows = [self._row(fit.table.header, fit.table, "Table Heading", size)]
+            rows += (self._row(cells, fit.table, "Table Text", size) for cells in fit.table.rows)
             if self._flow and isinstance(self._flow[-1], el.Grid):
                 # Word joins tables that touch.
                 self._add("Gap", [], False, place)
@@ -252,6 +238,13 @@ class Flattener:
             indent = place.right if table.rtl else place.left
             name, spare = table_style(self._setup.rank), max(0, self._room(place) - sum(widths))
             self._flow.append(el.Grid(rows, widths, fit.padding, indent, table.rtl, name, spare))
+
+    def _row(self, row: list[list[tree.Inline]], table: tree.Table, name: str, size: float) -> list[el.Para]:
+        style = self.styles[name]
+        return [
+            el.Para(style, self._spanner.text(cell, style, table.rtl, size), table.rtl, align=align or "")
+            for cell, align in zip(row, table.aligns, strict=True)
+        ]
 
     def _cite(self, footnote: tree.Footnote) -> el.NoteMark:
         if number := self._numbers.get(id(footnote.children)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from chatbinder.markup.math.elements import branch, operator, space
+from chatbinder.markup.math.elements import branch, ems_of, operator, space
 from chatbinder.writers.shared.office.elements import Formula
 
 _SMALLEST_TYPE = 6
@@ -87,10 +87,8 @@ def _opened(row: Iterable[Element], ems: float) -> Iterator[Element]:
         if node.tag != "mrow" or _width(node) <= ems or any(part.tag == "mtable" for part in node.iter()):
             yield from node if node.tag == "mrow" and not kind and len(node) == 1 else [node]
         elif kind == "fenced":
-            opener, closer = (
-                [operator(side.text, stretchy="false")] if side.text else [] for side in node[::2]
-            )
-            yield from (*opener, *_opened(node[1], ems), *closer)
+            left, right = ([operator(side.text, stretchy="false")] if side.text else [] for side in node[::2])
+            yield from (*left, *_opened(node[1], ems), *right)
         elif kind:
             operand = list(_opened(node[1], ems))
             yield from (branch("mrow", [node[0], branch("mrow", operand[:1])], kind), *operand[1:])
@@ -131,7 +129,7 @@ def _width(node: Element) -> float:
     if node.text:
         return 0.56 * len(node.text) + 0.45 * (node.tag == "mo" and node.text not in "()[],|")
     if node.tag == "mspace":
-        return float(node.get("width", "0em")[:-2])
+        return ems_of(node)
     if node.tag == "mtable":
         return sum(width + 0.5 for width in _column_widths(node))
     widths = [_width(child) for child in node]

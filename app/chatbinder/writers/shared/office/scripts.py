@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from chatbinder.markup.direction import has_rtl
-from chatbinder.writers.shared.han import region_for, region_of
+from chatbinder.writers.shared.han import prevailing_region, region_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,8 +68,8 @@ _DEEPEST_BRACKETS = 63
 
 def han_script(texts: Iterable[str], language: str = "en") -> Script:
     """Whose Han characters these are, for a heading or a cell that has nothing else to go by."""
-    region = region_of("".join(text[:2000] for text in texts if not text.isascii()))
-    return _ASIAN_SCRIPTS[region or region_for(language) or "SC"]
+    openings = "".join(text[:2000] for text in texts if not text.isascii())
+    return _ASIAN_SCRIPTS[prevailing_region(openings, language)]
 
 
 def slot_of(tag: str) -> Literal["western", "asian", "complex"]:
@@ -85,8 +85,6 @@ def has_script(text: str) -> bool:
 
 def stretches(text: str, rtl: bool, han: Script) -> list[Stretch]:
     """In order. What lies between them is Latin, Greek, Cyrillic or the like."""
-    if not (rtl or has_script(text)):
-        return []
     others = [*_COMPLEX, _ASIAN_SCRIPTS.get(region_of(text) or "", han), _EMOJI]
     backward = next((script for script, signs in _RTL_SIGNS if signs.search(text)), _RTL_SIGNS[-1][0])
     found: list[Stretch] = []

@@ -18,7 +18,7 @@ class SheetFlattener(Flattener):
         rtl = is_rtl(spans[0].text) if rtl is None else rtl
         return el.Para(self.styles[style], self._spanner.by_script(list(spans), rtl), rtl)
 
-    def sheet(self, sheet: Sheet, is_chapter: bool) -> el.Flow:
+    def sheet(self, sheet: Sheet, is_chapter: bool = False, new_page: bool = False) -> el.Flow:
         self._flow = []
         self._title_block(sheet, "Heading 1" if is_chapter else "Title")
         self._blocks(sheet.cover, TOP)
@@ -30,11 +30,8 @@ class SheetFlattener(Flattener):
             self._section(section, is_last=section is sheet.sections[-1])
         if sheet.cover or sheet.contents:
             self._break_before(front)
-        return self._flow
-
-    def on_new_page(self) -> el.Flow:
-        """What was flattened last."""
-        self._break_before(0)
+        if new_page:
+            self._break_before(0)
         return self._flow
 
     def _break_before(self, at: int) -> None:
@@ -53,9 +50,8 @@ class SheetFlattener(Flattener):
             rtl = self._rtl if self._setup.rank else is_rtl(sheet.title or sheet.details)
             self._text("Subtitle", [tree.Run(sheet.details)], rtl, TOP)
         if sheet.url:
-            self._text("Subtitle", [tree.Link(sheet.url, [tree.Run(sheet.url)])], False, TOP).align = (
-                "right" * self._rtl
-            )
+            link = tree.Link(sheet.url, [tree.Run(sheet.url)])
+            self._text("Subtitle", [link], False, TOP).align = "right" * self._rtl
         if sheet.exported:
             self._text("Export Line", [tree.Run(sheet.exported)], self._rtl, TOP)
         else:
@@ -104,9 +100,8 @@ class SheetFlattener(Flattener):
         for para in reversed(prompt):
             for piece in para.pieces:
                 if isinstance(piece, el.Span):
-                    lines += (
-                        piece.text.count("\n") + len(piece.text) * para.style.size / 2 / self._setup.width
-                    )
+                    breadth = len(piece.text) * para.style.size / 2
+                    lines += piece.text.count("\n") + breadth / self._setup.width
                 elif isinstance(piece, el.Figure):
                     lines += piece.height / para.style.size
             lines += 1

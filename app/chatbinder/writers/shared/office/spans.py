@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from chatbinder.markup.highlight import highlight
-from chatbinder.markup.math import read_formula
+from chatbinder.markup.highlight import PALETTE, highlight
+from chatbinder.markup.math import read_or_warn
 from chatbinder.markup.tree import Break, Code, Footnote, Inline, Link, Math, Run, Styled, plain_text
 from chatbinder.model import Notice
 from chatbinder.writers.shared import design
@@ -16,6 +16,7 @@ from chatbinder.writers.shared.office.setup import Setup
 from chatbinder.writers.shared.office.styles import Style, scaled
 
 _CODE_STYLES = ("Inline Code", "Heading Code")
+_CODE_LOOKS = {"": PLAIN} | {role: Look(italic=role == "comment", colour=PALETTE[role]) for role in PALETTE}
 # Word processors lay a paragraph out whole after each keystroke, so very long code takes several.
 _LINES_PER_PARAGRAPH = 400
 # In points: what a formula in running text leaves for the lists that it may stand in.
@@ -50,23 +51,20 @@ class Spanner:
         lines = highlight(text, language)
         paragraphs = []
         for first in range(0, len(lines) or 1, _LINES_PER_PARAGRAPH):
-            runs: list[tuple[tuple[str, bool, bool], list[str]]] = [(("", False, False), [])]
+            runs: list[tuple[str, list[str]]] = [("", [])]
             for number, line in enumerate(lines[first : first + _LINES_PER_PARAGRAPH]):
                 if number:
                     runs[-1][1].append("\n")
-                for token in line:
-                    key = token[1:]
-                    if key != runs[-1][0] and not token.text.isspace():
-                        runs.append((key, []))
-                    runs[-1][1].append(token.text)
-            spans: list[Piece] = [Span("".join(texts), _token_look(*key)) for key, texts in runs if texts]
+                for words, role in line:
+                    if role != runs[-1][0] and not words.isspace():
+                        runs.append((role, []))
+                    runs[-1][1].append(words)
+            spans: list[Piece] = [Span("".join(texts), _CODE_LOOKS[role]) for role, texts in runs if texts]
             paragraphs.append(spans if text.isascii() else self.by_script(spans, False))
         return paragraphs
 
     def formula(self, tex: str, display: bool, size: float) -> Formula | None:
-        tree = read_formula(tex, display)
-        if tree is None:
-            self._notices.append(Notice("bad_formula", tex[:60]))
+        if (tree := read_or_warn(tex, display, self._notices)) is None:
             return None
         return Formula(tree, tex, display, size, size != scaled(design.BODY_SIZE, self._setup.scale))
 
@@ -112,10 +110,8 @@ class Spanner:
                 continue
             while at < end:
                 start, stop, script = ahead[-1] if ahead else (end, end, None)
-                look, until = (
-                    (piece.look, start) if at < start else (_with(piece.look, "script", script), stop)
-                )
-                until = min(until, end)
+                look = piece.look if at < start else _with(piece.look, "script", script)
+                until = min(start if at < start else stop, end)
                 cut.append(Span(piece.text[at - origin : until - origin], look, piece.url))
                 if ahead and until == stop:
                     ahead.pop()
@@ -130,11 +126,6 @@ def _as_read(piece: Piece) -> str:
     if piece.look.style in _CODE_STYLES and piece.text.isascii():
         return "x" * len(piece.text)
     return piece.text
-
-
-@lru_cache(maxsize=256)
-def _token_look(colour: str, bold: bool, italic: bool) -> Look:
-    return Look(bold=bold, italic=italic, colour=colour)
 
 
 def _code_look(look: Look, style: Style, scale: float) -> Look:

@@ -46,6 +46,11 @@ class Style:
     # From 1; 0 for what is not a heading.
     outline: int = 0
 
+    @property
+    def indents(self) -> tuple[float, float]:
+        """Left and right. Text on a ground stands in from both sides."""
+        return self.indent, self.indent if self.ground else 0
+
 
 @dataclass(frozen=True, slots=True)
 class CharacterStyle:
@@ -96,7 +101,7 @@ def paragraph_styles(rank: int, font: str = TEXT_FONT, scale: float = 1) -> dict
     """The styles by name, parents first. Above a message's headings stand `rank` others."""
     styles = {"Normal": Style("Normal", font=font)}
 
-    def add(name: str, parent: str = "Normal", **changes: object) -> None:
+    def add(name: str, parent: str = "Normal", /, **changes: object) -> None:
         styles[name] = replace(styles[parent], name=name, parent=parent, **changes)  # type: ignore[arg-type]
 
     quiet = {"size": design.QUIET_SIZE, "colour": design.QUIET}
@@ -107,12 +112,12 @@ def paragraph_styles(rank: int, font: str = TEXT_FONT, scale: float = 1) -> dict
     ranks += [{**heading, "size": size, "before": 12, "after": 4} for size in design.HEADING_SIZES]
     code = {"font": CODE_FONT, "size": design.CODE_SIZE, "line_height": 1.0}
 
-    add("Title", "Normal", **title)
-    add("Subtitle", "Normal", **quiet, keep_with_next=True)
-    add("Export Line", "Normal", **quiet, rule_below=True, after=10)
+    add("Title", **title)
+    add("Subtitle", **quiet, keep_with_next=True)
+    add("Export Line", **quiet, rule_below=True, after=10)
     for level, changes in enumerate(ranks, 1):
-        add(f"Heading {level}", "Normal", **changes, outline=level)
-    add("Facts", "Normal", **quiet, keep_with_next=True)
+        add(f"Heading {level}", **changes, outline=level)
+    add("Facts", **quiet, keep_with_next=True)
     add("Body Text", before=6, after=6)
     add("List Paragraph", "Body Text", before=2, after=2)
     add("Prompt", "Body Text", indent=INSET, ground=design.USER_WASH, bar=design.USER)
@@ -135,9 +140,9 @@ def paragraph_styles(rank: int, font: str = TEXT_FONT, scale: float = 1) -> dict
     add("Table Heading", "Table Text", bold=True, keep_with_next=True)
     add("Gap", size=6, line_height=1.0)
     add("Footnote Text", size=design.QUIET_SIZE, line_height=1.0, after=3)
-    add("Header", "Normal", **quiet)
-    add("Footer", "Normal", **quiet, align="center")
-    add("TOC Heading", "Normal", **heading, size=design.HEADING_SIZES[1], before=14, after=6)
+    add("Header", **quiet)
+    add("Footer", **quiet, align="center")
+    add("TOC Heading", **heading, size=design.HEADING_SIZES[1], before=14, after=6)
     add("TOC 1", after=4)
     add("TOC 2", "TOC 1", indent=2 * INSET)
     return {

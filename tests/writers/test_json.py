@@ -23,6 +23,7 @@ SEGMENTS = {
     "a tilde fence": ("a\n~~~sh\nls\n~~~", [text("a"), {"type": "code", "language": "sh", "text": "ls"}]),
     "a nested fence": ("````\n```\nx\n```\n````", [{"type": "code", "text": "```\nx\n```"}]),
     "code in a list": ("1. a\n   ```\n   x\n   ```", [text("1. a"), {"type": "code", "text": "x"}]),
+    "indented code in a list": ("- a\n\n      x", [text("- a"), {"type": "code", "text": "x"}]),
     "pipes in cells": (
         "| a | b |\n|-|-|\n| `x\\|y` | **z** |",
         [{"type": "table", "headers": ["a", "b"], "rows": [["`x|y`", "**z**"]]}],
@@ -106,6 +107,12 @@ def test_the_raw_array():
             "toolUses": [{"name": "find", "input": {"q": 1}, "result": "none", "isError": True}],
         },
     ]
+
+
+@pytest.mark.parametrize("given", ['{"far": 1e999}', '{"half": "\\ud83d"}', "{not JSON"])
+def test_a_tools_input_that_json_cannot_hold_stays_text(given):
+    _, answer = json.loads(write("messages", talk("a", [ToolCall("find", given), Text("b")]))[0])
+    assert answer["toolUses"] == [{"name": "find", "input": {"text": given}}]
 
 
 PIECES = [

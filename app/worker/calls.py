@@ -108,6 +108,11 @@ def handler(function: Function) -> Function:
     return function
 
 
+@handler
+async def ping(call: Call[None]) -> None:
+    """Shows that nothing holds this worker up."""
+
+
 class Dispatcher:
     """Runs each call as a task of its own."""
 

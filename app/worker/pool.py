@@ -37,28 +37,42 @@ class Dropped:
     ticket: int
 
 
+@dataclass(frozen=True, slots=True)
+class Closed:
+    """No task after it needs the files that were sent."""
+
+    type: Literal["closed"]
+
+
+Work = Files | Task | Dropped | Closed
+
+
 class PageWorkers:
     """The page's `chatbinder.jobs.Workers`."""
 
     def __init__(self) -> None:
         self.ready = 0
-        self.emit: Callable[[Files | Task | Dropped], None] = lambda _: None
+        self.emit: Callable[[Work], None] = lambda _: None
         self.pending: dict[int, Pending] = {}
         self._tickets = count()
         self._sent: tuple[FileIndex, int] | None = None
 
     def submit(self, job: Job, task: bytes, host: Host) -> Pending:
-        self.share(host.files)
+        self._share(host.files)
         ticket = next(self._tickets)
         pending = self.pending[ticket] = Pending()
         pending.add_done_callback(partial(self._ended, ticket))
         self.emit(Task("task", ticket, name_of(job), Buffer(task)))
         return pending
 
-    def share(self, index: FileIndex) -> None:
+    def _share(self, index: FileIndex) -> None:
         if self._sent != (index, index.revision):
             self._sent = index, index.revision
             self.emit(_packed(index))
+
+    def close_files(self) -> None:
+        self._sent = None
+        self.emit(Closed("closed"))
 
     def _ended(self, ticket: int, pending: Any) -> None:
         del self.pending[ticket]

@@ -1,5 +1,6 @@
 """The calls of a worker of the pool. It holds no library, and only runs the jobs that it is sent."""
 
+import gc
 import io
 from datetime import UTC, datetime
 
@@ -57,5 +58,6 @@ async def run(call: Call[Advancing], job: str, data: Buffer) -> Buffer:
 
 
 @handler
-async def ping(call: Call[None]) -> None:
-    """Shows that nothing holds this worker up."""
+async def close_files(call: Call[None]) -> None:
+    _index[0] = FileIndex()
+    gc.collect()

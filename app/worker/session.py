@@ -16,6 +16,7 @@ from chatbinder.writers.writer import Context
 from worker.assets import FONT_FOLDER
 from worker.blobs import spool
 from worker.clock import browser_clock
+from worker.pool import workers
 
 T = TypeVar("T")
 
@@ -75,6 +76,7 @@ class Session:
         self.library.resources.close()
         self.library = _new_library()
         self.changed()
+        workers.close_files()
         gc.collect()
 
 

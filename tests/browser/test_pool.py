@@ -15,9 +15,13 @@ from tests.support.reading import as_bytes
 # Counts the tasks that reach a worker of the pool, and ends any worker whose task holds `deadly`.
 WATCHED = """
 window.tasks = 0;
+window.holders = new Set();
 const post = MessagePort.prototype.postMessage;
 MessagePort.prototype.postMessage = function (message, transfer) {
-  if (message?.[2]?.includes?.('"method":"run"')) {
+  const calls = (method) => message?.[2]?.includes?.(`"method":"${method}"`);
+  if (calls("use_files")) holders.add(this);
+  if (calls("close_files")) holders.delete(this);
+  if (calls("run")) {
     tasks++;
     if (window.deadly && new TextDecoder().decode(message[3][0]).includes(deadly))
       return setTimeout(() => this.onmessage({ data: "died" }));
@@ -80,6 +84,13 @@ def test_the_pool_reads_and_writes_what_one_worker_does(pooled, alone, site):
     assert results[0] == results[1]
     assert sum(name.startswith("assets/") for name, _ in results[0][0]) == 2
     assert (pooled.evaluate("tasks") > 6, alone.evaluate("tasks")) == (True, 0)
+
+
+def test_closing_all_takes_the_files_from_the_workers_too(pooled, site):
+    afresh(pooled, site, FILES).select_option("#format", "md")
+    download(pooled, "#export")
+    assert pooled.evaluate("holders.size") > 0
+    afresh(pooled, site).wait_for_function("() => holders.size === 0")
 
 
 def test_a_worker_that_dies_costs_one_conversation(pooled, site):

@@ -13,6 +13,7 @@ const MOST_WORKERS = 4;
 // With Typst and a long document, a worker can take most of this.
 const GIGABYTES_EACH = 2;
 const IDLE_MILLISECONDS = 1500;
+const NO_FILES = {};
 
 /** None on a small device, where the coordinator does the work itself. Only Chromium tells its memory. */
 export function poolSize() {
@@ -35,7 +36,7 @@ export class Pool {
   #workers = new Set();
   /** @type {Map<Engine, object>} Each idle worker, and the file index that it holds. */
   #idle = new Map();
-  #files = {};
+  #files = NO_FILES;
   #ready = 0;
   #stopped = false;
 
@@ -72,7 +73,7 @@ export class Pool {
       return;
     }
     this.#count(1);
-    this.#idle.set(worker, {});
+    this.#idle.set(worker, NO_FILES);
     this.#deal();
   }
 
@@ -100,6 +101,7 @@ export class Pool {
   /** @param {any} event */
   #receive({ type, ...event }) {
     if (type === "files") this.#files = event;
+    else if (type === "closed") this.#files = NO_FILES;
     else if (type === "dropped") {
       this.#tasks.get(event.ticket)?.dropped.abort();
       this.#tasks.delete(event.ticket);
@@ -108,17 +110,22 @@ export class Pool {
       this.#tasks.set(task.ticket, task);
       if (!this.#workers.size) return this.#fail(task, new Error("No worker"));
       this.#waiting.push(task);
-      this.#deal();
     }
+    this.#deal();
   }
 
   #deal() {
     this.#waiting = this.#waiting.filter(({ dropped }) => !dropped.signal.aborted);
     for (const [worker, held] of [...this.#idle].reverse()) {
       const task = this.#waiting.shift();
-      if (!task) return;
-      this.#idle.delete(worker);
-      this.#run(worker, held, task);
+      if (task) {
+        this.#idle.delete(worker);
+        this.#run(worker, held, task);
+      } else if (this.#files === NO_FILES && held !== NO_FILES) {
+        this.#idle.set(worker, NO_FILES);
+        // If it has died, its next task shows that.
+        worker.call("close_files").catch(() => {});
+      }
     }
   }
 

@@ -8,11 +8,11 @@ from chatbinder.jobs import WorkerDiedError
 from worker.assets import DownloadError
 from worker.blobs import Buffer
 from worker.calls import Call, handler
-from worker.pool import Dropped, Files, Task, workers
+from worker.pool import Work, workers
 
 
 @handler
-async def pool(call: Call[Files | Task | Dropped]) -> None:
+async def pool(call: Call[Work]) -> None:
     """Never ends: its events are the pool's work."""
     workers.emit = call.emit
     await asyncio.Event().wait()
@@ -45,8 +45,3 @@ async def task_failed(
         workers.pending[ticket].set_exception(
             (DownloadError if cause == "download" else WorkerDiedError)(message)
         )
-
-
-@handler
-async def ping(call: Call[None]) -> None:
-    """Shows that nothing holds this worker up."""

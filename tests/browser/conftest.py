@@ -11,7 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmark.page import pretend_cores
 from tests.support.browser import Guard, serving
-from toolchain import ROOT, find_browser
+from tests.support.chromium import launch_options
+from toolchain import ROOT
 
 expect.set_options(timeout=20_000)
 
@@ -54,14 +55,21 @@ def site(server):
 
 
 # Not for the session: Playwright holds the thread's event loop, which other tests may want.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def chromium():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=find_browser("chromium"), args=["--disable-gpu"]
-        )
-        yield chromium
-        chromium.close()
+        yield playwright.chromium
+
+
+@pytest.fixture(scope="package")
+def launching(chromium):
+    return launch_options(chromium)
+
+
+@pytest.fixture(scope="package")
+def browser(chromium, launching):
+    with chromium.launch(**launching) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")

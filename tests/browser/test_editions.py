@@ -14,12 +14,14 @@ from playwright.sync_api import expect
 from chatbinder.writers.registry import FORMATS
 from tests.support.browser import PATIENCE_MS, download, edition_of, export_as, open_export, start
 from tests.support.chatgpt import chat, export_zip
-from tests.support.page import members
+from tests.support.diagrams import FLOW, drawings, fenced
+from tests.support.page import afresh, members
 from tests.support.pdfs import Pdf
 from tests.support.stock import WATCH_POOL
 from toolchain import find_browser
 
 EXPORT = export_zip([chat("Which knot holds a kite line?", "A lark's head: 雲雀結び, with $x^2$.")])
+DRAWING = {"drawing.json": [chat("Draw", fenced(FLOW), id="c2")]}
 
 
 @pytest.fixture
@@ -32,6 +34,10 @@ def open_from_disk(dist, page, tmp_path):
     return open_alone
 
 
+def drawing_as_html(page):
+    return export_as(afresh(page, page.url, DRAWING), "html")
+
+
 def test_the_full_file_writes_every_format_with_no_other_file(open_from_disk, page):
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
@@ -41,6 +47,8 @@ def test_the_full_file_writes_every_format_with_no_other_file(open_from_disk, pa
     assert "雲雀結び" in Pdf(written["pdf"]).text
     assert written["png"].startswith(b"\x89PNG")
     assert any("雲雀結び" in one.text for one in docx.Document(io.BytesIO(written["docx"])).paragraphs)
+    html = drawing_as_html(page)
+    assert (list(drawings(html)), b"Diagram not drawn" in html) == ([FLOW], False)
     assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [page.url]
 
 
@@ -52,6 +60,8 @@ def test_the_small_file_says_what_it_lacks_and_can_reach_no_network(open_from_di
         "pdf",
         "png",
     ]
+    html = drawing_as_html(page)
+    assert (list(drawings(html)), b"Diagram not drawn" in html) == ([], True)
     guards[-1].check()
 
     before = server.connections
@@ -141,11 +151,12 @@ def test_the_first_markdown_export_costs_at_most_nine_megabytes(page, server, di
     assert sum(len(gzip.compress((dist / path).read_bytes(), 6)) for path in paths) <= 9_000_000
 
 
-def test_it_works_in_a_browser_that_blocks_site_data(browser, site, tmp_path):
+def test_it_works_in_a_browser_that_blocks_site_data(chromium, site, tmp_path):
+    """With none of `launch_options`, so WebAssembly is optimised as it is for users."""
     (tmp_path / "Default").mkdir()
     blocking = {"profile": {"default_content_setting_values": {"cookies": 2}}}
     (tmp_path / "Default" / "Preferences").write_text(json.dumps(blocking))
-    launch = browser.browser_type.launch_persistent_context
+    launch = chromium.launch_persistent_context
     with launch(tmp_path, executable_path=find_browser("chromium"), locale="en-US") as context:
         start(page := context.new_page(), site)
         assert (

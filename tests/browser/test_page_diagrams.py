@@ -1,13 +1,11 @@
 """Diagrams in the page, where mermaid draws them."""
 
 import io
-import shutil
 
 import docx
 from playwright.sync_api import expect
 
-from tests.support.browser import export_as, open_export, start
-from tests.support.chatgpt import chat, export_zip
+from tests.support.chatgpt import chat
 from tests.support.diagrams import BROKEN, FLOW, KINDS, drawings, fenced, words
 from tests.support.page import afresh, export, read
 from tests.support.pdfs import Pdf
@@ -49,12 +47,3 @@ def test_each_kind_is_exported_and_one_that_fails_is_source(shared_page, site):
     assert b"Never closed" in html
     assert len(docx.Document(io.BytesIO(export(page, "docx")[1])).inline_shapes) == len(KINDS) + 1
     assert "NotoSans" in Pdf(export(page, "pdf")[1]).font("Ветер")
-
-
-def test_the_full_file_draws_and_the_small_one_says_that_it_cannot(dist, page, tmp_path):
-    for name, drawn in (("offline", [FLOW]), ("offline-small", [])):
-        start(page, shutil.copyfile(dist / f"chatbinder-{name}.html", tmp_path / f"{name}.html").as_uri())
-        open_export(page, export_zip([chat("Draw", fenced(FLOW))]), 1)
-        html = export_as(page, "html")
-        assert list(drawings(html)) == drawn
-        assert (b"Diagram not drawn" in html) == (not drawn)

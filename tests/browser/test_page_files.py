@@ -1,17 +1,11 @@
 """The gallery of files, and the filter for projects and memories."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.account import PROJECT, chatgpt_zip, claude_zip
 from tests.support.browser import download
 from tests.support.chatgpt import png
 from tests.support.page import afresh, choose, counted, give, listed, markdown, members
-
-
-@pytest.fixture(scope="module")
-def shared_page(open_shared_page):
-    return open_shared_page()
 
 
 def test_projects_and_memories_are_listed_and_exported_only_under_their_filter(shared_page, site):

@@ -6,12 +6,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmark.page import pretend_cores
 from chatbinder import Archive
-from tests.browser.test_page_recovery import MORTAL
 from tests.support import page as ui
-from tests.support.browser import PATIENCE_MS, Guard, start
+from tests.support.browser import MORTAL, PATIENCE_MS, Guard, start
 from tests.support.chatgpt import chat, example_chats, example_zip, export_zip, png
-from toolchain import find_browser
 
 FOLDER = "(await (await navigator.storage.getDirectory()).getDirectoryHandle('chatbinder'))"
 HOLDS = f"""async (word) => {{
@@ -33,15 +32,11 @@ MANY = [chat(f"Question {n}? " * 400, "Yes.", title=f"Long {n}", id=f"long{n}") 
 
 
 @pytest.fixture(scope="module")
-def profile(browser, server, guards, tmp_path_factory):
-    with browser.browser_type.launch_persistent_context(
-        tmp_path_factory.mktemp("profile"),
-        executable_path=find_browser("chromium"),
-        args=["--disable-gpu"],
-        locale="en-US",
-        service_workers="block",
+def profile(chromium, launching, server, guards, tmp_path_factory):
+    with chromium.launch_persistent_context(
+        tmp_path_factory.mktemp("profile"), **launching, locale="en-US", service_workers="block"
     ) as context:
-        context.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 1})")
+        context.add_init_script(pretend_cores(1))
         context.add_init_script(MORTAL)
         context.on("dialog", lambda dialog: dialog.accept())
         guards.append(Guard(context, [server.origin]))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PATIENCE_MS, download
+from tests.support.browser import MORTAL, PATIENCE_MS, download
 from tests.support.chatgpt import chat
 from tests.support.page import (
     afresh,
@@ -18,21 +18,6 @@ from tests.support.page import (
     turn,
 )
 
-# Stands in for running out of memory: once `diesAfter` is in a message from the worker, the page gets the
-# word that a dying interpreter sends. test_transport.py kills a real one.
-MORTAL = """
-const { set } = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
-Object.defineProperty(MessagePort.prototype, "onmessage", {
-  set(receive) {
-    set.call(this, (event) => {
-      receive(event);
-      if (!window.diesAfter || !event.data?.[2]?.includes(window.diesAfter)) return;
-      window.diesAfter = null;
-      receive({ data: "died" });
-    });
-  },
-});
-"""
 CHATS = [
     chat(f"Question {n}", f"Answer {n}", title=f"Chat {n}", id=f"c{n}", start=1.7e9 - n) for n in range(8)
 ]

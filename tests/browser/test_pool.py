@@ -1,15 +1,13 @@
 """The page with a pool of two workers."""
 
 import gzip
-import io
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PATIENCE_MS, download, start
+from tests.support.browser import PATIENCE_MS, download, export_as, start
 from tests.support.chatgpt import chat, export_zip, png, upload
-from tests.support.page import afresh, counted, documents
+from tests.support.page import afresh, counted, documents, members
 from tests.support.reading import as_bytes
 
 # Counts the tasks that reach a worker of the pool, and ends any worker whose task holds `deadly`.
@@ -64,13 +62,8 @@ def alone(open_shared_page):
     return watched(open_shared_page())
 
 
-def members(page, format_name):
-    page.select_option("#format", format_name)
-    with zipfile.ZipFile(io.BytesIO(download(page, "#export")[1])) as archive:
-        return [(name, archive.read(name)) for name in archive.namelist()]
-
-
-def undated(files):
+def undated(page, format_name):
+    files = members(export_as(page, format_name)).items()
     return [(name, [line for line in data.splitlines() if b"Exported" not in line]) for name, data in files]
 
 
@@ -79,7 +72,7 @@ def test_the_pool_reads_and_writes_what_one_worker_does(pooled, alone, site):
     for page in (pooled, alone):
         afresh(page, site, FILES | {"more.json.gz": gzip.compress(as_bytes([chat("Hi", id="z")]))})
         page.check("#redact")
-        results.append([undated(members(page, format_name)) for format_name in ("md", "html")])
+        results.append([undated(page, format_name) for format_name in ("md", "html")])
         page.uncheck("#redact")
     assert results[0] == results[1]
     assert sum(name.startswith("assets/") for name, _ in results[0][0]) == 2

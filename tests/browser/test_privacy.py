@@ -1,8 +1,6 @@
 """An export full of things that would call out, and a second server that listens for them."""
 
-import io
 import re
-import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +9,7 @@ from playwright.sync_api import expect
 from chatbinder.writers.registry import FORMATS
 from tests.support.browser import SUB_PATH, export_as, open_export, serving, start
 from tests.support.chatgpt import assistant, chat, cited, export_zip, upload
+from tests.support.page import members
 
 SECRET = "quillwort7391"
 CALLERS = """<script>window.ran = true; fetch("{there}script")</script>
@@ -94,11 +93,8 @@ def visit(open_shared_page, dist, listener):
         yield SimpleNamespace(page=page, host=host, written=written)
 
 
-def members(data):
-    if not data.startswith(b"PK"):
-        return {"document.html": data}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+def parts_of(data):
+    return members(data) if data.startswith(b"PK") else {"document.html": data}
 
 
 def test_the_listener_would_hear_a_page_that_let_the_markup_loose(browser, tmp_path):
@@ -109,7 +105,7 @@ def test_the_listener_would_hear_a_page_that_let_the_markup_loose(browser, tmp_p
 
 
 def test_previewing_and_exporting_calls_nobody_and_runs_nothing(visit, listener):
-    assert SECRET.encode() in b"".join(members(visit.written["md"]).values())
+    assert SECRET.encode() in b"".join(parts_of(visit.written["md"]).values())
     assert visit.page.evaluate("window.ran") is None
     assert not visit.page.locator("#turns a[href^='javascript' i]").count()
     assert listener.connections == 0
@@ -122,7 +118,7 @@ def test_the_host_is_asked_for_nothing_but_the_files_of_the_site(visit, dist):
 
 
 def test_the_exported_html_calls_nobody_and_runs_nothing(visit, listener, open_page, tmp_path):
-    (document,) = [data for name, data in members(visit.written["html"]).items() if name.endswith(".html")]
+    (document,) = [data for name, data in parts_of(visit.written["html"]).items() if name.endswith(".html")]
     (path := tmp_path / "chat.html").write_bytes(document)
     # Without the document's own policy too, as a mail program or an editor would show it.
     for bypass_csp in (False, True):
@@ -134,12 +130,12 @@ def test_the_exported_html_calls_nobody_and_runs_nothing(visit, listener, open_p
 
 
 def test_office_files_link_but_load_nothing(visit):
-    parts = members(visit.written["docx"])
+    parts = parts_of(visit.written["docx"])
     relationships = b"".join(data for name, data in parts.items() if name.endswith(".rels")).decode()
     external = re.findall('<Relationship [^>]*TargetMode="External"[^>]*>', relationships)
     assert external
     assert all('relationships/hyperlink"' in one for one in external)
-    content = members(visit.written["odt"])["content.xml"].decode()
+    content = parts_of(visit.written["odt"])["content.xml"].decode()
     assert set(re.findall(r'<([\w:]+) [^<>]*xlink:href="http', content)) == {"text:a"}
 
 

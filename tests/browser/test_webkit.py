@@ -15,10 +15,7 @@ def tab(tmp_path_factory):
 
 def test_an_export_is_searched_saved_pasted_onto_and_kept_as_a_file(tab, site, tmp_path):
     stock.find_the_harbour(tab, site, tmp_path, cores=2)
-    stock.check_word(tab)
-    stock.check_pdf(tab)
-    stock.check_paste(tab)
-    stock.check_pool_and_diagram(tab, tmp_path)
+    stock.check_everything(tab, tmp_path)
 
     # WebKitGTK gives pages no file system.
     tab.click("#keep")

@@ -14,6 +14,21 @@ from serve import StaticHandler
 SUB_PATH = "/some/sub-path/"
 # Generous, because machines that run tests are often busy.
 PATIENCE_MS = 90_000
+# Stands in for running out of memory: once `diesAfter` is in a message from the worker, the page gets the
+# word that a dying interpreter sends. test_transport.py kills a real one.
+MORTAL = """
+const { set } = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
+Object.defineProperty(MessagePort.prototype, "onmessage", {
+  set(receive) {
+    set.call(this, (event) => {
+      receive(event);
+      if (!window.diesAfter || !event.data?.[2]?.includes(window.diesAfter)) return;
+      window.diesAfter = null;
+      receive({ data: "died" });
+    });
+  },
+});
+"""
 
 
 @contextmanager

@@ -86,3 +86,11 @@ def check_pool_and_diagram(tab, tmp_path):
     assert tab.evaluate("window.pooled") is True
     assert sum(b"Knot Knot" in page for page in pages) == 5
     assert [source for page in pages for source in drawings(page)] == [FLOW]
+
+
+def check_everything(tab, tmp_path):
+    """After `find_the_harbour` with two cores."""
+    check_word(tab)
+    check_pdf(tab)
+    check_paste(tab)
+    check_pool_and_diagram(tab, tmp_path)

@@ -84,6 +84,8 @@ def webkit(folder):
     homes = {f"XDG_{name}_HOME": str(folder) for name in ("CACHE", "CONFIG", "DATA")}
     # Under this locale WebKit tells pages that their language is "C", which they must bear.
     settings = os.environ | homes | {"LC_ALL": "C.UTF-8", "GDK_BACKEND": "x11"}
+    # The page does not live long enough to repay optimising its WebAssembly.
+    settings["JSC_useOMGJIT"] = "false"
     command = [display, "--auto-servernum", program, f"--port={port}"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=settings, start_new_session=True, **quiet) as process:

@@ -1,5 +1,6 @@
 """What the Word and the OpenDocument writer must both do."""
 
+import gc
 import io
 
 import pytest
@@ -10,6 +11,7 @@ from PIL import Image as Pillow
 from chatbinder.model import FileRef, Image, Notice
 from chatbinder.writers.registry import FORMATS
 from chatbinder.writers.shared.office import binder
+from chatbinder.writers.shared.office.elements import Para
 from chatbinder.writers.shared.office.links import link_target
 from chatbinder.writers.shared.office.scripts import han_script, stretches
 from chatbinder.writers.writer import Need
@@ -162,6 +164,20 @@ def test_a_webp_that_cannot_be_redrawn_leaves_a_placeholder(kind):
     data, notices = write(kind, talk([Image("a.webp", file=FileRef.of("a", picture("WEBP")[:40]))]))
     assert lines(kind, data)[-1].text == "[Picture: a.webp]"
     assert notices == [Notice("bad_picture", "a.webp")]
+
+
+@both
+def test_a_written_conversation_is_freed_without_the_collector(kind):
+    def paragraphs():
+        return sum(isinstance(one, Para) for one in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = paragraphs()
+        write(kind, showcase())
+        assert paragraphs() == before
+    finally:
+        gc.enable()
 
 
 @both

@@ -19,7 +19,6 @@ class SheetFlattener(Flattener):
         return el.Para(self.styles[style], self._spanner.by_script(list(spans), rtl), rtl)
 
     def sheet(self, sheet: Sheet, is_chapter: bool = False, new_page: bool = False) -> el.Flow:
-        self._flow = []
         self._title_block(sheet, "Heading 1" if is_chapter else "Title")
         self._blocks(sheet.cover, TOP)
         if sheet.contents:
@@ -32,7 +31,9 @@ class SheetFlattener(Flattener):
             self._break_before(front)
         if new_page:
             self._break_before(0)
-        return self._flow
+        # The flattener and its spanner hold each other, so what it keeps would wait for the collector.
+        flow, self._flow = self._flow, []
+        return flow
 
     def _break_before(self, at: int) -> None:
         for block in self._flow[at : at + 1]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from assemble.cache import Files, cached
-from assemble.fonts import font_table
+from assemble.fonts import font_table, source_of
 from assemble.one_file import esbuild
 from toolchain import NODE_MODULES, ROOT, run
 
@@ -11,8 +11,7 @@ from toolchain import NODE_MODULES, ROOT, run
 def diagram_renderer() -> Files:
     source = (ROOT / "app/worker/mermaid.js").read_bytes()
     family = font_table()[0]
-    faces = {name: NODE_MODULES / family["package"] / path for name, path in family["files"].items()}
-    regular, bold = (faces[f"NotoSans_{weight}.ttf"] for weight in ("400Regular", "700Bold"))
+    regular, bold = (source_of(family, f"NotoSans_{weight}.ttf") for weight in ("400Regular", "700Bold"))
 
     def make(scratch: Path) -> bytes:
         table = scratch / "widths.json"

@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 from typing import Any
 
 from assemble.cache import Files, cached
@@ -15,11 +16,17 @@ def font_table() -> list[dict[str, Any]]:
     return table
 
 
+def source_of(family: dict[str, Any], name: str) -> Path:
+    """Google's packages have a folder for each style, as in "700Bold/NotoSans_700Bold.ttf"."""
+    path: str = family.get("source") or f"{Path(name).stem.partition('_')[2]}/{name}"
+    return Path(NODE_MODULES, family["package"], path)
+
+
 def fonts() -> Files:
     return {
-        f"fonts/{name}": _as_truetype((NODE_MODULES / family["package"] / path).read_bytes())
+        f"fonts/{name}": _as_truetype(source_of(family, name).read_bytes())
         for family in font_table()
-        for name, path in family["files"].items()
+        for name in family["files"]
     }
 
 

@@ -8,14 +8,14 @@ Typst embeds the rest: DejaVu Sans Mono for code, New Computer Modern Math for f
 which sets the text if the person asks for a serif, or on a machine that has no fonts.
 """
 
-import json
 import os
 import re
 from collections.abc import Generator, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+
+import msgspec
 
 from chatbinder.writers.shared.han import CJK, REGIONS
 from chatbinder.writers.typeset.compiler import Compiler, FontSources, TypesetError, compiler_for
@@ -41,30 +41,26 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\u
 _UNDISPLAYED = re.compile(r"could not be displayed.*\n.*:(\d+):\d+\n")
 
 
-@dataclass(frozen=True, slots=True)
-class _Family:
-    name: str
+class _Family(msgspec.Struct, frozen=True):
+    name: str = msgspec.field(name="family")
     scripts: str
-    # Matches a character that it may have.
-    serves: re.Pattern[str]
+    ranges: str
     files: tuple[str, ...]
-    stand_ins: tuple[str, ...]
+    stand_ins: tuple[str, ...] = ()
+
+    def may_have_any(self, characters: str) -> bool:
+        return bool(self.ranges and _pattern(self.ranges).search(characters))
 
 
 @cache
 def _families() -> list[_Family]:
-    entries = json.loads(Path(__file__).with_name("fonts.json").read_bytes())
-    return [
-        _Family(
-            e["family"], e["scripts"], _pattern(e["ranges"]), tuple(e["files"]), tuple(e.get("stand_ins", ()))
-        )
-        for e in entries
-    ]
+    return msgspec.json.decode(Path(__file__).with_name("fonts.json").read_bytes(), type=list[_Family])
 
 
+@cache
 def _pattern(ranges: str) -> re.Pattern[str]:
     members = re.sub("([0-9A-F]+) ?", lambda found: chr(int(found[1], 16)), ranges)
-    return re.compile(f"[{members}]" if members else "(?!)")
+    return re.compile(f"[{members}]")
 
 
 def _han_families(region: str) -> list[_Family]:
@@ -75,9 +71,7 @@ def _han_families(region: str) -> list[_Family]:
 def _script_families(characters: str) -> list[_Family]:
     """Of the families that are wanted whenever their script is met, those that these characters call for."""
     passed_over = [*_han_families("SC"), *_symbol_families()]
-    return [
-        family for family in _families() if family not in passed_over and family.serves.search(characters)
-    ]
+    return [family for family in _families() if family.may_have_any(characters) and family not in passed_over]
 
 
 def _symbol_families() -> list[_Family]:
@@ -132,7 +126,7 @@ class Fonts:
         missing = self._missing(_INVISIBLE.sub("", characters))
         # These are large and overlap, so each is fetched only for what is still lacking.
         for family in (*_symbol_families(), *_han_families(regions[0])) if missing else ():
-            if family.serves.search(missing):
+            if family.may_have_any(missing):
                 yield from self._ask([family])
                 missing = self._missing(missing)
         return missing

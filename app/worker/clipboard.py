@@ -5,9 +5,9 @@ from html import escape
 from chatbinder.markup.highlight import PALETTE
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.html import render_blocks
-from chatbinder.writers.markdown import MarkdownWriter
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import as_in_transcript
+from chatbinder.writers.markdown.writer import MarkdownWriter
 from chatbinder.writers.notes.note import decode_note
 from chatbinder.writers.notes.writer import NoteWriter
 from chatbinder.writers.shared import design

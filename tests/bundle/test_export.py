@@ -9,7 +9,7 @@ import pytest
 from chatbinder.bundle import DownloadSink, Export
 from chatbinder.bundle import export as export_module
 from chatbinder.bundle.store import OutputError
-from chatbinder.writers.markdown import MarkdownWriter
+from chatbinder.writers.markdown.writer import MarkdownWriter
 from tests.support.chatgpt import chat, example_zip, export_zip, png, upload
 from tests.support.exporting import MemorySink, documents, export_all, library_of
 from tests.support.writing import context_for

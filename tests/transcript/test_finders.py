@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from chatbinder.transcript.disguises import Undisguised, without_variants
+from chatbinder.transcript.disguises import Respelled, without_variants
 from chatbinder.transcript.sensitive import built_in_findings
 from chatbinder.transcript.words import WordList, name_parts
 
@@ -44,8 +44,9 @@ def built(line, draw):
 
 
 def taken(text):
-    plain = Undisguised(text)
-    spans = (range(*map(plain.written_at, found[:2])) for found in built_in_findings(plain.text))
+    plain = Respelled(text)
+    findings = built_in_findings(without_variants(plain.text))
+    spans = (range(*map(plain.written_at, found[:2])) for found in findings)
     return {place for span in spans for place in span}
 
 

@@ -16,9 +16,8 @@ from chatbinder.bundle.sinks import Steps
 from chatbinder.bundle.subjects import Subject
 from chatbinder.limits import MIB
 from chatbinder.model import Notice
-from chatbinder.writers.context import decode_chapter, front_of, front_words
 from chatbinder.writers.context.words import count_words
-from chatbinder.writers.context.writer import Chapter, Section
+from chatbinder.writers.context.writer import Chapter, Section, decode_chapter, front_of, front_words
 
 # A file is built in memory, so JSON Lines past this size go on in another.
 _LINES_BYTES = 512 * MIB

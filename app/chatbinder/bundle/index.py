@@ -63,7 +63,7 @@ def rows_in(page: str) -> list[Listed]:
 
 def index_note(rows: list[Listed], context: Context, is_unique: Callable[[str], bool]) -> str:
     """Wiki links under a heading for each month, newest first."""
-    from chatbinder.writers.notes import inert
+    from chatbinder.writers.notes.inert import inert
 
     months: dict[str, list[str]] = {}
     for row, files in sorted(rows, key=lambda listed: (-(listed[0].date or 0), listed[1])):

@@ -148,7 +148,7 @@ class SinkStore(Store):
     def put(self, draft: Draft) -> Steps[None]:
         stem, volumes = draft.stem, draft.volumes
         if draft.subject.kind == "note":
-            from chatbinder.writers.notes import decode_note
+            from chatbinder.writers.notes.note import decode_note
 
             volumes = [decode_note(volumes[0]).text().encode()]
         if draft.subject.key and name_key(stem + draft.extension) in self._taken:

@@ -16,8 +16,8 @@ from chatbinder.files import File
 from chatbinder.limits import MIB
 from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.model import Notice
-from chatbinder.writers.notes import MARKS, Note, decode_note
 from chatbinder.writers.notes.merging import as_written, marks_in, merged, properties_in
+from chatbinder.writers.notes.note import MARKS, Note, decode_note
 from chatbinder.writers.writer import Context
 
 # Logseq keeps old versions of pages here. Hidden folders, such as Obsidian's bin, are passed over too.

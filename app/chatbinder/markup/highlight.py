@@ -69,13 +69,20 @@ def lacks_lexer(language: str) -> bool:
     return False
 
 
+@cache
+def known_languages() -> frozenset[str]:
+    from pygments.lexers import get_all_lexers
+
+    return frozenset(name for _, aliases, _, _ in get_all_lexers(plugins=False) for name in aliases)
+
+
 @lru_cache(maxsize=256)
 def _lexer(name: str) -> "Lexer | None":
-    from pygments.lexers import get_all_lexers, get_lexer_by_name
+    from pygments.lexers import get_lexer_by_name
 
     name = _ALIASES.get(name, name)
     # Asking for an unknown name would search every installed package for plugins.
-    if name == "text" or not any(name in aliases for _, aliases, _, _ in get_all_lexers(plugins=False)):
+    if name == "text" or name not in known_languages():
         return None
     return get_lexer_by_name(name, startinline=True)
 

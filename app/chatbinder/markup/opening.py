@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from chatbinder.markup.markdown.formulas import formula_at
-from chatbinder.markup.prose import map_prose
+from chatbinder.markup.markdown.formulas import formulas_in
+from chatbinder.markup.prose import map_prose, spliced
 from chatbinder.model import Artifact, Text
 from chatbinder.titles import Said, short_title
 
@@ -41,12 +41,7 @@ def _plain(text: str) -> str:
 
 
 def _with_formulas_spelt(prose: str) -> str:
-    pieces, at = [], 0
-    for opener in _OPENER.finditer(prose):
-        if opener.start() >= at and (formula := formula_at(prose, opener.start())):
-            pieces += [prose[at : opener.start()], _spelt(formula.tex)]
-            at = formula.end
-    return "".join(pieces) + prose[at:]
+    return spliced(prose, ((start, one.end, _spelt(one.tex)) for start, one in formulas_in(prose, _OPENER)))
 
 
 def _spelt(tex: str) -> str:

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from chatbinder.markup.fences import Fence, fences
 
 Span = tuple[int, int]
+_Change = Callable[[str], str]
+_FindCode = Callable[[str], Iterable[Span]]
 
 _SIMPLE_SPAN = re.compile(r"`[^`\n]+`(?!`)")
 _TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
@@ -118,11 +120,21 @@ def _paired(text: str, runs: list[Span]) -> Iterator[Span]:
             yield opening, at
 
 
-def map_prose(text: str, change: Callable[[str], str], change_code: Callable[[str], str] = str) -> str:
-    """`text` with `change` applied to each stretch outside code."""
+def spliced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """Each edit is a start, an end and what takes that place. They come in order."""
     pieces = []
     at = 0
-    for start, end in code_spans(text):
+    for start, end, replacement in edits:
+        pieces += [text[at:start], replacement]
+        at = end
+    return "".join(pieces) + text[at:]
+
+
+def map_prose(text: str, change: _Change, change_code: _Change = str, code: _FindCode = code_spans) -> str:
+    """`text` with `change` applied to each stretch outside what `code` finds."""
+    pieces = []
+    at = 0
+    for start, end in code(text):
         pieces += [change(text[at:start]), change_code(text[start:end])]
         at = end
     pieces.append(change(text[at:]))
@@ -130,7 +142,7 @@ def map_prose(text: str, change: Callable[[str], str], change_code: Callable[[st
 
 
 def finditer_prose(
-    pattern: re.Pattern[str], text: str, code: Callable[[str], Iterable[Span]] = code_spans
+    pattern: re.Pattern[str], text: str, code: _FindCode = code_spans
 ) -> Iterator[re.Match[str]]:
     """The matches of `pattern` that lie outside what `code` finds."""
     if not pattern.search(text):

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from chatbinder.markup.prose import map_prose
-from chatbinder.model import Artifact, Citation, Part, Source, Text
+from chatbinder.markup.prose import map_prose, spliced
+from chatbinder.model import Citation, Part, Source
+from chatbinder.transcript.turns import is_markdown
 
 _CITED = re.compile(
     r"""\$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d)  # math has brackets of its own
@@ -28,7 +29,7 @@ def with_citations(part: Part, sources: int, respell: Respell, spaced: bool = Tr
             return found[0]
         return (found["space"] or "") * spaced + respell(numbers)
 
-    if sources and (isinstance(part, Text) or (isinstance(part, Artifact) and part.language is None)):
+    if sources and is_markdown(part):
         return replace(part, text=map_prose(part.text, lambda prose: _CITED.sub(change, prose)))
     return part
 
@@ -64,13 +65,11 @@ class Numbering:
         numbers_at: dict[int, dict[int, None]] = {}
         for citation in sorted(citations, key=lambda citation: citation.at):
             numbers_at.setdefault(min(citation.at, len(text)), {})[self.number(citation.source)] = None
-        pieces = []
-        start = 0
+        edits = []
         for at, numbers in numbers_at.items():
             marks = "".join(f"[{number}]" for number in numbers)
-            pieces += [text[start:at], _gap_before(text, at), marks, _gap_after(text, at)]
-            start = at
-        return "".join(pieces) + text[start:]
+            edits.append((at, at, _gap_before(text, at) + marks + _gap_after(text, at)))
+        return spliced(text, edits)
 
 
 def _gap_before(text: str, at: int) -> str:

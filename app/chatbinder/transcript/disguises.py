@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cache
 from urllib.parse import unquote
 
@@ -70,17 +71,26 @@ def _uncoloured(code: re.Match[str]) -> str:
     return " " if before.isalpha() and after.isalnum() and not _RESET.search(code[0]) else ""
 
 
-class Undisguised:
-    def __init__(self, written: str) -> None:
-        # After each escape: the place in `text`, and how much further on that is in what was written.
+def _plain(escape: re.Match[str]) -> str:
+    return _uncoloured(escape) if escape["colour"] else _unescaped(escape[0])
+
+
+class Respelled:
+    """A text with each match of a pattern, by default each escape, replaced by what `plain` gives."""
+
+    def __init__(
+        self, written: str, pattern: re.Pattern[str] = _ESCAPE, plain: Callable[[re.Match[str]], str] = _plain
+    ) -> None:
+        self._plain = plain
+        # After each match: the place in `text`, and how much further on that is in what was written.
         self._places = [0]
         self._shifts = [0]
-        self.text = without_variants(_ESCAPE.sub(self._resolve, written))
+        self.text = pattern.sub(self._resolve, written)
 
-    def _resolve(self, escape: re.Match[str]) -> str:
-        plain = _uncoloured(escape) if escape["colour"] else _unescaped(escape[0])
-        self._shifts.append(self._shifts[-1] + len(escape[0]) - len(plain))
-        self._places.append(escape.end() - self._shifts[-1])
+    def _resolve(self, found: re.Match[str]) -> str:
+        plain = self._plain(found)
+        self._shifts.append(self._shifts[-1] + len(found[0]) - len(plain))
+        self._places.append(found.end() - self._shifts[-1])
         return plain
 
     def written_at(self, place: int) -> int:

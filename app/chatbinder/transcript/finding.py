@@ -1,13 +1,13 @@
 """Where the values are in a text as it was written, whatever hides or splits them."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from chatbinder.transcript.colours import TERMINAL_CODE
-from chatbinder.transcript.disguises import Undisguised, without_variants
-from chatbinder.transcript.sensitive import Finding, built_in_findings
+from chatbinder.transcript.disguises import Respelled, without_variants
+from chatbinder.transcript.finders.finding import Finding
+from chatbinder.transcript.sensitive import built_in_findings
 from chatbinder.transcript.words import WordList
 
 # Writers drop these, which would join the halves of a value that they had split.
@@ -24,25 +24,17 @@ class Finder:
             yield from self._in_seen(text)
             return
         # What is unseen may lie inside a value, or be all that parts it from its neighbour.
-        yield from self._in_joined(text)
+        joined = Respelled(text, _UNSEEN, lambda _: "")
+        for start, end, kind, identity in self._in_seen(joined.text):
+            yield Finding(joined.written_at(start), joined.written_at(end - 1) + 1, kind, identity)
         yield from self._in_seen(_UNSEEN.sub(lambda unseen: " " * len(unseen[0]), text))
 
-    def _in_joined(self, text: str) -> Iterator[Finding]:
-        places, shifts = [0], [0]
-        for unseen in _UNSEEN.finditer(text):
-            shifts.append(shifts[-1] + len(unseen[0]))
-            places.append(unseen.end() - shifts[-1])
-        for found in self._in_seen(_UNSEEN.sub("", text)):
-            yield found._replace(
-                start=found.start + shifts[bisect_right(places, found.start) - 1],
-                end=found.end + shifts[bisect_right(places, found.end - 1) - 1],
-            )
-
     def _in_seen(self, text: str) -> Iterator[Finding]:
-        plain = Undisguised(text)
-        for start, end, kind, identity in (*built_in_findings(plain.text), *self._words.findings(plain.text)):
+        plain = Respelled(text)
+        seen = without_variants(plain.text)
+        for start, end, kind, identity in (*built_in_findings(seen), *self._words.findings(seen)):
             yield Finding(plain.written_at(start), plain.written_at(end), kind, identity)
-        if len(plain.text) != len(text):
+        if len(seen) != len(text):
             # What looked like an escape may be none: "C:\Users\nora".
             yield from self._words.findings(without_variants(text))
 

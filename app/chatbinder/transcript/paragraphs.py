@@ -14,10 +14,11 @@ from dataclasses import replace
 from msgspec import structs
 
 from chatbinder.markup.characters import clean
+from chatbinder.markup.markdown.references import label_key
 from chatbinder.markup.stretches import Stretch, stretches
 from chatbinder.model import Artifact, Part, Source, Text
 from chatbinder.transcript.citations import cited_numbers, with_citations
-from chatbinder.transcript.turns import Turn
+from chatbinder.transcript.turns import Turn, is_markdown
 
 # An artifact's paragraphs belong to no one turn, so that they are left out of all its versions.
 _ARTIFACT = "artifact"
@@ -36,9 +37,8 @@ def paragraphs_of(turn: Turn) -> Paragraphs:
     for part in _written(turn):
         owner, met = (turn.id, in_texts) if isinstance(part, Text) else (_ARTIFACT, Counter())
         named = []
-        is_code = isinstance(part, Artifact) and part.language is not None
         is_typed = isinstance(part, Text) and turn.role == "user"
-        for stretch in () if is_code else stretches(clean(part.text), is_typed):
+        for stretch in stretches(clean(part.text), is_typed) if is_markdown(part) else ():
             opening = _NOT_COUNTED.sub("", stretch.text[: 10 * _OPENING])[:_OPENING]
             met[mark := hashlib.blake2s(opening.encode(), digest_size=5).hexdigest()] += 1
             named.append((stretch, "" if stretch.defines else f"{owner}/{mark}.{met[mark]}"))
@@ -88,7 +88,7 @@ def _without(text: str, every: list[Stretch], out: set[Stretch], stand_in: str) 
     def used_by(users: list[Stretch]) -> set[str]:
         used: set[str] = set()
         while users:
-            labels = {" ".join(label.split()).casefold() for label in _LABEL.findall(users.pop().text)} - used
+            labels = set(map(label_key, _LABEL.findall(users.pop().text))) - used
             used |= labels
             users += [definitions[label] for label in labels if label in definitions]
         return used

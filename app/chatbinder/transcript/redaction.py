@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from chatbinder.markup.prose import spliced
+from chatbinder.transcript.finders.finding import Finding
 from chatbinder.transcript.finding import Finder, KnownKeys
-from chatbinder.transcript.sensitive import Finding
 from chatbinder.transcript.strings import Place, rewritten
 from chatbinder.transcript.turns import Transcript
 from chatbinder.transcript.values import Spared, Value, placeholder
@@ -86,8 +87,8 @@ class Redactor:
         return findings
 
     def _replaced(self, text: str, findings: list[Finding], counts: bool) -> str:
-        pieces = []
-        copied = covered = 0
+        edits = []
+        covered = 0
         every = [*findings, *self._keys.findings(text)]
         for start, end, kind, identity in sorted(every, key=lambda found: (found.start, -found.end)):
             if end <= covered:
@@ -97,9 +98,8 @@ class Redactor:
             value = self._values.setdefault(met.key, met)
             value.count += counts or not value.count
             if not (value in self._spared or met in self._spared):
-                pieces += [text[copied:start], self._placeholder(value)]
-                copied = end
-        return "".join(pieces) + text[copied:]
+                edits.append((start, end, self._placeholder(value)))
+        return spliced(text, edits)
 
     def _placeholder(self, value: Value) -> str:
         if value.key not in self._numbers:

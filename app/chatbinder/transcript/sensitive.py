@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from chatbinder.transcript.finders.finding import Finding
 
-__all__ = ["Finding", "built_in_findings"]
-
 # Stretches of a UUID or a hash pass a checksum now and then.
 _IDENTIFIER = re.compile(r"\b[0-9a-fA-F]{8}(?:(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-f]{24,})")
 _THREE_DIGITS = re.compile(r"[0-9][0-9 .]{2}")

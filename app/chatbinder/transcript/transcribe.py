@@ -8,7 +8,7 @@ from chatbinder.files import FileIndex, Resolve
 from chatbinder.locales import Labels
 from chatbinder.model import Artifact, Conversation, Message, Notice, Text
 from chatbinder.options import Choice, Options
-from chatbinder.transcript import purposes
+from chatbinder.transcript import content, record
 from chatbinder.transcript.branches import Branches, into_turns, is_unspoken, positions, shown_branch
 from chatbinder.transcript.colours import uncoloured, uncoloured_part
 from chatbinder.transcript.drafts import without_left_out_lines
@@ -77,7 +77,7 @@ def transcribe(
         redactor = redactor or Redactor(options.redact_words, options.spare)
         before = [replace(turn, parts=turn.parts.copy()) for turn in turns if turn.stamp]
         transcript = redacted_with_files(transcript, redactor, resolve, side_files, leaves)
-        purposes.mark_redacted(before, transcript.turns)
+        record.mark_redacted(before, transcript.turns)
     # What follows quotes or cuts the text, and so comes after redaction.
     turns = transcript.turns
     for turn in turns:
@@ -85,13 +85,13 @@ def transcribe(
     for turn, paragraphs in zip(turns, unredacted, strict=False):
         turn.names = names_by_line(turn, paragraphs)
     if options.content_only:
-        title = purposes.title_from_heading(turns) or Labels(options.language)("artifact")
+        title = content.title_from_heading(turns) or Labels(options.language)("artifact")
     else:
         title = title_for(conversation.title, turns) if is_retitled else transcript.title
     title = " ".join(uncoloured(title).split())
     if options.is_record:
         transcript.cited_title = title
-        transcript.tally = purposes.tally_of(conversation, turns, options)
+        transcript.tally = record.tally_of(conversation, turns, options)
         is_replaced = is_retitled and is_partial and title != conversation.title
         transcript.source_files = files_for(source_files, conversation.title if is_replaced else "")
     # A title that was given is that of the whole, where conversations are combined.
@@ -144,7 +144,7 @@ def _turns(
     def turns_of(run: list[Message], first: int = 1) -> list[Turn]:
         groups = into_turns([stand_ins.get(message.id, message) for message in run] if stand_ins else run)
         wanted = list(filter(is_wanted, groups))
-        wanted = purposes.at_final_versions(wanted) if options.content_only else wanted
+        wanted = content.at_final_versions(wanted) if options.content_only else wanted
         turns = [_turn(group, options, resolve, side_files) for group in wanted]
         for turn in turns if conversation.kind else ():
             # Nobody says a project or a memory.
@@ -152,9 +152,9 @@ def _turns(
         if choice.paragraphs:
             turns = _less_paragraphs(turns, choice.paragraphs, run is shown, options)
         if options.content_only:
-            turns = purposes.content_of(turns)
+            turns = content.content_of(turns)
         if options.is_record:
-            purposes.stamp_run(turns, groups, first, options)
+            record.stamp_run(turns, groups, first, options)
         return turns
 
     turns = turns_of(shown)

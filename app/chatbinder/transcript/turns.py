@@ -1,9 +1,13 @@
 """A conversation as writers see it: one branch, in turns, with the person's options applied."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
-from chatbinder.model import Image, Notice, Part, Role, Source
+from chatbinder.model import Artifact, Image, Notice, Part, Role, Source, Text
+
+
+def is_markdown(part: Part) -> TypeGuard[Text | Artifact]:
+    return isinstance(part, Text) or (isinstance(part, Artifact) and part.language is None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,7 @@ _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document
 FORMATS = {
     "docx": Format("docx", _WORD, "docx.document:DocxWriter", slow=True),
     "pdf": Format("pdf", "application/pdf", "pdf:PdfWriter", slow=True, typeset=True),
-    "md": Format("md", "text/markdown", "markdown:MarkdownWriter", side_files=True),
+    "md": Format("md", "text/markdown", "markdown.writer:MarkdownWriter", side_files=True),
     "html": Format("html", "text/html", "html:HtmlWriter", slow=True),
     "odt": Format("odt", "application/vnd.oasis.opendocument.text", "odt.document:OdtWriter", slow=True),
     "epub": Format("epub", "application/epub+zip", "epub.book:EpubWriter", slow=True),

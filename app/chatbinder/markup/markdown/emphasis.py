@@ -4,20 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
 
-Style = Literal["bold", "italic", "strike", "sub", "sup"]
+from chatbinder.markup.markdown.tags import TAGS, Style
 
-TAGS: dict[str, Style] = {
-    "b": "bold",
-    "strong": "bold",
-    "i": "italic",
-    "em": "italic",
-    "s": "strike",
-    "del": "strike",
-    "sub": "sub",
-    "sup": "sup",
-}
 # Scripts that put no space between a word and the emphasis beside it.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"

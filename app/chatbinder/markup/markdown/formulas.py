@@ -1,6 +1,7 @@
 """Telling math from prices, shell variables and escaped brackets."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 _ENVIRONMENTS = r"(?:equation|align|alignat|aligned|gather|multline|eqnarray|cases|[pbvV]?matrix)\*?"
@@ -58,6 +59,15 @@ def formula_at(text: str, start: int) -> Formula | None:
     else:
         is_math = True
     return Formula(tex, kind not in ("parens", "single"), found.end()) if is_math else None
+
+
+def formulas_in(text: str, opener: re.Pattern[str]) -> Iterator[tuple[int, Formula]]:
+    """Those that begin at a match of `opener`, each with its start."""
+    at = 0
+    for found in opener.finditer(text):
+        if found.start() >= at and (formula := formula_at(text, found.start())):
+            yield found.start(), formula
+            at = formula.end
 
 
 def _is_spaced_as_math(body: str) -> bool:

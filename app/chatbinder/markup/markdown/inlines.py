@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from chatbinder.markup.addresses import BARE_START, bare_address, is_path, linkable, may_hold_address
-from chatbinder.markup.markdown.emphasis import OPERAND, TAGS, Mark, pair, run_mark
+from chatbinder.markup.markdown.emphasis import OPERAND, Mark, pair, run_mark
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.markdown.nesting import DisplayMath, LinkEdge, Piece, nested
 from chatbinder.markup.markdown.references import (
@@ -18,6 +18,7 @@ from chatbinder.markup.markdown.references import (
     label_key,
     unescaped,
 )
+from chatbinder.markup.markdown.tags import TAGS
 from chatbinder.markup.tree import Break, Code, Footnote, Inline, Math, Run, Styled
 
 _SPECIALS = r"\n\\`*_~\[\]<&$"

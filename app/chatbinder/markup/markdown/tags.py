@@ -1,7 +1,20 @@
 """The HTML that models use for what Markdown lacks, as Markdown. Tags that are merely mentioned stay."""
 
 import re
+from typing import Literal
 
+Style = Literal["bold", "italic", "strike", "sub", "sup"]
+
+TAGS: dict[str, Style] = {
+    "b": "bold",
+    "strong": "bold",
+    "i": "italic",
+    "em": "italic",
+    "s": "strike",
+    "del": "strike",
+    "sub": "sub",
+    "sup": "sup",
+}
 _LIST = re.compile(
     r"""`[^`]*+`  # code is passed over
     | <(?P<kind>[uo]l)> (?P<items>(?> \s*+<li> (?>(?!</?(?:li|[uo]l)>).)*+ </li> )++) \s*+</(?P=kind)>""",

@@ -8,7 +8,8 @@ from chatbinder.markup.math.scanner import UnreadableError
 
 _TABLES = json.loads(Path(__file__).with_suffix(".json").read_bytes())
 
-# Those that latex2mathml's table lacks, or gives a character that math fonts draw differently.
+# Those that latex2mathml's table lacks, or gives a character that math fonts draw differently, and frequent
+# ones, which need not wait for that table to load.
 _SYMBOLS: dict[str, str] = _TABLES["symbols"]
 FUNCTIONS = frozenset(_TABLES["functions"])
 FUNCTIONS_WITH_LIMITS: dict[str, str] = _TABLES["functions_with_limits"]

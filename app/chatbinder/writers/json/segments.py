@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from html import unescape
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from chatbinder.markup.markdown.assembly import language_of
 from chatbinder.markup.parse import block_tokens
 from chatbinder.markup.prose import finditer_prose
+from chatbinder.writers.markdown.viewer import viewer
 
 Segment = dict[str, Any]
 
@@ -69,17 +68,8 @@ def _text(text: str) -> Iterator[Segment]:
         yield {"type": "text", "text": text.strip("\n")}
 
 
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt()
-    # The address is reported as written, and never followed.
-    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    return parser
-
-
 def _from_markdown(source: str) -> Segment | None:
-    tokens = _parser().parseInline(source)[0].children or []
+    tokens = viewer().parseInline(source)[0].children or []
     if len(tokens) != 1 or tokens[0].type != "image":
         return None
     alt = "".join(child.content for child in tokens[0].children or ())

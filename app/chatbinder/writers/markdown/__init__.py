@@ -1,5 +1,1 @@
 """The Markdown transcript."""
-
-from chatbinder.writers.markdown.writer import MarkdownWriter
-
-__all__ = ["MarkdownWriter"]

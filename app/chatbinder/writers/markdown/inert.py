@@ -5,10 +5,10 @@ from collections.abc import Collection
 
 from chatbinder.markup.addresses import is_path, linkable
 from chatbinder.markup.fences import MARKDOWN
-from chatbinder.markup.markdown.emphasis import TAGS
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.markdown.references import TARGET, label_key, unescaped
-from chatbinder.markup.prose import Span
+from chatbinder.markup.markdown.tags import TAGS
+from chatbinder.markup.prose import Span, spliced
 
 AUTOLINK = r"<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+|[A-Za-z0-9][^\s<>@]*+@[A-Za-z0-9.-]++)>"
 _IN_CELLS = ("ul", "ol", "li")
@@ -73,12 +73,7 @@ class Disarmer:
             while token := _TOKEN.search(text, at, start):
                 at = self._read(token[0], token.start()) or token.end()
             at = max(at, end)
-        pieces = []
-        at = 0
-        for start, (end, replacement) in sorted(self._edits.items()):
-            pieces += [text[at:start], replacement]
-            at = end
-        return "".join(pieces) + text[at:]
+        return spliced(text, ((start, *edit) for start, edit in sorted(self._edits.items())))
 
     def _read(self, token: str, start: int) -> int | None:
         """Returns where to go on, if that is past the token."""

@@ -5,7 +5,7 @@ from collections import Counter
 
 from chatbinder.markup.fences import MARKDOWN
 from chatbinder.markup.markdown.references import label_key
-from chatbinder.markup.prose import code_spans
+from chatbinder.markup.prose import map_prose, spliced
 
 _LABEL = r"\[([^\[\]\n]{1,999})\]"
 # A link's definition has only an address and a title, unlike "[1]: see below".
@@ -28,12 +28,7 @@ def defined_labels(text: str) -> dict[str, set[int]]:
 
 def _without_code(text: str) -> str:
     """Of the same length, so that a match in it holds for the text."""
-    pieces = []
-    at = 0
-    for start, end in code_spans(text):
-        pieces += [text[at:start], "`" * (end - start)]
-        at = end
-    return "".join(pieces) + text[at:]
+    return map_prose(text, str, lambda code: "`" * len(code))
 
 
 class DistinctLabels:
@@ -66,8 +61,7 @@ class DistinctLabels:
 
 
 def _relabelled(text: str, suffixes: dict[str, str], defined: dict[str, set[int]]) -> str:
-    pieces = []
-    at = 0
+    edits = []
     for use in _USE.finditer(_without_code(text)):
         if not use[1]:
             continue
@@ -77,10 +71,8 @@ def _relabelled(text: str, suffixes: dict[str, str], defined: dict[str, set[int]
         if not (suffix := suffixes.get(key)) or (text.startswith("(", use.end()) and not is_note):
             continue
         if is_note or group == 2 or use.end(1) in defined.get(key, ()):
-            pieces += [text[at : use.end(group)], suffix]
-            at = use.end(group)
+            edits.append((use.end(group), use.end(group), suffix))
         else:
             # "[1]" shows its label, which must stay as it is.
-            pieces += [text[at : use.end(1)], f"][{use[1]}{suffix}]"]
-            at = use.end()
-    return "".join(pieces) + text[at:]
+            edits.append((use.end(1), use.end(), f"][{use[1]}{suffix}]"))
+    return spliced(text, edits)

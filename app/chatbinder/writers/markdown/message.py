@@ -4,23 +4,16 @@ This works line by line rather than with the parser, which would make a bulk exp
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from chatbinder.markup.fences import WIDGET, Fence, fences
 from chatbinder.markup.prose import closed, fenced, is_left_open, with_fence_closed
-from chatbinder.writers.markdown.inert import AUTOLINK, HONOURED_TAG, is_local_picture, is_safe, may_be_live
+from chatbinder.writers.markdown.inert import AUTOLINK, may_be_live
 from chatbinder.writers.markdown.rewrite import Rewriter
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 # The end of a line that text follows, or a fence: a stretch of prose ends in a newline just before one.
 _LINE_BEFORE_LINE = re.compile(r"\n(?<!\n\n)(?=[^\S\n]*+(?:\S|\Z))")
 _HTML_LINE = re.compile(rf"(\n {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
-_SENTINEL = "# next"
 
 
 def _with_breaks(prose: str) -> str:
@@ -76,7 +69,11 @@ def as_in_transcript(text: str) -> str:
         _is_doubtful(text, fence) for fence in blocks if fence.lead
     ):
         return result
-    return next(filter(_is_sealed, _repairs(text, result)), None) or fenced(text)
+    from chatbinder.writers.markdown.viewer import sealed
+
+    # From the least change to the greatest.
+    strict = Rewriter(text, is_live=True, spares_code=False)
+    return sealed(result) or sealed(_assemble(text, blocks, strict)) or fenced(text)
 
 
 def _is_doubtful(text: str, fence: Fence) -> bool:
@@ -96,52 +93,3 @@ def joined_as_written(blocks: Iterable[str]) -> str:
     if not earlier:
         return last
     return "\n\n".join([*(with_fence_closed(block).strip("\r\n") for block in earlier), last.lstrip("\r\n")])
-
-
-def _repairs(text: str, result: str) -> Iterator[str]:
-    """From the least change to the greatest."""
-    yield from _endings(result)
-    yield from _endings(_assemble(text, fences(text), Rewriter(text, is_live=True, spares_code=False)))
-
-
-def _endings(text: str) -> Iterator[str]:
-    yield text
-    body, _, last = text.rpartition("\n")
-    marks = last.strip()
-    if marks and not marks.strip("`~"):
-        # The parser takes the last fence for an opener.
-        yield body
-    for marks in ("`" * 3, "~" * 3):
-        yield f"{text}\n{marks}"
-
-
-@cache
-def _viewer(has_tables: bool) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    viewer = MarkdownIt("commonmark").enable(["table"] * has_tables)
-    # Not every viewer refuses an unsafe address.
-    viewer.validateLink = lambda url: True  # type: ignore[method-assign]
-    viewer.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    return viewer
-
-
-def _is_sealed(text: str) -> bool:
-    """Whether real parsers find nothing live in it, and see a heading that comes after it."""
-    for has_tables in {False, "|" in text}:
-        tokens = _viewer(has_tables).parse(f"{text}\n\n{_SENTINEL}")
-        inlines = [child for token in tokens for child in token.children or ()]
-        if tokens[-1].type != "heading_close" or any(map(_is_live, [*tokens, *inlines])):
-            return False
-    return True
-
-
-def _is_live(token: "Token") -> bool:
-    match token.type:
-        case "html_inline":
-            return not HONOURED_TAG.fullmatch(token.content)
-        case "image":
-            return not is_local_picture(str(token.attrs["src"]))
-        case "link_open":
-            return not is_safe(str(token.attrs["href"]))
-    return token.type == "html_block"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from chatbinder.markup.fences import LIST_MARKER
-from chatbinder.markup.markdown.formulas import formula_at
-from chatbinder.markup.prose import Span, inline_code_spans
+from chatbinder.markup.markdown.formulas import formulas_in
+from chatbinder.markup.prose import Span, inline_code_spans, map_prose, spliced
 from chatbinder.writers.markdown.inert import Disarmer, may_be_live
 from chatbinder.writers.markdown.labels import defined_labels
 
@@ -27,12 +27,7 @@ class Rewriter:
 
     def rewrite(self, prose: str, after_fence: bool) -> str:
         if "\\" in prose and _MATH_OPENER.search(prose):
-            pieces = []
-            at = 0
-            for start, end in _code(prose, after_fence):
-                pieces += [_in_dollars(prose[at:start]), prose[start:end]]
-                at = end
-            prose = "".join(pieces) + _in_dollars(prose[at:])
+            prose = map_prose(prose, _in_dollars, code=lambda text: _code(text, after_fence))
         if not (self._is_live and may_be_live(prose)):
             return prose
         code = _code(prose, after_fence) if self._spares_code else []
@@ -81,14 +76,9 @@ def _indented_code(prose: str, in_list: bool) -> Iterator[Span]:
 def _in_dollars(prose: str) -> str:
     if "\\" not in prose:
         return prose
-    pieces = []
-    at = 0
-    for opener in _MATH_OPENER.finditer(prose):
-        if opener.start() >= at and (formula := formula_at(prose, opener.start())):
-            # Viewers take "$ x $" for text, while a display formula keeps its own lines.
-            dollars = (
-                f"$${prose[opener.end() : formula.end - 2]}$$" if formula.display else f"${formula.tex}$"
-            )
-            pieces += [prose[at : opener.start()], dollars]
-            at = formula.end
-    return "".join(pieces) + prose[at:]
+    edits = (
+        # Viewers take "$ x $" for text, while a display formula keeps its own lines.
+        (start, end, f"$${prose[start + 2 : end - 2]}$$" if display else f"${tex}$")
+        for start, (tex, display, end) in formulas_in(prose, _MATH_OPENER)
+    )
+    return spliced(prose, edits)

@@ -2,7 +2,7 @@
 
 import re
 
-from chatbinder.markup.prose import fence_spans, finditer_prose
+from chatbinder.markup.prose import fence_spans, finditer_prose, spliced
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.writer import Context
@@ -31,13 +31,12 @@ def _below_speaker(text: str) -> str:
     shift = _SPEAKER_LEVEL + 1 - min(map(_level, headings), default=_DEEPEST)
     if shift <= 0:
         return text
-    pieces, at = [], 0
+    edits = []
     for found in headings:
         marks = "#" * min(_level(found) + shift, _DEEPEST)
         moved = found["lead"] + marks if found["marks"] else f"{marks} {found['words']}"
-        pieces += [text[at : found.start()], moved]
-        at = found.end()
-    return "".join(pieces) + text[at:]
+        edits.append((*found.span(), moved))
+    return spliced(text, edits)
 
 
 def _level(heading: re.Match[str]) -> int:

@@ -4,8 +4,8 @@ Prose gets a backslash, and a formula a space. Where those would show, a zero-wi
 """
 
 import re
-from functools import cache
 
+from chatbinder.markup.highlight import known_languages
 from chatbinder.markup.prose import map_prose
 
 _GAP = "\u200b"
@@ -75,16 +75,9 @@ def _is_tex(found: re.Match[str]) -> bool:
 
 def _code(code: str) -> str:
     opener = _FENCE_LANGUAGE.match(code) if "\n" in code else None
-    if opener and opener[2].lower() not in _languages():
+    if opener and (name := opener[2].lower()) not in _PLAIN_LANGUAGES and name not in known_languages():
         # Any other word may be a plug-in's, such as "dataviewjs" or "query".
         code = f"{opener[1]}text {code[opener.end(1) :]}"
     if query := _QUERY.match(code):
         code = code[: query.end()] + _GAP + code[query.end() :]
     return code
-
-
-@cache
-def _languages() -> set[str]:
-    from pygments.lexers import get_all_lexers
-
-    return _PLAIN_LANGUAGES.union(*(aliases for _, aliases, _, _ in get_all_lexers(plugins=False)))

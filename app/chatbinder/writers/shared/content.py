@@ -13,7 +13,7 @@ from chatbinder.markup.parse import block_tokens
 from chatbinder.markup.prose import literal, with_fence_closed
 from chatbinder.model import Artifact, Attachment, Part, Source, Text
 from chatbinder.transcript.citations import with_citations
-from chatbinder.transcript.turns import Turn
+from chatbinder.transcript.turns import Turn, is_markdown
 from chatbinder.writers.shared import wording
 from chatbinder.writers.writer import Context
 
@@ -33,19 +33,15 @@ def as_document(turn: Turn, context: Context) -> Turn:
     return _with_footnotes(replace(turn, parts=_with_top_headings(parts)), context)
 
 
-def _markdown(part: Part) -> str:
-    is_markdown = isinstance(part, Text) or (isinstance(part, Artifact) and part.language is None)
-    return getattr(part, "text", "") if is_markdown else ""
-
-
 def _with_top_headings(parts: list[Part]) -> list[Part]:
     """A turn's texts rank their headings together, and each artifact by itself."""
-    headings = [[one for one in block_tokens(_markdown(part)) if one.type == "heading"] for part in parts]
+    tokens = (block_tokens(part.text) if is_markdown(part) else [] for part in parts)
+    headings = ([token for token in each if token.type == "heading"] for each in tokens)
     pairs = list(zip(parts, headings, strict=True))
     in_texts = [token for part, found in pairs if isinstance(part, Text) for token in found]
     raised: list[Part] = []
     for part, found in pairs:
-        if not (found and isinstance(part, Text | Artifact)):
+        if not (found and is_markdown(part)):
             raised.append(part)
             continue
         levels = sorted({len(token.markup) for token in (in_texts if isinstance(part, Text) else found)})
@@ -82,7 +78,7 @@ def _with_footnotes(turn: Turn, context: Context) -> Turn:
         notes.append({})
         parts.append(with_citations(part, len(turn.sources), mark, spaced=False))
     for at in reversed(range(len(parts))):
-        if not (isinstance(part := parts[at], Text | Artifact) and (text := _markdown(part))):
+        if not (is_markdown(part := parts[at]) and (text := part.text)):
             continue
         if uncited and (marked := _after_last_paragraph(text, f"[^{_LABEL}s]")):
             listed = "; ".join(map(_reference, uncited.values()))

@@ -371,6 +371,16 @@ def test_before_the_index_the_full_matches_come_without_reading_the_rest():
     assert [one.key for one in next(steps).ranked()] == ["slip"]
 
 
+@pytest.mark.parametrize("every", [2, 50])
+def test_few_or_many_equal_matches_keep_the_order_of_the_list(every):
+    chats = Chats(**{f"n{at}": "coffee" if at % every else "tea" for at in range(2400)})
+    searcher = Searcher(chats)
+    searcher.search("tea")
+    among = sorted(chats.summaries.values(), key=lambda summary: summary.key[::-1])
+    found = [hit.summary for hit in searcher.search("-coffee", among)]
+    assert found == [summary for summary in among if int(summary.key[1:]) % every == 0]
+
+
 def test_a_slow_search_gives_the_matches_so_far_and_outlasts_the_indexing(monkeypatch):
     monkeypatch.setattr("chatbinder.library.search.searcher._NEWS_SECONDS", -1)
     monkeypatch.setattr("chatbinder.library.search.upkeep._SCANNED_AT_ONCE", 0)

@@ -119,8 +119,11 @@ const refresh = latestOnly(async () => {
   await asked.then(take, reportFailure);
 });
 
-/** @param {Omit<Listing, "private" | "matched" | "counted">} listing */
-function draw(listing, withSpare = false) {
+/**
+ * @param {Omit<Listing, "private" | "matched" | "counted">} listing
+ * @param {boolean} withSpare Scrolling needs them at once, and a keystroke leaves the list at its top.
+ */
+function draw(listing, withSpare = view.scrollTop > 0) {
   const { full, near, complete, start, total, rows: data } = listing;
   size = { full, near };
   const focused = document.activeElement;
@@ -132,7 +135,7 @@ function draw(listing, withSpare = false) {
   let next = list.firstElementChild;
   for (const [at, { key }] of data.entries()) {
     const index = start + at;
-    const isDue = withSpare || (index >= seen.start && index < seen.stop);
+    const isDue = withSpare || index < seen.stop;
     const row = before.get(key) ?? (isDue && newRow(key));
     if (!row) continue;
     rows.set(key, row);

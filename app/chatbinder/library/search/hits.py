@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from chatbinder.library.search.marker import Marker
 from chatbinder.library.search.ranking import Assumption, Scores
-from chatbinder.library.search.sets import bits_of, numbers_in
+from chatbinder.library.search.sets import bits_of, in_order, numbers_in
 from chatbinder.library.summary import Summary
 
 # "some" are the full matches so far, while conversations that are not indexed are being read.
@@ -58,8 +58,7 @@ class Matches:
             return
         tiers = [tier for _, tier in sorted(scores.tiers.items(), reverse=True)]
         for tier in tiers if best else [scores.keys]:
-            places = sorted(map(scope.places.__getitem__, numbers_in(tier)))
-            yield from map(scope.summaries.__getitem__, places)
+            yield from (scope.summaries[place] for place in in_order(tier, scope.places))
 
     def hit(self, key: str) -> Hit | None:
         bit = 1 << (number := self.scope.numbers.get(key, 0))

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-import msgspec
+from msgspec import json
 
 from chatbinder.library.search.document import SHOWN, Columns, Document
 from chatbinder.library.search.request import Term
@@ -171,9 +171,8 @@ class Index:
         if found is None:
             select = "SELECT group_concat(rowid) FROM search_text WHERE search_text MATCH ?"
             (rows,) = self.db.execute(select, (expression,)).fetchone()
-            found = bits_of(
-                filter(None, map(self._number_of_row.get, msgspec.json.decode(f"[{rows or ''}]")))
-            )
+            numbers = self._number_of_row
+            found = bits_of([numbers[row] for row in json.decode(f"[{rows or ''}]") if row in numbers])
         self._answers[expression] = found
         if len(self._answers) > _MOST_ANSWERS:
             del self._answers[next(iter(self._answers))]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 # Bit n stands for the conversation that the searcher has given the number n.
 Bits = int
+# With more, the first screenful is met sooner than all are sorted.
+_FEW = 1000
 
 
 def bits_of(numbers: Iterable[int]) -> Bits:
@@ -16,7 +18,15 @@ def bits_of(numbers: Iterable[int]) -> Bits:
 
 
 def numbers_in(bits: Bits) -> Iterator[int]:
-    return map(re.Match.start, re.finditer("1", f"{bits:b}"[::-1]))
+    return (one.start() for one in re.finditer("1", f"{bits:b}"[::-1]))
+
+
+def in_order(bits: Bits, places: dict[int, int]) -> Iterable[int]:
+    """Their places, rising. `places` is in that order."""
+    if bits.bit_count() < _FEW:
+        return sorted(places[number] for number in numbers_in(bits))
+    digits = f"{bits:b}"[::-1]
+    return (place for number, place in places.items() if digits[number : number + 1] == "1")
 
 
 def union(sets: Iterable[Bits]) -> Bits:

@@ -1,3 +1,4 @@
+import gc
 import io
 import re
 import zipfile
@@ -8,6 +9,7 @@ import pytest
 
 from chatbinder.bundle import DownloadSink, Export
 from chatbinder.bundle import export as export_module
+from chatbinder.bundle.rendering import Document
 from chatbinder.bundle.store import OutputError
 from chatbinder.writers.markdown.writer import MarkdownWriter
 from tests.support.chatgpt import chat, example_zip, export_zip, png, upload
@@ -107,3 +109,14 @@ def test_a_very_large_combined_document_comes_in_volumes(monkeypatch):
     files, report = export_all(library_of(chats), "md", combine=True)
     assert list(documents(files)) == [f"2026-09-19 Conversations part {n}.md" for n in (1, 2, 3)]
     assert all(outcome.title.encode() in files[outcome.files[0]] for outcome in report.outcomes)
+
+
+def test_written_documents_are_freed_without_the_collector():
+    keys = list(library_of(example_zip()).entries)
+    gc.collect()
+    gc.disable()
+    try:
+        assert download(keys)[1]
+        assert not any(isinstance(one, Document) for one in gc.get_objects())
+    finally:
+        gc.enable()

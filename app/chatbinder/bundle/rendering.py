@@ -126,6 +126,7 @@ class _Rendering:
         elif options.context:
             self._format = replace(self._format, writer="context.writer:ContextWriter")
         self._redactor = Redactor(options.redact_words, options.spare, order.numbers)
+        self.result = Rendered(renamed=order.renamed)
         self._context = Context(
             options,
             Labels(options.language),
@@ -133,12 +134,11 @@ class _Rendering:
             order.now,
             host.font_folders,
             host.system_fonts,
-            attach=self._attach,
+            attach=partial(_attach, self.result),
             resolve=host.files.resolve,
         )
         # The items that the writer holds and has not yet put in a document.
         self._waiting: list[int] = []
-        self.result = Rendered(renamed=order.renamed)
 
     def steps(self) -> Iterator[Need | Progress]:
         yield Need((self._context.labels.asset,))
@@ -235,10 +235,12 @@ class _Rendering:
     def _said(self, text: str) -> str:
         return self._redactor.text(text) if self._order.options.redact else text
 
-    def _attach(self, file: File, name: str) -> str:
-        if file.size <= _HELD_BYTES:
-            file = File.of(file.path, file.read())
-        path = asset_name(file, name)
-        self.result.side_files[path] = file.ref
-        self.result.linked[-1].append(path)
-        return way_up(self.result.stems[-1]) + self._order.renamed.get(path, path)
+
+def _attach(result: Rendered, file: File, name: str) -> str:
+    """Not a method, since a cycle would keep a batch's documents until the collector next runs."""
+    if file.size <= _HELD_BYTES:
+        file = File.of(file.path, file.read())
+    path = asset_name(file, name)
+    result.side_files[path] = file.ref
+    result.linked[-1].append(path)
+    return way_up(result.stems[-1]) + result.renamed.get(path, path)

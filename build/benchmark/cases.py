@@ -4,8 +4,10 @@ import gzip
 import shutil
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -157,23 +159,25 @@ def giant(bench: Bench) -> Sample:
     }
 
 
-def _engine_seconds(export: Path, format_name: str, out: Path) -> float:
-    shutil.rmtree(out, ignore_errors=True)
-    began = time.process_time()
-    chatbinder.convert(export, to=format_name, out=out)
+def _engine_seconds(warm_up: Path, export: Path, format_name: str, out: Path) -> float:
+    collect_rarely()
+    for one in (warm_up, export):
+        shutil.rmtree(out, ignore_errors=True)
+        began = time.process_time()
+        chatbinder.convert(one, to=format_name, out=out)
     return time.process_time() - began
 
 
 def scaling(bench: Bench) -> Sample:
-    """Within this process, since a start that is the same for any input would flatter the ratios."""
-    collect_rarely()
+    """Without the start, which would flatter the ratios, and with no memory left warm by a larger input."""
     sample = {}
-    for format_name in ("md", "docx"):
-        _engine_seconds(bench.export("conversations", 20), format_name, bench.out)
-        for kind, amount in (("conversations", 2000), ("messages", 20_000), ("kilobytes", 5000)):
-            exports = [bench.export(kind, size) for size in (amount // 10, amount)]
-            small, large = (_engine_seconds(export, format_name, bench.out) for export in exports)
-            sample[f"{format_name}: {amount:,} {kind} / a tenth (at most 12)"] = large / small
+    seconds = partial(_engine_seconds, bench.export("conversations", 20), out=bench.out)
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        for format_name in ("md", "docx"):
+            for kind, amount in (("conversations", 2000), ("messages", 20_000), ("kilobytes", 5000)):
+                exports = [bench.export(kind, size) for size in (amount // 10, amount)]
+                small, large = (fresh.submit(seconds, export, format_name).result() for export in exports)
+                sample[f"{format_name}: {amount:,} {kind} / a tenth (at most 12)"] = large / small
     return sample
 
 

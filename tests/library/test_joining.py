@@ -64,6 +64,10 @@ EXPORTS = {
     "claude-code": session(("s", 1, "tar"), ("s", 2, "oars")),
     "gemini": [activity("tar", 9), activity("oars", 5)],
     "librechat": libre("c", *FORKED),
+    "claudius": [
+        {"id": "msg-1", "role": "user", "content": "Tide?"},
+        {"id": "msg-2", "role": "assistant", "content": "Low [1].", "sources": [{"url": "https://a.test/"}]},
+    ],
     "x": [{"grokChatItem": {"chatId": "7", "sender": "User", "message": "tar"}}],
 }
 
@@ -115,6 +119,14 @@ def test_a_chat_that_only_opens_alike_is_no_copy(other, order):
 def test_among_namesakes_a_copy_finds_its_own_original():
     chats = [chat(*exchanges("tar", end), id=end, title="tar") for end in ("oars", "sails", "hull")]
     assert shape(opened(ours(*exchanges("tar", "sails"), site="chatgpt"), chats)) == shape(opened(chats))
+
+
+@EITHER_ORDER
+def test_a_crowd_of_namesakes_hides_no_original(order):
+    talks = [exchanges("tar", f"word{number}") for number in range(30)] + [exchanges("tar")]
+    chats = [chat(*talk, id=f"c{number}", title="tar") for number, talk in enumerate(talks)]
+    copies = [ours(*talk, site="chatgpt") for talk in talks]
+    assert shape(opened(*[copies, chats][::order])) == shape(opened(chats))
 
 
 def test_what_was_left_out_of_a_copy_stays_out():

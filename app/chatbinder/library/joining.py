@@ -11,9 +11,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chatbinder.library.library import Library
-from chatbinder.library.likeness import fingerprints, is_copy
+from chatbinder.library.likeness import is_copy
 from chatbinder.library.marks import UNMARKED
 from chatbinder.library.merging import merged, prompt_marks, sittings
+from chatbinder.library.originals import Originals
 from chatbinder.library.summary import Summary, entry_of
 from chatbinder.model import Conversation, Notice, Progress
 from chatbinder.readers.registry import NAMED_BY_OPENING, RESUMED
@@ -40,11 +41,13 @@ def store(library: Library, conversation: Conversation, sources: Iterable[str], 
     return key
 
 
-class _Traits(NamedTuple):
-    secondhand: bool
-    platform: str
-    url: str
-    turns: set[int]
+class _Outline(NamedTuple):
+    """As much of a stretch of a log as shows whether it belongs with another."""
+
+    summary: Summary
+    last: str | None
+    # By message id.
+    times: dict[str, float]
 
 
 class Joining:
@@ -55,7 +58,7 @@ class Joining:
         # The keys that the drop gave or joined into.
         self.met: set[str] = set()
         self._files_of: defaultdict[str, set[object]] = defaultdict(set)
-        self._traits: dict[str, _Traits] = {}
+        self._outlines: dict[tuple[str, bytes], _Outline] = {}
 
     def meet(self, key: str, file: object) -> None:
         self.met.add(key)
@@ -107,25 +110,36 @@ class Joining:
             for other in self._held(sorted({other for other, _ in library.db.execute(_SHARED, (key,))})):
                 if both := self._as_one(key, other):
                     gone, kept = both
-                    self._move([f"{gone.platform}:{gone.id}"], [replace(gone, id=kept.id)], is_log=True)
-                    waiting.append(f"{kept.platform}:{kept.id}")
+                    self._move([gone.key], [replace(library.load(gone.key), id=kept.id)], is_log=True)
+                    waiting.append(kept.key)
                     break
             yield
 
-    def _as_one(self, *keys: str) -> tuple[Conversation, Conversation] | None:
+    def _as_one(self, *keys: str) -> tuple[Summary, Summary] | None:
         """If they are one chat: the stretch whose id goes, and the one whose id stays."""
-        pair = list(map(self._library.load, keys))
-        if pair[0].platform in RESUMED:
+        pair = list(map(self._outline, keys))
+        if pair[0].summary.platform in RESUMED:
             # A fork does not hold the other's last message, and stays a conversation of its own.
-            earlier, later = sorted(pair, key=lambda each: (each.updated or 0, len(each.messages), each.id))
-            return (earlier, later) if earlier.current in later.messages else None
+            early, late = sorted(
+                pair, key=lambda one: (one.summary.updated or 0, len(one.times), one.summary.id)
+            )
+            return (early.summary, late.summary) if early.last in late.times else None
         if self._files_of[keys[0]] & self._files_of[keys[1]]:
             return None
-        earlier, later = sorted(pair, key=lambda each: (each.created or 0, each.id))
+        early, late = sorted(pair, key=lambda one: (one.summary.date or 0, one.summary.id))
         # Two chats would not have the same messages for all the time that both cover.
-        end = min(earlier.updated or 0, later.updated or 0)
-        covered = (id_ for id_, message in later.messages.items() if (message.time or 0) <= end)
-        return (later, earlier) if all(id_ in earlier.messages for id_ in covered) else None
+        end = min(one.summary.updated or 0 for one in pair)
+        covered = (id_ for id_, time in late.times.items() if time <= end)
+        return (late.summary, early.summary) if all(id_ in early.times for id_ in covered) else None
+
+    def _outline(self, key: str) -> _Outline:
+        """Each fork of a session is compared with every other, but loaded once."""
+        entry = self._library.entries[key]
+        if (key, entry.digest) not in self._outlines:
+            log = self._library.load(key)
+            times = {id_: message.time or 0 for id_, message in log.messages.items()}
+            self._outlines[key, entry.digest] = _Outline(entry.summary, log.current, times)
+        return self._outlines[key, entry.digest]
 
     def _named_copies(self) -> Iterator[None]:
         """A second-hand copy whose address ends in its original's id."""
@@ -139,29 +153,17 @@ class Joining:
         """Our own files have no id and no date. An original has the same title, or the same first words."""
         entries = self._library.entries
         undated = sorted(key for key, entry in entries.items() if entry.summary.date is None)
-        namesakes: defaultdict[str, set[str]] = defaultdict(set)
-        for key, entry in entries.items() if undated else ():
-            for name in () if entry.summary.kind else (entry.summary.title, entry.opening):
-                namesakes[name].add(key)
+        if not undated:
+            return
+        originals = Originals(self._library)
+        names_met = {name for key in self._held(self.met) for name in originals.names(key)}
         for key in self._held(undated):
-            if (copy := self._library.load(key)).secondhand:
-                others = namesakes[entries[key].summary.title] | namesakes[entries[key].opening]
-                original = self._likest(copy, others - {key} if key in self.met else others & self.met)
+            names = originals.names(key)
+            if names & names_met and (copy := self._library.load(key)).secondhand:
+                original = originals.likest(copy, names)
                 if original and (copy.url or is_copy(original, copy)):
                     self._move([key], [replace(copy, platform=original.platform, id=original.id)], False)
             yield
-
-    def _likest(self, copy: Conversation, keys: set[str]) -> Conversation | None:
-        """Of those that it could be a copy of, the shortest that shares most turns with it."""
-        turns, ranked = fingerprints(copy), []
-        for key in self._held(keys):
-            if key not in self._traits:
-                one = self._library.load(key)
-                self._traits[key] = _Traits(one.secondhand, one.platform, one.url, fingerprints(one))
-            other = self._traits[key]
-            if not other.secondhand and copy.platform in ("", other.platform) and copy.url in ("", other.url):
-                ranked.append((len(turns & other.turns), -len(other.turns), key))
-        return self._library.load(max(ranked)[-1]) if ranked else None
 
 
 def _close_in_time(summaries: list[Summary]) -> list[list[str]]:

@@ -11,6 +11,8 @@ from chatbinder.transcript.branches import Branches, into_turns
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 # How our own files name a picture, an upload or another branch.
 _PLACEHOLDER = re.compile(r"^\*\[.*\]\*$", re.M)
+# A turn's "[1]" may be written as a link to its source.
+_UNWRITTEN = re.compile(rf"{_PLACEHOLDER.pattern}|\[[\d, ]++\]", re.M)
 # What else they put around a turn's words, in any language.
 _TRIMMINGS = re.compile(
     r"""  \A>[ ]\*\*.*\*\* (?>\n>.*)*+                          # instructions
@@ -93,7 +95,7 @@ def _whole(turn: list[Message]) -> Message:
 
 def _is_written_from(turn: Message, message: Message) -> bool:
     """Whether the message has all of the turn's text, and no word that the turn lacks."""
-    if turn.role != message.role or not holds_in_order(words_in(message), words_in(turn)):
+    if turn.role != message.role or not holds_in_order(words_in(message), _words(_text(turn), _UNWRITTEN)):
         return False
     held = [*words_of(turn), *(part.text for part in turn.parts if isinstance(part, Thinking))]
     held += [f"{part.input} {part.output}" for part in turn.parts if isinstance(part, ToolCall)]

@@ -3,7 +3,6 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection
-from functools import partial, reduce
 
 import msgspec
 from msgspec.structs import replace
@@ -79,7 +78,7 @@ def prompt_marks(conversation: Conversation) -> dict[str, bytes]:
 def sittings(guesses: list[Conversation], named: Collection[bytes]) -> list[Conversation]:
     """Stretches of a log, less the exchanges whose prompts have these marks, cut anew at each pause."""
     ids = {next(iter(guess.messages), ""): guess.id for guess in reversed(guesses)}
-    whole = reduce(partial(merged, is_log=True), guesses)
+    whole = _merged_logs(guesses)
     marks, kept = prompt_marks(whole), []
     for exchange in runs(whole.messages.values(), lambda _, message: message.role == "user"):
         kept += [] if marks.get(exchange[0].id) in named else exchange
@@ -90,6 +89,13 @@ def sittings(guesses: list[Conversation], named: Collection[bytes]) -> list[Conv
         sitting.created, sitting.updated = min(times, default=None), max(times, default=None)
         sitting.id = ids.get(run[0].id) or f"at-{int(sitting.created or 0)}"
     return found
+
+
+def _merged_logs(stretches: list[Conversation]) -> Conversation:
+    """By halves: one at a time would go over the whole again for each."""
+    if not (half := len(stretches) // 2):
+        return stretches[0]
+    return merged(_merged_logs(stretches[:half]), _merged_logs(stretches[half:]), is_log=True)
 
 
 def _is_pause(before: Message, message: Message) -> bool:

@@ -1,5 +1,6 @@
 """The library file: what it promises to later releases, and what it makes of a bad one."""
 
+import gzip
 import random
 import sqlite3
 from contextlib import closing, contextmanager
@@ -11,12 +12,14 @@ from msgspec import msgpack
 from chatbinder import Archive, NothingToReadError
 from chatbinder import model as m
 from chatbinder.files import File, NoRoomError
+from chatbinder.library import Library
 from chatbinder.library.checking import _is_shallow, sound_model
 from chatbinder.library.database import LibraryError
 from chatbinder.library.library_file import LibraryFile
 from chatbinder.library.marks import Mark
 from tests.support.chatgpt import chat, example_chats, example_zip, export_zip, png
 from tests.support.exporting import documents, export_all, library_of
+from tests.support.reading import zipped
 from tests.support.samples import sample_params
 
 HARBOUR = "chatgpt:c2"
@@ -139,6 +142,22 @@ def test_merging_libraries_keeps_out_what_either_left_out(path):
     (june,) = library.marks[HARBOUR].read_from
     joined = Mark("Ours", True, ("art", "sea"), omitted=frozenset("ab"), read_from=(june,))
     assert (library.marks[HARBOUR], june.path) == (joined, "june.zip")
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [
+        ("a.zip", lambda data: zipped({"a.chatbinder": data, "__MACOSX/._a.chatbinder": b"\0\5"})),
+        ("a.chatbinder", lambda data: zipped({"a": data})),
+        ("a.chatbinder.gz", gzip.compress),
+    ],
+)
+def test_a_library_opens_from_an_archive(path, name, pack):
+    packed = pack(path.read_bytes())
+    with Library() as library, opened(path) as plain:
+        add(library, name, packed)
+        assert (library.problems, library.summaries) == ([], plain.summaries)
+        assert library.model(HARBOUR) == plain.model(HARBOUR)
 
 
 def test_a_removed_conversation_leaves_no_byte(path):

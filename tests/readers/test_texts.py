@@ -180,6 +180,44 @@ def test_each_exporters_transcript(writer):
     assert not any(secret in repr(found) for secret in SECRETS)
 
 
+@pytest.mark.parametrize("name", ["chat", "-"])
+@pytest.mark.parametrize("writer", TRANSCRIPTS)
+def test_a_transcript_needs_no_extension_and_may_have_spaces_after_its_lines(writer, name):
+    text = TRANSCRIPTS[writer][1]
+    found, plain = read_one(text.replace("\n", " \n"), name), read_one(text, "a.md")
+    assert [(role, words.replace(" \n", "\n")) for role, words in turns(found)] == [
+        (role, words.replace(" \n", "\n")) for role, words in turns(plain)
+    ]
+    assert found.title == plain.title
+
+
+@pytest.mark.parametrize("name", ["a.txt", "chat"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "User:\xa0Pourquoi\xa0?\nAssistant:\xa0Voilà",
+        "##\xa0User\xa0\n\nPourquoi\xa0?\n\n## Assistant\t\n\nVoilà",
+        "Vous avez dit\xa0:\nPourquoi\xa0?\nChatGPT a dit\u202f:\nVoilà",
+        "# A\xa0\n\nExported today (GMT+00:00) \n \n## User \n \nPourquoi\xa0?\n\n## Assistant\xa0\n\nVoilà\n ",
+    ],
+)
+def test_any_space_will_do_in_a_label_and_the_words_keep_theirs(text, name):
+    assert turns(read_one(text, name)) == [("user", "Pourquoi\xa0?"), ("assistant", "Voilà")]
+
+
+def test_a_file_of_no_known_kind_needs_labels():
+    assert read("# Build\n\n- all", "Makefile").codes == ["not_export"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.txt", "User: Café?\nAssistant: Yes"), ("a.html", page(chatgpt("Yes", "Café?")))]
+)
+def test_a_legacy_encoding_is_named_as_the_cause(name, text):
+    reading = read(text.encode("cp1252"), name)
+    assert (turns(reading.conversations[0])[0], reading.codes) == (("user", "Caf\ufffd?"), ["bad_encoding"])
+    assert read(text.replace("é", "\ufffd"), name).codes == []
+
+
 @pytest.mark.parametrize(
     ("name", "text", "title", "body"),
     [

@@ -11,8 +11,11 @@ HEAD_BYTES = 8192
 
 # A "page" is packed with its pictures.
 Kind = Literal[
-    "zip", "gzip", "zstd", "tar", "other_archive", "json", "html", "page", "text", "binary", "empty"
-]
+    "zip", "gzip", "zstd", "tar", "other_archive",
+    "library", "json", "html", "page", "text", "binary", "empty",
+]  # fmt: skip
+# SQLite's application id, in a saved library.
+LIBRARY_ID = b"Cbnd"
 
 # The X archive's data files are scripts that assign one array, and pasted JSON brings a fence or a comment.
 PRELUDE = re.compile(
@@ -41,6 +44,8 @@ _MEDIA = re.compile(
     r"\.(?:png|jpe?g|gif|webp|hei[cf]|avif|bmp|tiff?|svg|ico|wav|mp[34]|m4[av]|ogg|opus|webm|mov|pdf|dat)$",
     re.I,
 )
+MARKDOWN_NAME = re.compile(r"\.(?:md|markdown|mdown|mdx)$", re.I)
+TEXT_NAME = re.compile(r"\.te?xt$", re.I)
 # These are ZIPs too, but never an export.
 _DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
 CHAT_LIST = r"conversations(?:-\d+)?\.json"
@@ -51,6 +56,8 @@ def kind_of(head: bytes, name: str) -> Kind:
     for mark, kind in _MARKS.items():
         if head.startswith(mark):
             return kind
+    if head.startswith(b"SQLite format 3\0") and head[68:72] == LIBRARY_ID:
+        return "library"
     if head[257:262] == b"ustar":
         return "tar"
     if is_web_archive(head) or is_mhtml(head):
@@ -58,6 +65,9 @@ def kind_of(head: bytes, name: str) -> Kind:
     text = b"".join(as_utf8(iter([head]))).lstrip()
     if not text:
         return "empty" if len(head) < HEAD_BYTES else "json"
+    if name.lower().endswith(".chatbinder"):
+        # Opening it will say what is wrong with it.
+        return "library"
     if ARRAY_START.match(text) or PRELUDE.match(text):
         return "json"
     if text.startswith(b"<"):
@@ -73,9 +83,8 @@ def is_mhtml(head: bytes) -> bool:
 
 
 def is_web_archive(head: bytes) -> bool:
-    return (head.startswith(b"bplist00") and b"WebMainResource" in head) or b"<key>WebMainResource<" in head[
-        :512
-    ]
+    is_binary = head.startswith(b"bplist00") and b"WebMainResource" in head
+    return is_binary or b"<key>WebMainResource<" in head[:512]
 
 
 def is_junk(path: str) -> bool:

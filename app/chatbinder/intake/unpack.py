@@ -44,6 +44,7 @@ class Drop:
     name: str
     size: int = 0
     candidates: list[Candidate] = field(default_factory=list)
+    libraries: list[File] = field(default_factory=list)
     # The paths of the files in it that are not candidates.
     others: list[str] = field(default_factory=list)
     # All its files, and the paths of those that were opened as archives.
@@ -144,7 +145,9 @@ class _Unpacker:
                 self._drop.others.append(file.path)
                 return
             self._charge(file.size if depth else 0)
-            if kind not in ("zip", "tar", *DECOMPRESSORS):
+            if kind == "library":
+                self._drop.libraries.append(file)
+            elif kind not in ("zip", "tar", *DECOMPRESSORS):
                 self._drop.candidates.append(Candidate(file, kind, picked))
             elif depth >= limits.ARCHIVE_DEPTH:
                 raise UnreadableError("nested_too_deep")

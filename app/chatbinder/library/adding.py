@@ -6,7 +6,7 @@ from typing import Any
 
 from chatbinder.files import File
 from chatbinder.jobs import Done, Host, Runner, Workers
-from chatbinder.library.copying import opening, set_apart
+from chatbinder.library.copying import opening
 from chatbinder.library.joining import Joining, store
 from chatbinder.library.library import Library, Skipped
 from chatbinder.library.provenance import note_checksums
@@ -55,15 +55,7 @@ class Addition:
 
     def steps(self, files: Iterable[File], workers: Workers | None = None) -> Generator[Any, None, None]:
         """Yields progress in bytes, and `Pending` tasks. What has been read can be used between steps."""
-        saved, others = set_apart(files)
-        self._library.given += others
-        for step in opening(saved, self._library, self._joining.meet):
-            if isinstance(step, Problem):
-                self._complain(step)
-            else:
-                yield step
-        if others or not saved:
-            yield from self._reading(others, workers)
+        yield from self._reading(list(files), workers)
         yield from self._joining.steps()
         self._review_problems()
         if self._library.kept:
@@ -75,8 +67,9 @@ class Addition:
         progress = Progress(0, 1)
         batch: list[Found] = []
         held, most = 0, _FIRST_BATCH_BYTES
+        self._library.given += files
         try:
-            for event in self._library.scanner.scan(files):
+            for event in self._scanning(files):
                 if isinstance(event, Progress):
                     yield (progress := event)
                 elif isinstance(event, Problem):
@@ -90,6 +83,15 @@ class Addition:
             yield from self._taking(runner.finish(), progress)
         finally:
             runner.cancel()
+
+    def _scanning(self, files: list[File]) -> Iterator[Found | Problem | Progress]:
+        for event in self._library.scanner.scan(files):
+            if isinstance(event, File):
+                # The conversations in a saved library have the checksums of their own sources.
+                self._library.given = [file for file in self._library.given if file is not event]
+                yield from opening(event, self._library, self._joining.meet)
+            else:
+                yield event
 
     def _taking(self, steps: Iterator[Any], progress: Progress) -> Iterator[Any]:
         for step in steps:

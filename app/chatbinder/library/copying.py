@@ -1,15 +1,15 @@
 """From one library into another: opening a saved library, saving one, and starting to keep one."""
 
 import tempfile
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
 from chatbinder.files import File, NoRoomError
 from chatbinder.jobs import batched
 from chatbinder.library.checking import DAMAGED
-from chatbinder.library.database import APPLICATION_ID, LibraryError, connect, explained, prepared
+from chatbinder.library.database import LibraryError, connect, explained, prepared
 from chatbinder.library.library import Library, Skipped
 from chatbinder.library.marks import UNMARKED
 from chatbinder.library.merging import merged
@@ -17,8 +17,6 @@ from chatbinder.library.provenance import note_checksums
 from chatbinder.library.summary import entry_of
 from chatbinder.model import Problem, Progress
 
-EXTENSION = ".chatbinder"
-_SMALLEST_PAGE = 512
 # The text and files in one transaction, where each conversation counts a little for being one.
 _BATCH_BYTES, _EACH = 2 << 20, 2000
 _PROMPTS = "SELECT key, mark, guessed FROM prompts WHERE key = ? AND typeof(mark) = 'blob'"
@@ -65,47 +63,26 @@ def _copy_one(source: Library, target: Library, key: str) -> None:
         target.set_mark(key, target.marks.get(key, UNMARKED).joined(mark))
 
 
-def set_apart(files: Iterable[File]) -> tuple[list[File], list[File]]:
-    """The saved libraries, whatever they are called, and the other files."""
-    parts: tuple[list[File], list[File]] = [], []
-    for file in files:
-        parts[not _is_library(file)].append(file)
-    return parts
-
-
-def _is_library(file: File) -> bool:
-    if file.size and file.name.lower().endswith(EXTENSION):
-        return True
-    # The size rules out most of a folder's files unread.
-    with suppress(OSError):
-        head = b"" if file.size % _SMALLEST_PAGE else file.read(72)
-        return head.startswith(b"SQLite format 3\0") and head[68:] == APPLICATION_ID
-    return False
-
-
-def opening(
-    files: list[File], target: Library, meet: Callable[[str, File], None]
-) -> Iterator[Progress | Problem]:
-    """Merges saved libraries into `target`, and gives each of their keys to `meet`."""
-    for file in files:
-        try:
-            with ExitStack() as resources:
-                source = yield from _opened(file, resources)
-                if not source:
-                    yield Problem("library_empty", file.path)
-                yield from source.problems
-                if "keeps_files" in source.flags and "keeps_files" not in target.flags:
-                    target.files.lenders += source.files.lenders
-                    target.resources.push(resources.pop_all())
-                yield from copy(source, target)
-                for key in source.entries:
-                    meet(key, file)
-        except LibraryError as error:
-            yield error.problem(file.path)
-        except NoRoomError:
-            raise
-        except OSError as error:
-            yield Problem("library_unreadable", file.path, error.strerror or str(error), incomplete=True)
+def opening(file: File, target: Library, meet: Callable[[str, File], None]) -> Iterator[Progress | Problem]:
+    """Merges a saved library into `target`, and gives each of its keys to `meet`."""
+    try:
+        with ExitStack() as resources:
+            source = yield from _opened(file, resources)
+            if not source:
+                yield Problem("library_empty", file.path)
+            yield from source.problems
+            if "keeps_files" in source.flags and "keeps_files" not in target.flags:
+                target.files.lenders += source.files.lenders
+                target.resources.push(resources.pop_all())
+            yield from copy(source, target)
+            for key in source.entries:
+                meet(key, file)
+    except LibraryError as error:
+        yield error.problem(file.path)
+    except NoRoomError:
+        raise
+    except OSError as error:
+        yield Problem("library_unreadable", file.path, error.strerror or str(error), incomplete=True)
 
 
 def _opened(file: File, resources: ExitStack) -> Generator[Progress, None, Library]:

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from chatbinder.files import NoRoomError
+from chatbinder.intake.kinds import LIBRARY_ID
 from chatbinder.locales.labels import catalogue
 from chatbinder.model import Problem
 
-APPLICATION_ID = b"Cbnd"
+APPLICATION_ID = int.from_bytes(LIBRARY_ID)
 VERSION = 1
 # A file is recognised by these very words, so even their spacing belongs to the version.
 _SCHEMA = (
@@ -75,11 +76,11 @@ def prepared(db: sqlite3.Connection) -> sqlite3.Connection:
         )
         if not (application or version or db.execute("SELECT 1 FROM sqlite_master").fetchall()):
             with transaction(db):
-                db.execute(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID)}")
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 db.execute(f"PRAGMA user_version = {VERSION}")
                 for statement in _SCHEMA:
                     db.execute(statement)
-        elif application != int.from_bytes(APPLICATION_ID):
+        elif application != APPLICATION_ID:
             raise LibraryError("not_library")
         elif version > VERSION:
             raise LibraryError("library_newer", str(version))

@@ -5,10 +5,11 @@ the finished conversation. The readers load on first use, which an export never 
 """
 
 import re
+from contextlib import suppress
 
 import msgspec
 
-from chatbinder.files import FileIndex
+from chatbinder.files import File, FileIndex
 from chatbinder.intake import kinds
 from chatbinder.intake.streams import as_utf8
 from chatbinder.intake.unpack import Candidate
@@ -19,8 +20,7 @@ from chatbinder.readers.shared.refusal import NoChatError
 STANDARD_INPUT = "-"
 PASTE_SCHEMA = "chatbinder/paste@1"
 
-_MARKDOWN_NAME = re.compile(r"\.(?:md|markdown|mdown|mdx)$", re.I)
-_TEXT_NAME = re.compile(r"\.te?xt$", re.I)
+_PAGE_NAME = re.compile(r"\.x?html?$", re.I)
 _WHOLE_PAGE = re.compile(rb"<(?:!doctype html|html|head)\b", re.I)
 _HTML = re.compile(rb"<(?:meta|body|div|p|main|article|section|span|h[1-6]|table|pre|[ou]l)[\s>]", re.I)
 
@@ -28,8 +28,8 @@ _HTML = re.compile(rb"<(?:meta|body|div|p|main|article|section|span|h[1-6]|table
 def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:
     """Raises NoChatError or OSError. What the person did not choose by itself must be plainly a chat."""
     file, kind = candidate.file, candidate.kind
-    is_markdown = _MARKDOWN_NAME.search(file.name)
-    is_text = is_markdown or (_TEXT_NAME.search(file.name) and kind != "json")
+    is_markdown = kinds.MARKDOWN_NAME.search(file.name)
+    is_text = is_markdown or (kinds.TEXT_NAME.search(file.name) and kind != "json")
     head = b"".join(as_utf8(iter([file.read(kinds.HEAD_BYTES)])))
     is_page = kind == "page" or (kind == "html" and _WHOLE_PAGE.search(head) and not is_markdown)
     is_fragment = kind == "html" and not is_text and _HTML.search(head)
@@ -37,8 +37,12 @@ def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:
         return []
     from chatbinder.readers.pages.page import read_page
     from chatbinder.readers.paste import read_paste
-    from chatbinder.readers.texts.text import read_text
+    from chatbinder.readers.texts.text import read_text, tidied
+    from chatbinder.readers.texts.transcripts import read_transcript
 
+    if is_fragment and not _PAGE_NAME.search(file.name):
+        # Some exporters open their Markdown with a logo or a comment.
+        is_fragment = not read_transcript(tidied(head.decode(errors="replace")), strictly=True)
     if file.path == STANDARD_INPUT and (not is_page or b"StartFragment" in head):
         return [read_paste({"text/html" if is_page or is_fragment else "text/plain": file.text()})]
     if is_page or is_fragment:
@@ -47,11 +51,15 @@ def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:
         return read_text(file, index, only_chats=not candidate.picked)
     if kind != "json":
         # A transcript under any name.
-        try:
-            return read_text(file, index, only_chats=True)
-        except NoChatError:
-            pass
+        with suppress(NoChatError):
+            return read_text(file, index, only_chats=not candidate.picked)
     return []
+
+
+def is_misread(file: File, conversations: list[Conversation]) -> bool:
+    """Whether they have a replacement character that the file has not, as a legacy encoding gives."""
+    mark = "\ufffd".encode()
+    return mark in msgspec.json.encode(conversations) and mark not in file.read()
 
 
 def record_of(conversation: Conversation) -> Json:

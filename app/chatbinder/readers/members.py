@@ -29,7 +29,7 @@ def members_of(drop: Drop, readings: list[Reading], upload_folders: set[str]) ->
         if reading is None and path in drop.archives:
             if path != drop.name:
                 yield Member(file, "read")
-        else:
+        elif file not in drop.libraries:
             fate = (_once_opened(reading) if reading else None) or _by_place(path, reading, upload_folders)
             yield Member(file, fate)
     yield from (Member(file, "system") for file in drop.junk)

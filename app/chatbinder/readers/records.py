@@ -106,6 +106,7 @@ class Reading:
         """For a file that `identify` found no reader for."""
         try:
             conversations = documents.documents_in(self.candidate, self._index)
+            is_misread = documents.is_misread(self.candidate.file, conversations)
         except NoChatError as error:
             self.refusal = Problem(error.code, self.candidate.file.path, error.detail)
         except OSError as error:
@@ -116,6 +117,7 @@ class Reading:
             if conversations:
                 # That it is not sound JSON or CSV no longer matters.
                 self.reader, self.status = documents.READER, Status()
+                self.status.faults["bad_encoding"] += is_misread
                 self._values = ((documents.record_of(each), None) for each in conversations)
 
     def close(self) -> None:

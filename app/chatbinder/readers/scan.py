@@ -36,8 +36,8 @@ class Scanner:
         # By path.
         self.members: dict[str, Member] = {}
 
-    def scan(self, files: Iterable[File]) -> Iterator[Found | Problem | Progress]:
-        """Every conversation and problem in the files. Progress counts the bytes that were dropped.
+    def scan(self, files: Iterable[File]) -> Iterator[Found | File | Problem | Progress]:
+        """Their saved libraries, conversations and problems. Progress counts the bytes that were dropped.
 
         Where they bring pictures or side tables that earlier conversations lacked, those come again.
         """
@@ -53,6 +53,7 @@ class Scanner:
                 drops: list[Drop] = end.value
                 break
             yield Progress(done, total)
+        yield from (file for drop in drops for file in drop.libraries)
         again = [candidate for reader in self._helped() for candidate in self._sources[reader].values()]
         candidates = [*again, *(candidate for drop in drops for candidate in drop.candidates)]
         to_read = max(1, sum(candidate.file.size for candidate in candidates))
@@ -176,7 +177,8 @@ class _Scan:
             problems.append(Problem("cut_archive", drop.name, str(chats), incomplete=True))
         # A part that has only projects or memories opens as it is.
         is_private = any(reading.count for reading in readings) and not any(map(is_main, readings))
-        if not (chats or internal or is_private or any(each.incomplete for each in problems)):
+        is_fruitful = chats or internal or is_private or drop.libraries
+        if not (is_fruitful or any(each.incomplete for each in problems)):
             return drop.problems or diagnose(drop, readings, self._readers)
         return problems + unread_chats(readings) + unread_pages(readings)
 

@@ -12,9 +12,10 @@ from chatbinder.readers.shared.fields import as_str, embedded_json
 from chatbinder.readers.shared.markdown import unescaped
 from chatbinder.readers.shared.stretches import between
 from chatbinder.readers.shared.times import parse_time
-from chatbinder.readers.texts.transcripts import front_matter, outside_fences
+from chatbinder.readers.texts.styles import BLANK
+from chatbinder.readers.texts.transcripts import front_matter, outside_fences, trimmed
 
-_ANCHOR = re.compile(r'^<a id="conversation-\d+"></a>\n\n', re.M)
+_ANCHOR = re.compile(r'^<a id="conversation-\d+"></a> *\n *\n', re.M)
 _HARD_BREAK = re.compile(r"(?<=\S)  $", re.M)
 
 
@@ -25,13 +26,13 @@ def _any_language(key: str, **values: str) -> str:
 @cache
 def _opening() -> re.Pattern[str]:
     line = _any_language("exported", when="WHEN", zone="ZONE").replace("WHEN", ".+").replace("ZONE", "GMT.*")
-    return re.compile(rf"# .*\n\n(?:{line})\n")
+    return re.compile(rf"# .*\n *\n(?:{line}) *\n")
 
 
 @cache
 def _headings() -> re.Pattern[str]:
     roles = f"(?P<user>{_any_language('user')})|{_any_language('assistant')}"
-    return re.compile(rf"^## (?:{roles})(?: · (?P<when>.+))?$", re.M)
+    return re.compile(rf"^##{BLANK}(?:{roles})(?: · (?P<when>.+))?{BLANK}*$", re.M)
 
 
 def is_own(text: str) -> bool:
@@ -49,10 +50,10 @@ def _conversation(text: str, fields: dict[str, str], origin: Origin) -> Conversa
     headings = outside_fences(_headings(), text)
     head, *bodies = between(text, headings)
     messages = [
-        {"role": "user" if heading["user"] else "assistant", "content": _HARD_BREAK.sub("", body.strip("\n"))}
+        {"role": "user" if heading["user"] else "assistant", "content": _HARD_BREAK.sub("", trimmed(body))}
         for heading, body in zip(headings, bodies, strict=True)
     ]
-    title = unescaped(text.partition("\n")[0].removeprefix("# "))
+    title = unescaped(text.partition("\n")[0].removeprefix("# ")).strip()
     # Our JSON holds each turn as the same Markdown, so its reader finds the reasoning and the pictures.
     record = {"site": fields.get("platform"), "title": title, "url": fields.get("url"), "messages": messages}
     conversation = clipper.read(record, origin)

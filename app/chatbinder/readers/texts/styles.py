@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+# Any space within a line. Text from a web page has no-break ones, as French has before a colon.
+BLANK = r"[^\S\n]"
 ASSISTANTS = {
     "ChatGPT": "chatgpt",
     "Claude": "claude",
@@ -49,8 +51,8 @@ class Style:
 
     def labels(self) -> re.Pattern[str]:
         roles = f"(?P<user>{self.prompt})|(?P<assistant>{self.answer})|(?P<aside>{self.aside})"
-        end = r"(?:[ \t]+|$)" if self.runs_on else r"[ \t]*$"
-        return re.compile(f"^(?:{roles}){end}", re.M)
+        end = "(?: +|$)" if self.runs_on else " *$"
+        return re.compile(f"^(?:{roles}){end}".replace(" ", BLANK), re.M)
 
 
 STYLES = (

@@ -4,6 +4,7 @@ import re
 
 from chatbinder import limits
 from chatbinder.files import File, FileIndex
+from chatbinder.intake.kinds import MARKDOWN_NAME, TEXT_NAME
 from chatbinder.markup.opening import opening_words
 from chatbinder.model import Citation, Conversation, Message, Notice, Text
 from chatbinder.readers.reader import Origin
@@ -29,14 +30,14 @@ def read_text(file: File, index: FileIndex, only_chats: bool = False) -> list[Co
     if file.size > limits.TEXT_BYTES:
         raise NoChatError("text_too_large", limits.TEXT_BYTES // limits.MIB)
     text = tidied(file.text())
-    if not only_chats:
-        name, _, ending = file.name.rpartition(".")
-        if ending.lower() == "txt" and not (markup_in(text) or read_transcript(text)):
-            raise NoChatError("not_export")
-        return conversations_in(text, Origin(file.path, index), name)
-    if is_own(text) or not (transcript := read_transcript(text, strictly=True)):
-        raise NoChatError("not_transcripts")
-    return [transcript]
+    if only_chats:
+        if is_own(text) or not (transcript := read_transcript(text, strictly=True)):
+            raise NoChatError("not_transcripts")
+        return [transcript]
+    is_answer = MARKDOWN_NAME.search(file.name) or (TEXT_NAME.search(file.name) and markup_in(text))
+    if not (is_answer or is_own(text) or read_transcript(text)):
+        raise NoChatError("not_export")
+    return conversations_in(text, Origin(file.path, index), file.name.rpartition(".")[0])
 
 
 def markup_in(text: str) -> set[str | None]:

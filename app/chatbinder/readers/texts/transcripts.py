@@ -16,16 +16,17 @@ from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.damage import repaired
 from chatbinder.readers.texts.debris import cited
-from chatbinder.readers.texts.styles import ASSISTANTS, STYLES, Style
+from chatbinder.readers.texts.styles import ASSISTANTS, BLANK, STYLES, Style
 
 _OPENING = 4000
-_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]++:.*\n|[ \t-]++\S.*\n|\n)+?)---[ \t]*(?:\n|\Z)")
-_FIELD = re.compile(r"^([\w-]+):[ \t]*(.*)$", re.M)
-_TITLE = re.compile(r"^# (?:Title: )?(.+)\n?", re.M)
+_FRONT_MATTER = re.compile(r"\A--- *\n((?:[\w-]++:.*\n|[ \t-]++\S.*\n| *\n)+?)---[ \t]*(?:\n|\Z)")
+_FIELD = re.compile(r"^([\w-]+):(.*)$", re.M)
+_BLANK_LINES = re.compile(rf"\A(?:{BLANK}*+\n)+")
+_TITLE = re.compile(rf"^#{BLANK}(?:Title:{BLANK})?(.+)\n?", re.M)
 # An exporter's own lines. "User" may hold an e-mail address.
 _HEADER_LINE = re.compile(
     r"""^(?:\*\*(?:User|Created|Updated|Exported|Link):\*\*.*
-          |(?:Created|Last[ ]Updated|Chat[ ]URL|Exported):[ ].*
+          |(?:Created|Last[ ]Updated|Chat[ ]URL|Exported):[ \xa0].*
           |_Exported[ ]on[ ].*|<!--.*-->|---+)[ \t]*$""",
     re.X | re.M,
 )
@@ -38,23 +39,28 @@ _FOOTER = re.compile(
 _SIDEBAR = re.compile(r"^(?:Skip to content|Chat history|New chat|Recents)$", re.M | re.I)
 _STAMP = re.compile(
     r"""\A(?:<time[ ]datetime="(?P<time>[^"]+)".*</time>
-           |\d{1,4}[./-]\d\d?[./-]\d{1,4},?[ ]\d\d?:\d\d:\d\d(?:\s[AP]M)?)[ \t]*(?:\n+|\Z)""",
+           |\d{1,4}[./-]\d\d?[./-]\d{1,4},?[ ]\d\d?:\d\d:\d\d(?:\s[AP]M)?)(?:[ \t]*(?:\n|\Z))+""",
     re.X,
 )
-_THOUGHT_FOR = re.compile(r"\A(?:> )?Thought for [\w ]{1,30}(?:\n+|\Z)")
-_UID = re.compile(r"^<!-- UID: ([\w-]+) -->$", re.M)
+_THOUGHT_FOR = re.compile(r"\A(?:> )?Thought for [\w ]{1,30}(?:\n|\Z)(?: *\n)*")
+_UID = re.compile(r"^<!--\sUID:\s([\w-]+)\s--> *$", re.M)
 _LABEL_TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?Z")
 _LABEL_MODEL = re.compile(r"Agent \((?:model )?([a-zA-Z][\w.:/-]*)")
 _CODE_BUTTONS = re.compile(r"^[\w+#-]{1,20}?\n?Copy(?:\n?Edit| code)$\n?", re.M)
 _PERPLEXITY_LOGO = re.compile(r"\A<img src=\"[^\"]*pplx-full-logo[^>]*>\s*")
-_PERPLEXITY_TURN = re.compile(r"(?:\A|^---\n\n)# (.+)$", re.M)
-_PERPLEXITY_MARKS = re.compile(r'^<div [^<>]*>⁂</div>$|<span style="display:none">[\[\]^\d_]*</span>', re.M)
+_PERPLEXITY_TURN = re.compile(rf"(?:\A|^--- *\n *\n)#{BLANK}(.+)$", re.M)
+_PERPLEXITY_MARKS = re.compile(r'^<div [^<>]*>⁂</div> *$|<span style="display:none">[\[\]^\d_]*</span>', re.M)
 
 
 def front_matter(text: str) -> tuple[dict[str, str], str]:
     found = _FRONT_MATTER.match(text, 0, _OPENING)
-    fields = dict(_FIELD.findall(found[1])) if found else {}
-    return (fields, text[found.end() :].lstrip("\n")) if found and fields else ({}, text)
+    fields = {name: value.strip() for name, value in _FIELD.findall(found[1])} if found else {}
+    return (fields, _BLANK_LINES.sub("", text[found.end() :])) if found and fields else ({}, text)
+
+
+def trimmed(text: str) -> str:
+    """Its first line keeps its indent."""
+    return _BLANK_LINES.sub("", text).rstrip()
 
 
 def outside_fences(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
@@ -87,7 +93,7 @@ def read_transcript(text: str, strictly: bool = False) -> Conversation | None:
             continue
         roles = {label.lastgroup for label in labels}
         is_signed = style.sign and re.search(style.sign, text[:_OPENING], re.M)
-        is_said = style.is_page and any(" said" in label[0] and label["assistant"] for label in labels)
+        is_said = style.is_page and any("said" in label[0] and label["assistant"] for label in labels)
         if (labels and is_signed) or is_said or roles >= {"user", "assistant"}:
             return _conversation(style, fields, body, labels)
     return None
@@ -151,7 +157,7 @@ def _message(style: Style, role: str | None, label: str, text: str, notices: lis
         text = unquoted(_UID.sub("", text))
     if style.is_page:
         text = _CODE_BUTTONS.sub("", text)
-    text = text.strip("\n").rstrip()
+    text = trimmed(text)
     stamp = _STAMP.match(text)
     text = text[stamp.end() :] if stamp else text
     if role == "assistant":
@@ -181,5 +187,5 @@ def _exchanges(text: str, notices: list[Notice]) -> Iterator[Message]:
     head, *answers = between(text, questions)
     yield answer_of("text", head, notices)
     for question, answer in zip(questions, answers, strict=True):
-        yield Message("text", "user", text_parts(re.sub(r"\\([^\w\s])", r"\1", question[1])))
+        yield Message("text", "user", text_parts(re.sub(r"\\([^\w\s])", r"\1", question[1].strip())))
         yield answer_of("text", _PERPLEXITY_MARKS.sub("", answer).strip(), notices)

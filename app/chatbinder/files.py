@@ -67,7 +67,8 @@ def _absent() -> IO[bytes]:
     raise FileNotFoundError("the file is not among those that are open")
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """The same whatever its letter case or Unicode form."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -94,7 +95,7 @@ class FileIndex:
         """Takes the files of one drop."""
         by_name, by_folder = defaultdict(list), defaultdict(list)
         for file in files:
-            *folders, name = _key(file.path).split("/")
+            *folders, name = name_key(file.path).split("/")
             by_name[name].append(file)
             for folder in set(folders) - {""}:
                 by_folder[folder].append(file)
@@ -114,22 +115,22 @@ class FileIndex:
         return next(filter(None, (lend(ref) for lend in self.lenders)), None)
 
     def dropped(self, ref: FileRef) -> File | None:
-        namesakes = self._by_name.get(_key(ref.path.rpartition("/")[2]), [])
+        namesakes = self._by_name.get(name_key(ref.path.rpartition("/")[2]), [])
         return next((file for file in namesakes if (file.path, file.size) == (ref.path, ref.size)), None)
 
     def named(self, name: str) -> list[File]:
-        return self._by_name.get(_key(name)) or self._missed("named", name)
+        return self._by_name.get(name_key(name)) or self._missed("named", name)
 
     def starting(self, prefix: str) -> list[File]:
         """The files whose name starts with `prefix`."""
         names = self.derived(FileIndex._sorted_names)
-        prefix = _key(prefix)
+        prefix = name_key(prefix)
         found = names[bisect_left(names, prefix) : bisect_left(names, prefix + "\U0010ffff")]
         return [file for name in found for file in self._by_name[name]] or self._missed("starting", prefix)
 
     def under(self, folder: str) -> list[File]:
         """The files at any depth below a folder of this name."""
-        return self._by_folder.get(_key(folder)) or self._missed("under", folder)
+        return self._by_folder.get(name_key(folder)) or self._missed("under", folder)
 
     def derived(self, build: Callable[["FileIndex"], T]) -> T:
         """`build(index)`, computed once until more files arrive: for an export's side tables."""

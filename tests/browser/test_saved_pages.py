@@ -1,7 +1,7 @@
 """Saved pages and the clipboard, as Chromium itself writes them."""
 
 from chatbinder.model import Text
-from chatbinder.readers.paste import read_paste
+from chatbinder.readers.clipboard import read_paste
 from tests.support.page import afresh, counted, give, markdown
 from tests.support.pages import PROMPT, SECRETS, chatgpt, web_archive
 from tests.support.pages import page as chat_page

@@ -5,7 +5,8 @@ import pytest
 
 import chatbinder
 from chatbinder.model import Citation, Notice, Source, Text, Thinking
-from chatbinder.readers.paste import paste_record, read_paste, read_record, record_again
+from chatbinder.readers.clipboard import read_paste
+from chatbinder.readers.paste import paste_record, read_record, record_again
 from chatbinder.readers.shared.refusal import NoChatError
 from chatbinder.readers.texts.damage import repaired
 from tests.support.exports import chats

@@ -143,7 +143,7 @@ class Addition:
             is_unnamed = read.derived_id and found.reader.group and found.is_first_of_file
             key = found.path if is_unnamed else summary.key
             library.unlisted[key] = Skipped(summary.title or summary.id, Notice("empty"))
-        elif read.marks:
+        elif read.is_log:
             if found.is_first_of_file:
                 library.unlisted.pop(found.path, None)
             store(library, decode_model(model), entry.sources, is_log=True)

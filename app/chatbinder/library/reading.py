@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from chatbinder.intake.json_cursor import decode_leniently
 from chatbinder.jobs import Host
-from chatbinder.library.merging import newer_state, prompt_marks
+from chatbinder.library.merging import newer_state
 from chatbinder.library.summary import Entry, entry_of, text_of
 from chatbinder.model import Conversation, Notice, Progress
 from chatbinder.readers.reader import Found, Json, Origin
@@ -23,8 +23,8 @@ class Read(Struct, array_like=True):
     model: bytes = b""
     # The platform gave no id, so the entry's comes from the content and may be a twin's too.
     derived_id: bool = False
-    # Of a conversation from a log, whose exchanges another export may group differently.
-    marks: list[bytes] | None = None
+    # It is a stretch of a log with times, whose exchanges another export may group differently.
+    is_log: bool = False
     failure: tuple[str, Notice] | None = None
     bad_bytes: bool = False
     # The files that the reader looked for in vain, and that a later drop may bring.
@@ -66,8 +66,9 @@ def _read(reader_name: str, origin: Origin, raw: bytes) -> Read:
         derived_id = not conversation.id
         conversation.id = conversation.id or _id_from_content(conversation)
         entry, model = entry_of(conversation, (origin.path,))
-        marks = list(prompt_marks(conversation).values()) if reader.group and not derived_id else None
-        return Read(entry, model, derived_id, marks, bad_bytes=bad_bytes)
+        is_timed = any(one.role == "user" and one.time for one in conversation.messages.values())
+        is_log = bool(reader.group) and not derived_id and is_timed
+        return Read(entry, model, derived_id, is_log, bad_bytes=bad_bytes)
     except Exception as error:  # One bad conversation never stops the rest.
         title = record.get("title") or record.get("name")
         return Read(failure=(title if isinstance(title, str) else origin.path, failure_notice(error)))

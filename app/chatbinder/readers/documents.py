@@ -32,11 +32,11 @@ def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:
     is_text = is_markdown or (kinds.TEXT_NAME.search(file.name) and kind != "json")
     head = b"".join(as_utf8(iter([file.read(kinds.HEAD_BYTES)])))
     is_page = kind == "page" or (kind == "html" and _WHOLE_PAGE.search(head) and not is_markdown)
-    is_fragment = kind == "html" and not is_text and _HTML.search(head)
+    is_fragment = kind == "html" and not is_text and bool(_HTML.search(head))
     if not (candidate.picked or is_page or is_fragment or is_text):
         return []
+    from chatbinder.readers.clipboard import read_paste
     from chatbinder.readers.pages.page import read_page
-    from chatbinder.readers.paste import read_paste
     from chatbinder.readers.texts.text import read_text, tidied
     from chatbinder.readers.texts.transcripts import read_transcript
 

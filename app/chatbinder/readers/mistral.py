@@ -1,11 +1,10 @@
 """Mistral Le Chat: one file per conversation, holding its messages in no order."""
 
-import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import groupby
 
-from chatbinder.files import File
+from chatbinder.files import File, name_key
 from chatbinder.intake.layout import Places
 from chatbinder.model import Artifact, Citation, Conversation, Gap, Image, Message, Notice, Part, Source, Text
 from chatbinder.readers.reader import Json, Origin, Reader
@@ -59,15 +58,11 @@ def _group(values: Iterator[Json], origin: Origin) -> Iterator[Json]:
 
 def _read(record: Json, origin: Origin) -> Conversation:
     id_ = as_str(record.get("id"))
-    uploads = {_upload_key(file.name): file for file in origin.index.under(f"chat-{id_}-files")}
+    uploads = {name_key(file.name): file for file in origin.index.under(f"chat-{id_}-files")}
     notices: list[Notice] = []
     messages = [_message(item, uploads, notices) for item in _latest(as_dicts(record.get("messages")))]
     url = id_ and f"https://chat.mistral.ai/chat/{id_}"
     return assemble("mistral", id_, None, chain(messages_by_time(messages)), url=url, notices=notices)
-
-
-def _upload_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _latest(items: list[Json]) -> list[Json]:
@@ -90,7 +85,7 @@ def _message(item: Json, uploads: dict[str, File], notices: list[Notice]) -> Mes
     parts += canvases
     for entry in as_dicts(item.get("files")):
         name = as_str(entry.get("name"))
-        file = uploads.get(_upload_key(name))
+        file = uploads.get(name_key(name))
         parts.append(Image(name) if entry.get("type") == "image" and not file else file_part(name, file))
     return Message(
         as_str(item.get("id")),

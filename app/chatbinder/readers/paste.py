@@ -1,4 +1,4 @@
-"""What was pasted, and a record of it that the page can add to and correct.
+"""The record of what was pasted, which the page can add to and correct.
 
 A record is {"schema", "id", "title", "platform", "time", "notices", "messages": [{"role", "text"}]}.
 A message's text is what a person would edit: a prompt as typed, an answer as Markdown. It may have an "id",
@@ -6,115 +6,32 @@ which keeps it left out, or in, when others around it are removed. A notice may 
 id or its text's digest, and holds while the record has that message.
 """
 
-import base64
-import hashlib
 from collections import defaultdict
 
-from chatbinder import limits
-from chatbinder.files import FileIndex
 from chatbinder.locales.labels import catalogue
 from chatbinder.markup.opening import opening_words
-from chatbinder.model import Attachment, Conversation, Gap, Image, Message, Notice, Role, Text, Thinking
+from chatbinder.model import Attachment, Conversation, Gap, Message, Notice, Role
+from chatbinder.readers.clipboard import REPAIRED, read_paste
 from chatbinder.readers.documents import PASTE_SCHEMA
-from chatbinder.readers.pages.page import read_copied
-from chatbinder.readers.reader import Json, Origin
+from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_str
-from chatbinder.readers.shared.markdown import escaped, markdown_link
-from chatbinder.readers.shared.refusal import NoChatError
 from chatbinder.readers.shared.splitting import split_pictures, split_thought
 from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.debris import cited
-from chatbinder.readers.texts.text import conversations_in, markup_in, tidied
+from chatbinder.readers.texts.editable import digest, editable
+from chatbinder.readers.texts.text import markup_in, tidied
 
-_REPAIRED = Notice("formulas_repaired")
 # These ask for the text to be checked, so a correction answers them.
 _ABOUT_WORDS = ("formulas_repaired", "formula_lost", "plain_copy", "unknown_site")
-
-
-def read_paste(flavours: dict[str, str]) -> Conversation:
-    """From the clipboard's "text/html" or "text/plain", whichever keeps more. Raises NoChatError."""
-    html = flavours.get("text/html", "")
-    text = flavours.get("text/markdown") or flavours.get("text/plain", "")
-    if len(html) > limits.PAGE_BYTES or len(text) > limits.TEXT_BYTES:
-        raise NoChatError("text_too_large", limits.TEXT_BYTES // limits.MIB)
-    drawn = read_copied(html)
-    # The text of a whole page has the sidebar in it.
-    is_page = bool(drawn.platform) or Notice("unknown_site") in drawn.notices
-    if is_page and (
-        len(drawn.messages) != 1 or len(text) > 2 * len(_text(drawn)) or drawn.branch()[0].role == "user"
-    ):
-        conversation = drawn
-    else:
-        written = _joined(conversations_in(tidied(text), Origin("", FileIndex())))
-        conversation = drawn if _keeps_more(drawn, written, is_page) else written
-    if not conversation.messages:
-        raise NoChatError("empty_paste")
-    conversation.id = conversation.id or "paste-" + _digest(_text(conversation))
-    return conversation
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
-
-
-def _joined(conversations: list[Conversation]) -> Conversation:
-    first = conversations[0]
-    if len(conversations) > 1:
-        tree = chain(message for each in conversations for message in each.branch())
-        first.messages, first.current = tree.messages, tree.current
-    return first
-
-
-def _keeps_more(drawn: Conversation, written: Conversation, is_page: bool) -> bool:
-    if not (drawn.messages and written.messages):
-        return bool(drawn.messages)
-    if len(written.messages) > len(drawn.messages) and Notice("unknown_site") not in drawn.notices:
-        return False
-    has, had = markup_in(_text(drawn)), markup_in(_text(written))
-    if Notice("formula_lost") in drawn.notices and "formula" in had:
-        return False
-    is_guess = _REPAIRED in written.notices
-    if "formula" in had - has and is_guess:
-        return False
-    return bool(has - had) or (is_guess and "formula" in has) or (is_page and has == had)
-
-
-def _text(conversation: Conversation) -> str:
-    return "\n\n".join(map(_editable, conversation.branch()))
-
-
-def _editable(message: Message) -> str:
-    """Citations are links in parentheses, reasoning is in tags, and pictures are embedded."""
-    thoughts = "\n\n".join(part.text for part in message.parts if isinstance(part, Thinking))
-    blocks = [f"<think>\n{thoughts}\n</think>"] if thoughts else []
-    for part in message.parts:
-        if isinstance(part, Text):
-            blocks.append(_with_links(part))
-        elif isinstance(part, Image):
-            data = part.file and part.file.data
-            address = "data:image/png;base64," + base64.b64encode(data).decode() if data else part.url
-            blocks.append(f"![{escaped(part.alt or part.name)}]({address or 'missing'})")
-    if message.sources:
-        blocks.append("\n".join(f"- {markdown_link(source)}" for source in message.sources))
-    return "\n\n".join(blocks)
-
-
-def _with_links(text: Text) -> str:
-    pieces = []
-    at = 0
-    for citation in text.citations:
-        pieces += [text.text[at : citation.at], f" ({markdown_link(citation.source)})"]
-        at = citation.at
-    return "".join(pieces) + text.text[at:]
 
 
 def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role | None = None) -> Json:
     """A new record, or `onto` with the paste at its end. `role` counts where the paste is one message."""
     conversation = read_paste(flavours)
     branch = conversation.branch()
-    messages = [{"role": message.role, "text": _editable(message)} for message in branch]
+    messages = [{"role": message.role, "text": editable(message)} for message in branch]
     notices = _notices_by_message(conversation)
     title = "" if conversation.derived_title else conversation.title
     if len(branch) == 1 and role == "user" and (typed := tidied(flavours.get("text/plain", "")).rstrip()):
@@ -124,7 +41,7 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
         heading = f"# {title}\n\n" if onto and title else ""
         messages = [{"role": role or branch[0].role, "text": heading + messages[0]["text"]}]
     noted = [
-        _noted(notice, _digest(message["text"]))
+        _noted(notice, digest(message["text"]))
         for message, its_notices in zip(messages, notices, strict=True)
         for notice in its_notices
     ]
@@ -143,11 +60,11 @@ def paste_record(flavours: dict[str, str], onto: Json | None = None, role: Role 
 def _notices_by_message(conversation: Conversation) -> list[list[Notice]]:
     """One that is about formulas goes to the messages that have some, and any other to all."""
     branch = conversation.branch()
-    has_formula = ["formula" in markup_in(_editable(message)) for message in branch]
+    has_formula = ["formula" in markup_in(editable(message)) for message in branch]
     found, has_any = [], any(has_formula)
     for message, has in zip(branch, has_formula, strict=True):
         is_spared = has_any and not has
-        notices = [each for each in conversation.notices if not (is_spared and each == _REPAIRED)]
+        notices = [each for each in conversation.notices if not (is_spared and each == REPAIRED)]
         notices += [part.notice for part in message.parts if isinstance(part, Gap)]
         notices += [Notice("missing_file", one.name) for one in message.parts if isinstance(one, Attachment)]
         found.append(notices)
@@ -162,7 +79,7 @@ def record_again(conversation: Conversation) -> Json:
     placed = {notice for notices in about.values() for notice in notices}
     noted = [_noted(notice) for notice in conversation.notices if notice not in placed]
     noted += [
-        _noted(notice, _digest(_editable(message)) if notice.code in _ABOUT_WORDS else message.id)
+        _noted(notice, digest(editable(message)) if notice.code in _ABOUT_WORDS else message.id)
         for message in branch
         for notice in about.get(message.id, ())
     ]
@@ -173,7 +90,7 @@ def record_again(conversation: Conversation) -> Json:
         "platform": conversation.platform,
         "time": conversation.created,
         "notices": noted,
-        "messages": [{"id": each.id, "role": each.role, "text": _editable(each)} for each in branch],
+        "messages": [{"id": each.id, "role": each.role, "text": editable(each)} for each in branch],
     }
 
 
@@ -189,7 +106,7 @@ def read_record(record: Json) -> Conversation:
     items = as_dicts(record.get("messages"))
     messages = [_message(as_str(item.get("id")) or f"paste-{at}", item) for at, item in enumerate(items, 1)]
     each_ones = [
-        list(dict.fromkeys(about[_digest(as_str(item.get("text")))] + about[message.id]))
+        list(dict.fromkeys(about[digest(as_str(item.get("text")))] + about[message.id]))
         for message, item in zip(messages, items, strict=True)
     ]
     notices = about[""] + [notice for its in each_ones for notice in its]

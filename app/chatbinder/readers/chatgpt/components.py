@@ -6,6 +6,7 @@ from textwrap import dedent
 from chatbinder.markup.prose import code_spans, fence_spans, finditer_prose
 from chatbinder.readers.shared.markdown import escaped, markdown_link
 from chatbinder.readers.shared.sources import web_source
+from chatbinder.readers.shared.stretches import spliced
 
 _WRITING_FENCE = re.compile(r"^[ \t]*+:::(?:(writing)(\{.*)?)?[ \t\r]*+$\n?", re.MULTILINE)
 _ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)=\{?"((?>[^"\\]|\\.)*+)"')
@@ -33,15 +34,14 @@ def without_writing_fences(text: str) -> str:
     """Drafted e-mails and posts keep their subject and body."""
     if ":::writing" not in text:
         return text
-    pieces = []
-    at, inside = 0, False
+    edits, inside = [], False
     for line in finditer_prose(_WRITING_FENCE, text):
         if line[1] or inside:
             attributes = dict(_ATTRIBUTE.findall(line[2] or ""))
             subject = escaped((attributes.get("subject") or attributes.get("title", "")).replace('\\"', '"'))
-            pieces += [text[at : line.start()], f"\n**{subject}**\n\n" if subject else "\n"]
-            at, inside = line.end(), bool(line[1])
-    return "".join([*pieces, text[at:]])
+            edits.append((line.span(), f"\n**{subject}**\n\n" if subject else "\n"))
+            inside = bool(line[1])
+    return spliced(text, edits)
 
 
 def cite_markers(text: str) -> str:
@@ -70,8 +70,7 @@ def flatten_components(text: str) -> str:
     closed = set(re.findall(r"</([\w-]++)>", text))
     fences = {start for start, _ in fence_spans(text)}
     code = code_spans(text)[::-1]
-    pieces = []
-    at = 0
+    edits = []
     for tag in _TAG.finditer(text):
         while code and code[-1][1] <= tag.start():
             code.pop()
@@ -79,10 +78,8 @@ def flatten_components(text: str) -> str:
         if not code or (
             tag.start() < code[-1][0] and (tag.end() <= code[-1][0] or code[-1][0] not in fences)
         ):
-            pieces += [text[at : tag.start()], _tag_as_markdown(tag, closed)]
-            at = tag.end()
-    stretches = "".join([*pieces, text[at:]]).split(_BREAK)
-    blocks = (dedent(stretch).strip() for stretch in stretches)
+            edits.append((tag.span(), _tag_as_markdown(tag, closed)))
+    blocks = (dedent(stretch).strip() for stretch in spliced(text, edits).split(_BREAK))
     return "".join(block + (" " if block == _HEADING else "\n\n") for block in blocks if block).rstrip()
 
 

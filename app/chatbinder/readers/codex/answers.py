@@ -9,6 +9,7 @@ from chatbinder.readers.shared.files import base_name
 from chatbinder.readers.shared.markdown import escaped
 from chatbinder.readers.shared.parts import text_parts
 from chatbinder.readers.shared.splitting import blocks_outside_code
+from chatbinder.readers.shared.stretches import spliced
 
 # The screen shows neither a plan's tags nor the list of memories that an answer drew on.
 _PLAN_TAG = re.compile(r"^</?proposed_plan>$\n?", re.M)
@@ -35,12 +36,8 @@ def answer_parts(text: str, left_out: Counter[str]) -> list[Part]:
 
     if "<" in text:
         text = map_prose(text, without_hidden)
-    pieces = []
-    at = 0
-    for directive in blocks_outside_code(_DIRECTIVE, text):
-        pieces += [text[at : directive.start()], _words(directive, left_out)]
-        at = directive.end()
-    return text_parts("".join([*pieces, text[at:]]).strip("\n") if pieces else text)
+    edits = [(found.span(), _words(found, left_out)) for found in blocks_outside_code(_DIRECTIVE, text)]
+    return text_parts(spliced(text, edits).strip("\n") if edits else text)
 
 
 def _words(directive: re.Match[str], left_out: Counter[str]) -> str:

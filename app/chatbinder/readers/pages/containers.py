@@ -5,11 +5,10 @@ import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from functools import cached_property
-from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
 from chatbinder import limits
-from chatbinder.files import File, FileIndex
+from chatbinder.files import File, FileIndex, name_key
 from chatbinder.intake.kinds import is_mhtml, is_web_archive
 from chatbinder.model import Attachment, Image
 from chatbinder.readers.shared.files import file_at, file_part, picture_at
@@ -67,7 +66,7 @@ def _joined(base: str, address: str) -> str:
 
 
 def _ending(path: str) -> str:
-    return normalize("NFC", posixpath.basename(posixpath.dirname(path))).casefold()
+    return name_key(posixpath.basename(posixpath.dirname(path)))
 
 
 def open_saved(file: File, index: FileIndex) -> Saved:

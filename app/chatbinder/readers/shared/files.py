@@ -3,11 +3,10 @@
 import base64
 import mimetypes
 import re
-import unicodedata
 from functools import cache
 from typing import Any
 
-from chatbinder.files import File, FileIndex
+from chatbinder.files import File, FileIndex, name_key
 from chatbinder.model import Attachment, Image
 from chatbinder.readers.shared.addresses import is_public
 from chatbinder.readers.shared.fields import as_str, embedded_json
@@ -36,7 +35,7 @@ def file_with_id(index: FileIndex, id_: str) -> File | None:
 
 
 def _comparable(path: str) -> str:
-    return "/" + unicodedata.normalize("NFC", path).replace("\\", "/").casefold()
+    return "/" + name_key(path).replace("\\", "/")
 
 
 def file_text(file: File) -> str:

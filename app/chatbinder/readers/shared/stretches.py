@@ -21,6 +21,15 @@ def between(text: str, matches: Iterable[re.Match[str]]) -> list[str]:
     return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
+def spliced(text: str, edits: Iterable[tuple[tuple[int, int], str]]) -> str:
+    """Each edit is a span and what takes its place. They come in order, and do not overlap."""
+    pieces, at = [], 0
+    for (start, end), new in edits:
+        pieces += [text[at:start], new]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
 def runs(items: Iterable[T], is_break: Callable[[T, T], bool]) -> list[list[T]]:
     """The items, cut between each two neighbours that `is_break` accepts."""
     found: list[list[T]] = []

@@ -34,6 +34,23 @@ export function worded(element, key) {
 }
 
 /**
+ * @param {HTMLElement} element
+ * @param {string | false} text With none, the element is hidden.
+ */
+export function showText(element, text) {
+  Object.assign(element, { hidden: !text, textContent: text || "" });
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} onclick
+ * @param {Partial<HTMLButtonElement>} [properties]
+ */
+export function textButton(text, onclick, properties) {
+  return make("button", { type: "button", onclick, ...properties }, text);
+}
+
+/**
  * A button that shows one of index.html's icons.
  * @param {string} icon
  * @param {string} label
@@ -48,5 +65,17 @@ export function iconButton(icon, label, action) {
 
 /** @param {string[]} lines */
 export function bullets(lines) {
-  return lines.map((line) => make("li", {}, line));
+  return make("ul", {}, ...lines.map((line) => make("li", {}, line)));
+}
+
+/**
+ * Hands a file to the browser as a download.
+ * @param {Blob} file
+ * @param {string} name
+ * @returns {string} An address, which holds the file's bytes until it is revoked.
+ */
+export function saveAs(file, name) {
+  const href = URL.createObjectURL(file);
+  make("a", { href, download: name }).click();
+  return href;
 }

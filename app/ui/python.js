@@ -45,6 +45,9 @@ export function whenStarting(follow) {
   follow(engine.ready);
 }
 
+/** @param {"ready" | "failed"} stage */
+export const engineIs = (stage) => document.documentElement.dataset.engine === stage;
+
 /** Starts a new Python, with an empty library. */
 export const restart = () => announce(engine.restart());
 

@@ -32,7 +32,10 @@ export const settings = { ...DEFAULTS };
 export const presetNamed = (name) => PRESETS.find((preset) => preset.name === name) ?? PRESETS[0];
 
 /** @returns {Changes} */
-export const presetValues = () => Object.fromEntries(presetNamed(own.preset).sets);
+const presetValues = (name = own.preset) => Object.fromEntries(presetNamed(name).sets);
+
+/** What would be in force if the person had changed nothing but the preset. */
+export const usualValues = () => ({ ...DEFAULTS, ...presetValues() });
 
 export const timeZones = () => [...new Set(["", "UTC", ...Intl.supportedValuesOf("timeZone")])];
 
@@ -89,7 +92,7 @@ export function choosePreset(preset, suit) {
 export function remember(changes) {
   if (changes.preset) withPreset = {};
   if (changes.format) delete withPreset.format;
-  const set = Object.fromEntries(presetNamed(changes.preset ?? own.preset).sets);
+  const set = presetValues(changes.preset);
   const entries = Object.entries(changes);
   Object.assign(withPreset, Object.fromEntries(entries.filter(([name]) => name in set)));
   store(Object.fromEntries(entries.filter(([name]) => !(name in set))));
@@ -123,16 +126,12 @@ export function locale() {
 
 /** @returns {Options} Without the template, which may be large and changes nothing on the screen. */
 export function options() {
-  const usual = { ...DEFAULTS, ...presetValues() };
   const values = OPTIONS.filter(({ kind }) => kind !== "file").map(({ name, kind }) => {
     const value = Reflect.get(settings, name);
     if (kind === "auto") return [name, value === "auto" ? null : value === "on"];
-    return [
-      name,
-      kind === "text"
-        ? (name === "page_prefix" ? value.trimStart() : value.trim()) || Reflect.get(usual, name)
-        : value,
-    ];
+    if (kind !== "text") return [name, value];
+    const text = name === "page_prefix" ? value.trimStart() : value.trim();
+    return [name, text || Reflect.get(usualValues(), name)];
   });
   return { ...Object.fromEntries(values), ...locale() };
 }

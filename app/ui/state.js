@@ -8,6 +8,18 @@
 /** The list follows each keystroke. Costlier views wait until typing has paused for this long. */
 export const TYPING_PAUSE_MILLISECONDS = 300;
 
+/**
+ * @param {() => void} action
+ * @returns {() => void} Runs it once it has not been called for a typing pause.
+ */
+export function afterPause(action) {
+  let timer = 0;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, TYPING_PAUSE_MILLISECONDS);
+  };
+}
+
 /** @type {Readonly<Omit<Search, "sort" | "best">>} */
 export const UNFILTERED = {
   text: "",
@@ -81,6 +93,8 @@ export function refine(changes) {
   update({ query: { ...state.query, ...changes } });
 }
 
+export const libraryChanged = () => update({ revision: state.revision + 1 });
+
 /**
  * @param {string} key
  * @param {Choice} changes
@@ -96,6 +110,18 @@ export function choose(key, changes) {
  */
 export function chosen(key) {
   return { key, choice: state.choices.get(key) ?? {} };
+}
+
+export const allChoices = () => Object.fromEntries(state.choices);
+
+/** How many conversations Export would take. */
+export const exportCount = () => state.ticked.size || state.listed.matched;
+
+/** @param {string[]} keys Of conversations that have left the library. */
+export function letGo(keys) {
+  const gone = new Set(keys);
+  const ticked = new Set([...state.ticked].filter((key) => !gone.has(key)));
+  update({ ticked, open: gone.has(state.open ?? "") ? null : state.open });
 }
 
 /** Forgets all that refers to the library's conversations. */

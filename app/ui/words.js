@@ -66,12 +66,10 @@ function phrasesOf(text) {
 export const number = (value) => numbers.format(value);
 
 /** @param {number} bytes */
-export function megabytes(bytes) {
-  return (bytes / 1e6).toLocaleString(locale().region, {
-    style: "unit",
-    unit: "megabyte",
-    maximumFractionDigits: 0,
-  });
+export function fileSize(bytes) {
+  const [large, name] = bytes < 1e9 ? [bytes / 1e6, "megabyte"] : [bytes / 1e9, "gigabyte"];
+  const [amount, unit] = bytes < 1e5 ? [Math.ceil(bytes / 1e3), "kilobyte"] : [large, name];
+  return amount.toLocaleString(locale().region, { style: "unit", unit, maximumFractionDigits: 1 });
 }
 
 /** Puts the page in the language that the settings ask for. */
@@ -84,12 +82,17 @@ export async function translatePage() {
   numbers = new Intl.NumberFormat(region);
   plurals = new Intl.PluralRules(language);
   Object.assign(document.documentElement, { lang: language, dir: labels.direction });
-  for (const element of document.querySelectorAll("[data-t], [data-t-label], [data-t-placeholder]")) {
+  translate(document);
+  update({ language });
+}
+
+/** @param {ParentNode} root */
+export function translate(root) {
+  for (const element of root.querySelectorAll("[data-t], [data-t-label], [data-t-placeholder]")) {
     const { t: text, tLabel, tPlaceholder } = /** @type {HTMLElement} */ (element).dataset;
     if (text) element.textContent = t(text);
     if (tLabel) element.ariaLabel = t(tLabel);
     if (tLabel && element.matches("button")) element.setAttribute("title", t(tLabel));
     if (tPlaceholder) element.setAttribute("placeholder", t(tPlaceholder));
   }
-  update({ language });
 }

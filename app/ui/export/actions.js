@@ -39,7 +39,7 @@ export function conversationActions(part) {
   const disabled = !canExport() || !state.included;
   const items = ["md", "json"].map((format) => ({
     label: t(`export.as_${format}`),
-    action: () => download([part.key], format, { [part.key]: part.choice }),
+    action: () => download([part.key], format),
     disabled,
   }));
   return [copying(part, disabled), { items }];

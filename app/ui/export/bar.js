@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask, latestOnly } from "../python.js";
 import { remember } from "../settings.js";
-import { chosen, state, watch } from "../state.js";
+import { exportCount, state, watch } from "../state.js";
 import { t } from "../words.js";
 import { canExport, download } from "./download.js";
 import { FORMATS, formatLabel, formatSelect, showFormat } from "./formats.js";
@@ -16,11 +16,8 @@ export function setUp() {
   formatSelect.append(...FORMATS.map(({ option }) => option));
   showFormat();
   formatSelect.onchange = () => remember({ format: formatSelect.value });
-  exportListed.onclick = () =>
-    download(keysToExport(), formatSelect.value, Object.fromEntries(state.choices));
-  exportOpen.onclick = () => {
-    if (state.open) download([state.open], formatSelect.value, { [state.open]: chosen(state.open).choice });
-  };
+  exportListed.onclick = () => download(keysToExport(), formatSelect.value);
+  exportOpen.onclick = () => state.open && download([state.open], formatSelect.value);
   watch(["language"], () => {
     for (const format of FORMATS)
       Object.assign(format.option, { text: formatLabel(format), disabled: !format.available });
@@ -33,9 +30,8 @@ export function setUp() {
 export const openLeads = () => Boolean(state.open) && !state.ticked.size && state.listed.matched !== 1;
 
 function draw() {
-  const { ticked, listed } = state;
-  const count = ticked.size || listed.matched;
-  const key = ticked.size ? "export.ticked" : count ? "export.listed" : "export.title";
+  const count = exportCount();
+  const key = state.ticked.size ? "export.ticked" : count ? "export.listed" : "export.title";
   byId("export-label").textContent = t(key, { count });
   exportListed.disabled = !canExport() || !count;
   exportOpen.hidden = !state.open;

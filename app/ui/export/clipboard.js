@@ -2,7 +2,7 @@
 
 import { ask } from "../python.js";
 import { options } from "../settings.js";
-import { dismiss, notify, toast } from "../shell/notices.js";
+import { dismiss, toast, warn } from "../shell/notices.js";
 import { t } from "../words.js";
 
 /**
@@ -34,5 +34,5 @@ export async function copy(part, rich, overrides) {
   );
   await Promise.all(flavours.map(([, content]) => content));
   if (await accepted) toast(t("copy.done"));
-  else notify("clipboard", { text: t("copy.refused"), trouble: true });
+  else warn("clipboard", t("copy.refused"));
 }

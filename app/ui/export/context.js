@@ -1,23 +1,22 @@
 /** How many files, words and tokens the context preset would give. */
 
-import { byId, make } from "../dom.js";
+import { byId } from "../dom.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask, nameOf } from "../python.js";
 import { locale, options } from "../settings.js";
 import { reportFailure } from "../shell/notices.js";
-import { state, TYPING_PAUSE_MILLISECONDS, watch } from "../state.js";
+import { allChoices, exportCount, state, TYPING_PAUSE_MILLISECONDS, watch } from "../state.js";
 import { t } from "../words.js";
 import { canExport } from "./download.js";
 import { formatSelect } from "./formats.js";
 
-const line = make("p", { id: "context-size", role: "status", hidden: true });
+const line = byId("context-size");
 let counting = new AbortController();
 let pause = 0;
 /** Counting is an export's work, and the list is drawn again more often than it changes. */
 let last = { of: "", size: { files: 0, words: 0, tokens: 0 } };
 
 export function setUp() {
-  byId("export-bar").prepend(line);
   watch(["listed", "ticked", "choices", "settings", "language", "reading"], draw);
   // An export should not have to share the workers with its own rehearsal.
   watch(["exporting"], () => line.ariaBusy === "true" && draw());
@@ -27,8 +26,7 @@ function draw() {
   counting.abort();
   clearTimeout(pause);
   const { context, notes } = options();
-  const count = state.ticked.size || state.listed.matched;
-  line.hidden = !context || Boolean(notes) || formatSelect.value !== "md" || !count;
+  line.hidden = !context || Boolean(notes) || formatSelect.value !== "md" || !exportCount();
   if (line.hidden) return;
   Object.assign(line, { textContent: t("context.counting"), ariaBusy: "true" });
   if (canExport()) pause = setTimeout(measure, TYPING_PAUSE_MILLISECONDS);
@@ -38,11 +36,7 @@ async function measure() {
   counting = new AbortController();
   const { signal } = counting;
   try {
-    const order = {
-      keys: await keysToExport(),
-      choices: Object.fromEntries(state.choices),
-      options: options(),
-    };
+    const order = { keys: await keysToExport(), choices: allChoices(), options: options() };
     signal.throwIfAborted();
     const of = JSON.stringify([order, state.revision]);
     if (of !== last.of) last = { of, size: await ask("context_size", order, { signal }) };

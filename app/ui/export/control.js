@@ -1,8 +1,8 @@
 /** The control of one declared option. Its field is named after the setting that it shows. */
 
-import { make, worded } from "../dom.js";
+import { make, showText, worded } from "../dom.js";
 import { remember, settings, timeZones } from "../settings.js";
-import { TYPING_PAUSE_MILLISECONDS } from "../state.js";
+import { afterPause } from "../state.js";
 import { t } from "../words.js";
 import { ruledOut } from "./rules.js";
 import { templatePicker } from "./template.js";
@@ -27,11 +27,7 @@ export function control(option) {
 
   const take = () => remember({ [name]: entered(kind, field) });
   if (kind === "list") {
-    let pause = 0;
-    field.oninput = () => {
-      clearTimeout(pause);
-      pause = setTimeout(take, TYPING_PAUSE_MILLISECONDS);
-    };
+    field.oninput = afterPause(take);
     field.onblur = take;
   } else if (!picker) field.oninput = take;
 
@@ -46,7 +42,7 @@ export function control(option) {
         ? option.excuse
         : cause === "combine" && name === "name_pattern" && "options.named_by_title";
     const key = excuse || (cause ? "" : option.hint);
-    Object.assign(hint, { hidden: !key, textContent: key && t(key) });
+    showText(hint, key && t(key));
     const value = Reflect.get(settings, name);
     const typing = kind === "list" && field === document.activeElement;
     if (kind === "switch") field.checked = value;

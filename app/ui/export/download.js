@@ -1,10 +1,10 @@
 /** Runs an export, hands the result to the browser, and says how it went. */
 
-import { make } from "../dom.js";
+import { make, saveAs } from "../dom.js";
 import { ask, isDeath, nameOf, restartIfHeldUp, whenDownloading } from "../python.js";
-import { dismiss, foldedReport, notify, reportFailure, toast } from "../shell/notices.js";
+import { dismiss, foldedReport, notify, reportFailure, toast, warn } from "../shell/notices.js";
 import { Job } from "../shell/progress.js";
-import { state, update, watch } from "../state.js";
+import { allChoices, state, update, watch } from "../state.js";
 import { t } from "../words.js";
 import { exportOptions } from "./template.js";
 
@@ -23,10 +23,10 @@ export const canExport = () => state.listed.complete && !state.reading && !state
 /**
  * @param {string[] | Promise<string[]>} keys
  * @param {string} format
- * @param {Record<string, Choice>} choices
+ * @param {Record<string, Choice>} [choices]
  * @param {Partial<Options>} [overrides]
  */
-export async function download(keys, format, choices, overrides) {
+export async function download(keys, format, choices = allChoices(), overrides) {
   dismiss("batches");
   await run(keys, { format, choices, options: { ...(await exportOptions(format)), ...overrides } });
 }
@@ -35,17 +35,15 @@ export async function download(keys, format, choices, overrides) {
  * @param {FileSystemDirectoryHandle} folder
  * @param {string[] | Promise<string[]>} keys
  * @param {string} format
- * @param {Record<string, Choice>} choices
  */
-export async function saveInto(folder, keys, format, choices) {
+export async function saveInto(folder, keys, format) {
+  const choices = allChoices();
   dismiss("batches");
   await asJob(async (watching) => {
     const order = { folder, format, choices, options: await exportOptions(format), keys: await keys };
     const { converted, failed, changes, report } = await ask("save_into", order, watching);
-    const done = t(format === "files" ? "folder.done_files" : "folder.done", {
-      count: converted,
-      name: folder.name,
-    });
+    const key = format === "files" ? "folder.done_files" : "folder.done";
+    const done = t(key, { count: converted, name: folder.name });
     tell(converted ? `${done} ${changes}`.trim() : "", failed, report);
   }, explain);
 }
@@ -104,7 +102,7 @@ function run(wanted, order, batch) {
       if (tooLarge && keys.length > 1) {
         const size = Math.max(1, Math.floor((reached || keys.length) / 2));
         offerBatch([...keys, ...(batch?.later ?? [])], order, size, batch?.number ?? 1, t("batch.needed"));
-      } else if (tooLarge) notify("export", { text: t("export.too_large"), trouble: true });
+      } else if (tooLarge) warn("export", t("export.too_large"));
       else explain(error);
       return tooLarge && keys.length === 1;
     },
@@ -123,7 +121,7 @@ function explain(error) {
     UnavailableError: "export.absent",
   }[name];
   if (name === "AbortError") toast(t("export.cancelled"));
-  else if (key) notify("export", { text: t(key, { detail: Object(error).message }), trouble: true });
+  else if (key) warn("export", t(key, { detail: Object(error).message }));
   else reportFailure(error);
 }
 
@@ -134,10 +132,7 @@ function explain(error) {
  */
 function deliver({ file, name, converted, failed, report }, format, batch) {
   const saved = batch ? name.replace(/(?=\.\w+$)/, ` (${batch})`) : name;
-  if (file) {
-    address = URL.createObjectURL(file);
-    make("a", { href: address, download: saved }).click();
-  }
+  if (file) address = saveAs(file, saved);
   const key = format === "files" ? "export.done_files" : "export.done";
   tell(file ? t(key, { count: converted, name: saved }) : "", failed, report);
 }
@@ -174,7 +169,7 @@ function offerBatch(keys, order, size, number, text) {
     else dismiss("batches");
     document.getElementById("next-batch")?.focus();
   };
-  notify("batches", { text, trouble: true, extras: [button] });
+  warn("batches", text, button);
 }
 
 watch(["listed", "reading", "exporting"], () => {

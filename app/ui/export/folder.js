@@ -1,11 +1,12 @@
-/** "Save into a folder", where the browser can, for several conversations or for notes. */
+/** "Save into a folder", where the browser can: in the menu, and in the bar for a selection or for notes. */
 
-import { byId, make, worded } from "../dom.js";
+import { byId } from "../dom.js";
 import { keysToExport } from "../find/ticks.js";
 import { nameOf } from "../python.js";
 import { options } from "../settings.js";
-import { notify, toast } from "../shell/notices.js";
-import { state, watch } from "../state.js";
+import { moreGroups } from "../shell/menu.js";
+import { toast, warn } from "../shell/notices.js";
+import { exportCount, state, watch } from "../state.js";
 import { t } from "../words.js";
 import { canExport, saveInto } from "./download.js";
 import { formatSelect } from "./formats.js";
@@ -14,15 +15,14 @@ export const hasFolders = () => "showDirectoryPicker" in window;
 
 export function setUp() {
   if (!hasFolders()) return;
-  const button = make("button", { id: "save-folder", type: "button", hidden: true });
-  button.onclick = () => pickAndSave(keysToExport(), formatSelect.value);
-  byId("export").before(worded(button, "folder.save"));
-  watch(["listed", "ticked", "open", "reading", "exporting", "settings"], () => {
-    const count = state.ticked.size || state.listed.matched;
-    // Someone who has opened a conversation, and ticked none, is after that one.
-    const several = count > 1 && (state.ticked.size > 0 || !state.open);
-    button.hidden = !(several || (options().notes && formatSelect.value === "md"));
-    button.disabled = !canExport() || !count;
+  const button = byId("save-folder", HTMLButtonElement);
+  const action = () => pickAndSave(keysToExport(), formatSelect.value);
+  const isIdle = () => !canExport() || !exportCount();
+  button.onclick = action;
+  moreGroups.library.push(() => ({ items: [{ label: t("folder.save"), action, disabled: isIdle() }] }));
+  watch(["listed", "ticked", "reading", "exporting", "settings"], () => {
+    button.hidden = state.ticked.size < 2 && !(options().notes && formatSelect.value === "md");
+    button.disabled = isIdle();
   });
 }
 
@@ -37,7 +37,7 @@ export async function pickAndSave(keys, format) {
   } catch (error) {
     // The browser gives this one name to a closed dialogue and to "Don't allow".
     if (nameOf(error) === "AbortError") return toast(t("folder.unchosen"));
-    return notify("export", { text: t("folder.refused"), trouble: true });
+    return warn("export", t("folder.refused"));
   }
-  await saveInto(folder, keys, format, Object.fromEntries(state.choices));
+  await saveInto(folder, keys, format);
 }

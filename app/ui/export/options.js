@@ -1,13 +1,13 @@
 /** The options panel, and the Redact box. */
 
 import { OPTIONS } from "../declared.js";
-import { byId, make, worded } from "../dom.js";
-import { choosePreset, DEFAULTS, presetNamed, presetValues, remember, settings } from "../settings.js";
+import { byId, make, showText } from "../dom.js";
+import { choosePreset, DEFAULTS, presetNamed, remember, settings, usualValues } from "../settings.js";
 import { state, watch } from "../state.js";
 import { t } from "../words.js";
 import { control } from "./control.js";
-import { drawPages, pagesOffer } from "./pages.js";
-import { drawPreset, presetHead } from "./presets.js";
+import { drawPages } from "./pages.js";
+import { drawPreset } from "./presets.js";
 
 /** The headings of the groups of options.py, but for redaction. */
 const GROUPS = {
@@ -21,29 +21,14 @@ const panel = byId("options-panel");
 const redact = byId("redact", HTMLInputElement);
 const controls = OPTIONS.filter((option) => option.panel).map(control);
 const ordinary = controls.filter(({ option }) => option.group in GROUPS);
-const inView = make("div", { id: "preset-options" });
-const folded = make("div");
-const changes = make("span", { className: "badge" });
-const fold = make(
-  "details",
-  { id: "more-options" },
-  make("summary", {}, worded(make("span"), "options.more"), changes),
-  folded,
-);
+const folded = byId("folded-options");
 /** The preset and the language for which the controls are arranged. */
 let arranged = "";
 
 export function setUp() {
-  const redaction = make(
-    "fieldset",
-    {},
-    worded(make("legend"), "redact.title"),
-    worded(make("p", { className: "hint" }), "redact.what"),
-    ...controls.flatMap(({ option, element }) => (option.group in GROUPS ? [] : element)),
-  );
   // In the page from the start, where they are given their words.
-  folded.append(...ordinary.map(({ element }) => element));
-  byId("reset-options").before(presetHead, pagesOffer, inView, fold, redaction);
+  for (const { option, element } of controls)
+    (option.group in GROUPS ? folded : byId("redaction-options")).append(element);
   drawPreset(false);
   byId("options").onsubmit = (event) => event.preventDefault();
   redact.onchange = () => remember({ redact: redact.checked });
@@ -82,7 +67,7 @@ function show(open) {
 function draw() {
   if (!state.language) return;
   redact.checked = settings.redact;
-  // The tick outlasts a reload and the list does not, which nobody should learn from the export.
+  // The switch outlasts a reload and the list does not, which nobody should learn from the export.
   const unlisted = settings.redact && !settings.redact_words.length;
   byId("no-words").hidden = !unlisted;
   redact.setAttribute("aria-describedby", unlisted ? "no-words" : "");
@@ -91,14 +76,14 @@ function draw() {
   if (panel.hidden) return;
   arrange();
   for (const { draw } of controls) draw();
-  const usual = { ...DEFAULTS, ...presetValues() };
+  const usual = usualValues();
   const count = ordinary.filter(
     ({ option: { name }, element }) =>
       folded.contains(element) &&
       !element.matches(".idle, [hidden]") &&
       Reflect.get(settings, name) !== Reflect.get(usual, name),
   ).length;
-  Object.assign(changes, { hidden: !count, textContent: t("options.changed", { count }) });
+  showText(byId("changed-count"), count > 0 && t("options.changed", { count }));
 }
 
 /** Puts the preset's own controls in view, and folds the rest. */
@@ -108,7 +93,7 @@ function arrange() {
   arranged = `${name} ${state.language}`;
   const own = wanted.flatMap((one) => ordinary.filter(({ option }) => option.name === one));
   const isLong = name === DEFAULTS.preset;
-  inView.replaceChildren(...(isLong ? grouped(own) : own.map(({ element }) => element)));
+  byId("preset-options").replaceChildren(...(isLong ? grouped(own) : own.map(({ element }) => element)));
   folded.replaceChildren(...grouped(ordinary.filter((one) => !own.includes(one))));
 }
 

@@ -1,11 +1,11 @@
 /** The first pages as they will print. Nothing is typeset, or fetched for it, until the person asks. */
 
-import { byId, iconButton, make, worded } from "../dom.js";
+import { byId, make } from "../dom.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask, latestOnly, nameOf, whenDownloading } from "../python.js";
 import { options, settings } from "../settings.js";
 import { reportFailure } from "../shell/notices.js";
-import { state, TYPING_PAUSE_MILLISECONDS, watch } from "../state.js";
+import { allChoices, state, TYPING_PAUSE_MILLISECONDS, watch } from "../state.js";
 import { t } from "../words.js";
 import { openLeads } from "./bar.js";
 import { canExport } from "./download.js";
@@ -14,14 +14,9 @@ import { isInForce } from "./rules.js";
 
 const PAGED = ["pdf", "docx"];
 
-const toggle = make("button", { id: "show-pages", type: "button", ariaExpanded: "false" });
-const absent = worded(make("p", { className: "hint" }), "pages.absent");
-const title = worded(make("h2", { id: "pages-title", tabIndex: -1 }), "pages.title");
-const note = make("p", { id: "pages-note", role: "status" });
-const sheets = make("div", { id: "sheets", className: "leaf-body", role: "group", tabIndex: 0 });
-const pane = make("section", { id: "first-pages", className: "leaf", hidden: true });
-
-export const pagesOffer = make("div", { id: "pages-offer" }, worded(toggle, "pages.show"), absent);
+const [toggle, pane, note, sheets] = ["show-pages", "first-pages", "pages-note", "sheets"].map((id) =>
+  byId(id),
+);
 
 let isAsked = false;
 let pause = 0;
@@ -30,22 +25,10 @@ let setting = new AbortController();
 let shown = "";
 
 export function setUp() {
-  const close = Object.assign(
-    iconButton("close", "", () => askFor(false)),
-    { id: "close-pages" },
-  );
-  close.dataset.tLabel = "shell.close";
-  sheets.dataset.tLabel = "pages.title";
-  pane.setAttribute("aria-labelledby", title.id);
-  pane.append(
-    make("div", { className: "leaf-head" }, make("div", { className: "leaf-title" }, title, note), close),
-    sheets,
-  );
+  byId("close-pages").onclick = () => askFor(false);
   pane.onkeydown = ({ key }) => {
     if (key === "Escape") askFor(false);
   };
-  byId("options-panel").before(pane);
-  toggle.setAttribute("aria-controls", pane.id);
   toggle.onclick = () => askFor(!isAsked);
   watch(["open", "choices", "numbering", "revision", "reading", "exporting"], schedule);
 }
@@ -55,18 +38,19 @@ function askFor(wanted) {
   isAsked = wanted;
   drawPages(true);
   // Where the pages leave room for the options, the person goes on with those.
-  (toggle.offsetParent ? toggle : title).focus();
+  (toggle.offsetParent ? toggle : byId("pages-title")).focus();
 }
 
 /** @param {boolean} open Whether the options are. */
 export function drawPages(open) {
   const canSet = isAvailable("pdf");
   isAsked &&= open && state.listed.total > 0;
-  pagesOffer.hidden = !PAGED.includes(formatSelect.value);
+  const isPaged = PAGED.includes(formatSelect.value);
+  byId("pages-offer").hidden = !isPaged;
   toggle.hidden = !canSet;
-  absent.hidden = canSet;
+  byId("pages-absent").hidden = canSet;
   toggle.ariaExpanded = String(isAsked);
-  pane.hidden = !isAsked || pagesOffer.hidden;
+  pane.hidden = !isAsked || !isPaged;
   schedule();
 }
 
@@ -84,11 +68,7 @@ const refresh = latestOnly(async (isStale) => {
   setting = new AbortController();
   const { signal } = setting;
   try {
-    const order = {
-      keys: await keysInFront(),
-      choices: Object.fromEntries(state.choices),
-      options: options(),
-    };
+    const order = { keys: await keysInFront(), choices: allChoices(), options: options() };
     const subject = JSON.stringify([order, state.numbering, state.revision]);
     if (subject !== shown) {
       if (!shown) note.textContent = t("pages.setting");

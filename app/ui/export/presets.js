@@ -1,21 +1,15 @@
 /** The list of presets. It heads the options, and stands in the export bar while they are shut. */
 
 import { PRESETS } from "../declared.js";
-import { make, worded } from "../dom.js";
+import { byId, worded } from "../dom.js";
 import { choosePreset, DEFAULTS, optionNamed, presetNamed, settings } from "../settings.js";
 import { t } from "../words.js";
 import { formatSelect, isAvailable } from "./formats.js";
 
-const choices = PRESETS.map(({ name }) => worded(new Option("", name), `options.preset_${name}`));
-const select = make("select", { id: "preset", name: "preset" }, ...choices);
-const label = make("label", {}, worded(make("span"), "options.purpose"));
-const purpose = make("p", { id: "preset-purpose", className: "hint" });
-const misfit = make("p", { id: "preset-misfit", role: "note", hidden: true });
+const select = byId("preset", HTMLSelectElement);
+const [label, misfit] = [byId("preset-label"), byId("preset-misfit")];
 
-export const presetHead = make("div", { id: "preset-head" }, label, purpose, misfit);
-
-select.dataset.tLabel = "options.purpose";
-select.setAttribute("aria-describedby", purpose.id);
+select.append(...PRESETS.map(({ name }) => worded(new Option("", name), `options.preset_${name}`)));
 select.onchange = () => {
   const preset = presetNamed(select.value);
   const suited = isAvailable(preset.format) ? preset.format : DEFAULTS.format;
@@ -25,15 +19,14 @@ select.onchange = () => {
 /** @param {boolean} open Whether the options are. */
 export function drawPreset(open) {
   select.value = settings.preset;
-  if (open !== label.contains(select) || !select.isConnected)
-    open ? label.append(select) : formatSelect.before(select);
+  if (open !== label.contains(select)) open ? label.append(select) : formatSelect.before(select);
   // The usual preset needs no control in the bar, and is there for scripts alone.
   const unseen = !open && settings.preset === DEFAULTS.preset && select !== document.activeElement;
   select.classList.toggle("unseen", unseen);
   Object.assign(select, { tabIndex: unseen ? -1 : 0, ariaHidden: String(unseen) });
   if (!open) return;
   const preset = presetNamed(settings.preset);
-  purpose.textContent = t(`preset.${preset.name}`);
+  byId("preset-purpose").textContent = t(`preset.${preset.name}`);
   misfit.hidden = serves(formatSelect.value, preset);
   if (!misfit.hidden) misfit.textContent = t("preset.misfit", { format: t(`format.${preset.format}`) });
 }

@@ -1,7 +1,7 @@
 /** Which options the export in hand would ignore. */
 
 import { optionNamed, settings } from "../settings.js";
-import { state } from "../state.js";
+import { exportCount } from "../state.js";
 import { formatSelect } from "./formats.js";
 
 /**
@@ -19,6 +19,6 @@ export function ruledOut({ formats, unless }) {
  */
 export function isInForce(name) {
   const option = optionNamed(name);
-  if (name === "combine" && (state.ticked.size || state.listed.matched) < 2) return false;
+  if (name === "combine" && exportCount() < 2) return false;
   return Boolean(option && Reflect.get(settings, name) && !ruledOut(option));
 }

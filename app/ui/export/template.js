@@ -1,6 +1,6 @@
 /** Picking a Word template. One that cannot be used is refused at once, and not at the export. */
 
-import { make, worded } from "../dom.js";
+import { make, showText, worded } from "../dom.js";
 import { ask } from "../python.js";
 import { locale, optionNamed, options, remember, settings } from "../settings.js";
 import { reportFailure } from "../shell/notices.js";
@@ -20,7 +20,7 @@ export async function exportOptions(format) {
 
 /** @param {HTMLInputElement} field */
 export function templatePicker(field) {
-  const refusal = make("p", { id: "template-refusal", role: "alert", hidden: true });
+  const refusal = make("p", { id: "template-refusal", className: "ribboned", role: "alert", hidden: true });
   const remove = make("button", { id: "remove-template", type: "button", className: "link" });
   field.accept = ".docx,.dotx";
 
@@ -30,7 +30,7 @@ export function templatePicker(field) {
     const problem = file ? await ask("template_problem", { file, language: locale().language }) : "";
     const template = file && !problem ? await base64(file) : "";
     if (file !== field.files?.[0]) return;
-    Object.assign(refusal, { hidden: !problem, textContent: problem });
+    showText(refusal, problem);
     remember({ template });
   }
   field.onchange = () => {

@@ -1,20 +1,20 @@
 /** "Files": the pictures, uploads and artifacts of what Export would take, a page of tiles at a time. */
 
-import { byId, make } from "../dom.js";
+import { byId } from "../dom.js";
 import { canExport, download } from "../export/download.js";
 import { hasFolders, pickAndSave } from "../export/folder.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask } from "../python.js";
 import { openConversation } from "../read/reader.js";
 import { options } from "../settings.js";
+import { openDialog } from "../shell/dialog.js";
 import { moreGroups } from "../shell/menu.js";
 import { reportFailure } from "../shell/notices.js";
-import { state, watch } from "../state.js";
+import { allChoices, watch } from "../state.js";
 import { t } from "../words.js";
 import { drawTile, faces } from "./tile.js";
 
 const TILES_AT_ONCE = 120;
-const KINDS = ["picture", "upload", "artifact"];
 
 export function setUp() {
   /** @param {() => string[] | Promise<string[]>} keys */
@@ -28,65 +28,20 @@ export function setUp() {
   watch(["revision"], () => document.querySelector("#gallery")?.closest("dialog")?.close());
 }
 
-/**
- * @param {string} label
- * @param {() => void} onclick
- */
-const button = (label, onclick) => make("button", { type: "button", onclick }, t(label));
-
 /** @param {string[] | Promise<string[]>} wanted */
 async function show(wanted) {
-  const choices = Object.fromEntries(state.choices);
-  const count = make("p", { id: "gallery-count", role: "status" }, t("files.looking"));
-  const filter = make("input", {
-    type: "search",
-    placeholder: t("files.filter"),
-    ariaLabel: t("files.filter"),
-  });
-  const kind = make("select", { ariaLabel: t("files.kind") }, new Option(t("files.all"), ""));
-  kind.append(...KINDS.map((name) => new Option(t(`files.${name}s`), name)));
-  const list = make("ul", {});
-  const earlier = button("files.earlier", () => draw(start - TILES_AT_ONCE));
-  const later = button("files.later", () => draw(start + TILES_AT_ONCE));
-  const saveAll = button("files.save_all", () => {
-    dialog.close();
-    download(wanted, "files", choices);
-  });
-  Object.assign(saveAll, { id: "save-files", className: "primary", disabled: true });
-  const intoFolder = button("folder.save", () => {
-    dialog.close();
-    pickAndSave(wanted, "files");
-  });
-  intoFolder.hidden = true;
-  const dialog = make(
-    "dialog",
-    { id: "gallery", ariaLabel: t("files.title") },
-    make("header", {}, make("h2", {}, t("files.title")), filter, kind),
-    list,
-    make(
-      "footer",
-      {},
-      count,
-      earlier,
-      later,
-      button("files.close", () => dialog.close()),
-      intoFolder,
-      saveAll,
-    ),
-  );
+  const dialog = openDialog("gallery");
+  const [filter, kind] = [byId("gallery-filter", HTMLInputElement), byId("gallery-kind", HTMLSelectElement)];
+  const [list, earlier, later] = [byId("tiles"), byId("earlier-files"), byId("later-files")];
   const listing = new AbortController();
   dialog.onclose = () => {
     listing.abort();
     faces.disconnect();
-    dialog.remove();
   };
-  earlier.hidden = later.hidden = true;
-  byId("desk").append(dialog);
-  dialog.showModal();
-
-  let start = 0;
-  const order = { keys: await wanted, choices, options: options() };
+  const order = { keys: await wanted, choices: allChoices(), options: options() };
   const tiles = await ask("gallery", order, { signal: listing.signal });
+  if (!dialog.open) return;
+  let start = 0;
 
   /** @param {string} key */
   function open(key) {
@@ -109,14 +64,28 @@ async function show(wanted) {
     list.scrollTop = 0;
     const values = { count: found.length, first: start + 1, last: start + shown.length };
     const isPaged = found.length > TILES_AT_ONCE;
-    count.textContent = t(isPaged ? "files.some" : tiles.length ? "files.count" : "files.none", values);
+    byId("gallery-count").textContent = t(
+      isPaged ? "files.some" : tiles.length ? "files.count" : "files.none",
+      values,
+    );
     earlier.hidden = later.hidden = !isPaged;
     // Greying a button out altogether would drop the focus.
     [earlier.ariaDisabled, later.ariaDisabled] = [String(!start), String(values.last === found.length)];
   }
 
   filter.oninput = kind.onchange = () => draw(0);
+  earlier.onclick = () => draw(start - TILES_AT_ONCE);
+  later.onclick = () => draw(start + TILES_AT_ONCE);
+  const [saveAll, intoFolder] = [byId("save-files", HTMLButtonElement), byId("save-files-into")];
   saveAll.disabled = !tiles.length;
+  saveAll.onclick = () => {
+    dialog.close();
+    download(wanted, "files");
+  };
   intoFolder.hidden = !hasFolders() || tiles.length < 2;
+  intoFolder.onclick = () => {
+    dialog.close();
+    pickAndSave(wanted, "files");
+  };
   draw(0);
 }

@@ -1,10 +1,9 @@
 /** One file of the gallery. Its thumbnail is made when it comes into view, and only the thumbnail is kept. */
 
-import { make } from "../dom.js";
+import { make, saveAs, textButton } from "../dom.js";
 import { ask } from "../python.js";
-import { locale } from "../settings.js";
 import { reportFailure } from "../shell/notices.js";
-import { t } from "../words.js";
+import { fileSize, t } from "../words.js";
 
 /** @import {Tile} from "../protocol.js" */
 
@@ -37,18 +36,13 @@ export function drawTile({ kind, name, size, key, title }, index, open) {
     faces.observe(face);
   }
   const onclick = () => save(index).catch(reportFailure);
-  const button = make("button", { type: "button", onclick }, face);
+  const button = make("button", { type: "button", onclick }, face, make("bdi", {}, shown));
   // Its name is the file's, as it is seen, and this describes it.
   button.title = t("files.save_one", { name: shown });
-  button.append(make("bdi", {}, shown));
   const origin = key
-    ? make(
-        "button",
-        { type: "button", className: "link", onclick: () => open(key) },
-        title || t("files.chat"),
-      )
+    ? textButton(title || t("files.chat"), () => open(key), { className: "link" })
     : make("span", {}, t("files.unnamed"));
-  return make("li", {}, button, make("small", {}, origin, make("span", {}, spellSize(size))));
+  return make("li", {}, button, make("small", {}, origin, make("span", {}, fileSize(size))));
 }
 
 /** @param {Element} face */
@@ -70,13 +64,6 @@ async function drawFace(face) {
 /** @param {number} index */
 async function save(index) {
   const { name, file } = await ask("one_file", { index });
-  const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
-  make("a", { href, download: name }).click();
+  const href = saveAs(new Blob([file], { type: "application/octet-stream" }), name);
   setTimeout(() => URL.revokeObjectURL(href), ADDRESS_MILLISECONDS);
-}
-
-/** @param {number} bytes */
-function spellSize(bytes) {
-  const [size, unit] = bytes < 1e6 ? [Math.ceil(bytes / 1e3), "kilobyte"] : [bytes / 1e6, "megabyte"];
-  return size.toLocaleString(locale().region, { style: "unit", unit, maximumFractionDigits: 1 });
 }

@@ -1,13 +1,13 @@
 /** The library that is kept on this device: finding it, opening it, keeping one and erasing it. */
 
-import { byId, make } from "../dom.js";
+import { byId, textButton } from "../dom.js";
 import { edition } from "../engine/edition.js";
-import { ask, isDeath, latestOnly, nameOf } from "../python.js";
+import { ask, engineIs, isDeath, latestOnly, nameOf } from "../python.js";
 import { locale } from "../settings.js";
-import { dismiss, notify, reportFailure } from "../shell/notices.js";
+import { dismiss, notify, reportFailure, warn } from "../shell/notices.js";
 import { showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
-import { state, update, watch } from "../state.js";
+import { libraryChanged, state, watch } from "../state.js";
 import { t } from "../words.js";
 import { areChoicesSent, choicesLost, sendChoices, takeInChoices } from "./choices.js";
 
@@ -33,6 +33,8 @@ let restoring = null;
 let isPutOff = false;
 
 export const isKept = () => attached !== null;
+/** Whether something is under way beside which the library must not be changed, saved or erased. */
+export const isBusy = () => state.reading || state.exporting || store.job !== null;
 export const isKeptWhole = () => Boolean(attached?.keeps_files);
 
 const saveChoices = latestOnly(() => sendChoices().catch(explain).then(announce));
@@ -45,8 +47,8 @@ watch(["choices", "places", "reading"], () => {
 /** `<html data-library>` is "kept" only while there is nothing left to store. */
 function announce() {
   const { dataset } = document.documentElement;
-  const isBusy = state.reading || store.job || store.writing || !areChoicesSent();
-  if (attached) dataset.library = isBusy ? "storing" : "kept";
+  const isStoring = state.reading || store.job || store.writing || !areChoicesSent();
+  if (attached) dataset.library = isStoring ? "storing" : "kept";
   else delete dataset.library;
   store.onChange();
 }
@@ -138,19 +140,18 @@ async function attach(create, with_files) {
       { create, with_files, locale: locale() },
       { signal: job.signal, onEvent: (event) => job.show(label, event) },
     );
-    if (found.problem)
-      notify("keep", { text: t("keep.unusable", { problem: found.problem }), trouble: true });
-    else if (found.unfinished) notify("unfinished", { text: t("keep.unfinished"), trouble: true });
-    if (found.warnings?.length) notify("marks", { text: found.warnings.join(" "), trouble: true });
+    if (found.problem) warn("keep", t("keep.unusable", { problem: found.problem }));
+    else if (found.unfinished) warn("unfinished", t("keep.unfinished"));
+    if (found.warnings?.length) warn("marks", found.warnings.join(" "));
     if (!found.count) return;
     [attached, store.exists] = [found, true];
     await takeInChoices();
     if (create) choicesLost();
     if (!state.reading) await sendChoices();
     showScreen("library");
-    update({ revision: state.revision + 1 });
+    libraryChanged();
   } catch (error) {
-    isPutOff = document.documentElement.dataset.engine === "failed";
+    isPutOff = engineIs("failed");
     if (nameOf(error) === "InUseError") offerToOpen("keep.in_use", true);
     else if (nameOf(error) === "AbortError" && !create) offerToOpen("keep.closed", false);
     else explain(error);
@@ -175,7 +176,7 @@ function offerToOpen(key, trouble) {
     await restored();
     if (attached) byId("search").focus();
   };
-  const button = make("button", { id: "open-kept", type: "button", onclick }, t("keep.open"));
+  const button = textButton(t("keep.open"), onclick, { id: "open-kept" });
   notify("keep", { text: t(key), trouble, extras: [button] });
 }
 
@@ -188,6 +189,6 @@ export function explain(error) {
     LibraryError: "keep.damaged",
     DatabaseError: "keep.damaged",
   }[nameOf(error)];
-  if (key) notify("keep", { text: t(key), trouble: true });
+  if (key) warn("keep", t(key));
   else reportFailure(error);
 }

@@ -1,7 +1,7 @@
 /** The ways files arrive: the two pickers, and dropping files or folders anywhere on the page. */
 
-import { byId, make } from "../dom.js";
-import { dismiss, notify } from "../shell/notices.js";
+import { byId, textButton } from "../dom.js";
+import { dismiss, warn } from "../shell/notices.js";
 import { t } from "../words.js";
 
 /** @import {Picked} from "../protocol.js" */
@@ -76,10 +76,8 @@ export async function filesIn(data) {
  * @param {string[]} names
  */
 function offerPicker(names) {
-  const onclick = () => byId("folder").click();
-  const button = make("button", { type: "button", onclick }, t("open.folder"));
-  const text = t("open.unlisted", { names: names.join(", ") });
-  notify("unlisted", { text, trouble: true, extras: [button] });
+  const button = textButton(t("open.folder"), () => byId("folder").click());
+  warn("unlisted", t("open.unlisted", { names: names.join(", ") }), button);
 }
 
 /**

@@ -1,18 +1,18 @@
 /** Hands files to Python, and hands them over again if Python has to be restarted. */
 
-import { bullets, byId, make } from "../dom.js";
+import { bullets, byId } from "../dom.js";
 import { choicesLost, sendChoices, takeInChoices } from "../keep/choices.js";
 import { detached, isKept, isKeptWhole, restarted, restored } from "../keep/store.js";
-import { ask, isDeath, nameOf, restart, whenDead } from "../python.js";
-import { locale } from "../settings.js";
-import { dismiss, dismissAll, foldedReport, notify, reportFailure } from "../shell/notices.js";
+import { ask, engineIs, isDeath, nameOf, restart, whenDead } from "../python.js";
+import { dismiss, dismissAll, reportFailure, warn } from "../shell/notices.js";
 import { showPane, showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
-import { forget, state, update, watch } from "../state.js";
+import { forget, letGo, libraryChanged, state, update } from "../state.js";
 import { t } from "../words.js";
+import { forgetTold, tellOfAdded, tellOfTroubles } from "./outcome.js";
 
 /**
- * @import {Added, Picked} from "../protocol.js"
+ * @import {Picked} from "../protocol.js"
  * @typedef {{files: Picked[], read: boolean, example?: boolean, again?: boolean, redo?: () => Promise<unknown>}} Drop
  * Files that were given together, or a change that the person made between two drops.
  */
@@ -35,16 +35,12 @@ let leftOut = [];
 let deaths = [];
 /** @type {Set<string>} The files and folders whose reading was stopped, or never begun. */
 const unread = new Set();
-/** The counts of skipped conversations that were last told. */
-let toldSkipped = "";
 
 whenDead(recover);
-// Someone may change the language in order to understand the complaint.
-watch(["language"], () => document.querySelector("#notice-input ul") && tellOfTroubles());
 
 /** @param {Picked[]} files */
 export function openFiles(files) {
-  if (!files.length) return notify("input", { text: t("trouble.no_files"), trouble: true });
+  if (!files.length) return warn("input", t("trouble.no_files"));
   enqueue({ files, read: false });
 }
 
@@ -74,12 +70,13 @@ export function closeLibrary() {
   job?.end();
   [drops, job, inHand, leftOut] = [[], null, undefined, []];
   unread.clear();
-  toldSkipped = "";
+  forgetTold();
   ask("clear", {}).catch(reportFailure);
   dismissAll();
   detached();
   update({ reading: false });
   forget();
+  showScreen("welcome");
 }
 
 /** @param {Drop} drop */
@@ -88,7 +85,7 @@ function enqueue(drop) {
   const fruitless = state.listed.complete && !state.listed.total && !state.reading;
   if (!isKept() && (fruitless || drops.some(({ example }) => example))) closeLibrary();
   drops.push(drop);
-  if (document.documentElement.dataset.engine === "failed") startAgain();
+  if (engineIs("failed")) startAgain();
   else showAndRead();
 }
 
@@ -112,9 +109,7 @@ function showAndRead() {
 }
 
 async function readAll() {
-  const mine = new Job(
-    t(document.documentElement.dataset.engine === "ready" ? "status.reading" : "open.starting"),
-  );
+  const mine = new Job(t(engineIs("ready") ? "status.reading" : "open.starting"));
   job = mine;
   update({ reading: true, listed: { ...state.listed, complete: false } });
   await restored();
@@ -130,7 +125,7 @@ async function readAll() {
     } catch (error) {
       if (job !== mine) return;
       // The files wait for another try.
-      if (document.documentElement.dataset.engine === "failed") return waitForStart(mine);
+      if (engineIs("failed")) return waitForStart(mine);
       for (const name of drops.filter(({ read }) => !read).flatMap(namesIn)) unread.add(name);
       drops = drops.filter((other) => other.read || other === drop);
       tellOfStop(error);
@@ -168,9 +163,8 @@ const namesIn = ({ files }) => files.map(({ path }) => path.split("/")[0]);
 async function read(drop, mine) {
   const { signal } = mine;
   if (drop.example) {
-    drop.files = [
-      { file: new File([await ask("example", {}, { signal })], "example.zip"), path: "example.zip" },
-    ];
+    const file = new File([await ask("example", {}, { signal })], "example.zip");
+    drop.files = [{ file, path: file.name }];
   }
   const { files } = drop;
   let refreshed = 0;
@@ -187,7 +181,7 @@ async function read(drop, mine) {
         mine.show(t("open.progress", { count: state.listed.total - state.listed.private }), event);
         if (state.listed.total && performance.now() - refreshed < REFRESH_MILLISECONDS) return;
         refreshed = performance.now();
-        update({ revision: state.revision + 1 });
+        libraryChanged();
       },
     },
   );
@@ -195,49 +189,20 @@ async function read(drop, mine) {
 
 /** A merge may regroup a conversation, and one may have been listed before its file stopped Python. */
 async function forgetAbsent() {
-  const gone = new Set(await ask("absent", { keys: [...state.ticked, state.open ?? ""] }));
-  const ticked = new Set([...state.ticked].filter((key) => !gone.has(key)));
-  update({ ticked, open: gone.has(state.open ?? "") ? null : state.open });
+  letGo(await ask("absent", { keys: [...state.ticked, state.open ?? ""] }));
 }
 
 /** @param {unknown} error */
 function tellOfStop(error) {
-  const key = { AbortError: "open.cancelled", BlobStorageError: "trouble.no_room", NoRoomError: "keep.full" }[
-    nameOf(error)
-  ];
-  if (key)
-    notify("stopped", {
-      text: t(key),
-      trouble: true,
-      extras: [make("ul", {}, ...bullets([...unread].slice(0, MOST_NAMES)))],
-    });
+  const causes = {
+    AbortError: "open.cancelled",
+    BlobStorageError: "trouble.no_room",
+    NoRoomError: "keep.full",
+  };
+  const key = Reflect.get(causes, nameOf(error));
+  if (key) warn("stopped", t(key), bullets([...unread].slice(0, MOST_NAMES)));
   else if (!isDeath(error)) reportFailure(error);
-  if (document.documentElement.dataset.engine !== "ready") showScreen("welcome");
-}
-
-/** @param {Added} added */
-function tellOfAdded({ fresh, grown, unchanged }) {
-  if (fresh + grown) notify("added", { text: t("open.added", { fresh, grown, unchanged }) });
-  else if (unchanged) notify("added", { text: t("open.nothing_new", { count: unchanged }) });
-  else dismiss("added");
-}
-
-async function tellOfTroubles() {
-  const { problems, skipped, empty, failed } = await ask("troubles", { locale: locale() });
-  if (problems.length) {
-    const extras = [make("ul", {}, ...bullets(problems))];
-    notify("input", { text: t("open.problems", { count: problems.length }), trouble: true, extras });
-  } else dismiss("input");
-  const isNews = toldSkipped !== `${empty} ${failed}` || document.getElementById("notice-skipped");
-  toldSkipped = `${empty} ${failed}`;
-  if (empty + failed && isNews) {
-    const counts = [
-      failed && t("open.failed", { count: failed }),
-      empty && t("open.empty", { count: empty }),
-    ];
-    const extras = [foldedReport(t("report.which"), skipped)];
-    notify("skipped", { text: counts.filter(Boolean).join(" "), trouble: failed > 0, extras });
-  }
+  if (!engineIs("ready")) showScreen("welcome");
 }
 
 /** @param {boolean} [forced] */
@@ -267,10 +232,9 @@ function recover(forced) {
   if (deaths.length > MOST_DEATHS_A_MINUTE) {
     deaths = [];
     closeLibrary();
-    showScreen("welcome");
-    return notify("recovery", { text: t("trouble.gave_up"), trouble: true });
+    return warn("recovery", t("trouble.gave_up"));
   }
   const text = culprit ? t("trouble.left_out", { files: leftOut.join(", ") }) : t("trouble.restarted");
-  if (!forced) notify("recovery", { text, trouble: true });
+  if (!forced) warn("recovery", text);
   readAll();
 }

@@ -7,7 +7,7 @@ import { installOffline } from "../engine/offline.js";
 import { started } from "../python.js";
 import { showScreen } from "../shell/panes.js";
 import { state, watch } from "../state.js";
-import { megabytes, t } from "../words.js";
+import { fileSize, t } from "../words.js";
 import { openExample } from "./reading.js";
 
 export function setUpWelcome() {
@@ -41,7 +41,7 @@ function drawWords() {
     edition.kind === "site" ? "offline.files" : edition.typst ? "offline.this" : "offline.this_small";
   byId("edition-note").textContent = edition.kind === "site" && !edition.downloads.length ? "" : t(note);
   const links = edition.downloads.map(({ file, size, typst }) => {
-    const about = ` – ${t(typst ? "offline.full" : "offline.small")}, ${megabytes(size)}`;
+    const about = ` – ${t(typst ? "offline.full" : "offline.small")}, ${fileSize(size)}`;
     return make("li", {}, make("a", { href: file, download: file }, file), about);
   });
   byId("editions").replaceChildren(...links);
@@ -60,7 +60,7 @@ async function offerOffline() {
     byId("offline-offer").hidden = false;
     button.textContent = t("offline.make");
     button.disabled = stage === "fetching" || stage === "done";
-    byId("offline-state").textContent = t(`offline.${stage || "size"}`, { size: megabytes(offline.size) });
+    byId("offline-state").textContent = t(`offline.${stage || "size"}`, { size: fileSize(offline.size) });
   };
   const keepLanguage = () => state.language && offline.keepLanguage(state.language).catch(() => {});
   watch(["language"], () => draw(stage));
@@ -70,13 +70,12 @@ async function offerOffline() {
     draw("fetching");
     const bar = make("progress", { ariaLabel: t("offline.make") });
     byId("offline-offer").append(bar);
-    const fetched = offline.complete((done, total) => Object.assign(bar, { max: total, value: done }));
-    draw(
-      await fetched.then(
-        () => "done",
-        () => "failed",
-      ),
-    );
+    try {
+      await offline.complete((done, total) => Object.assign(bar, { max: total, value: done }));
+      draw("done");
+    } catch {
+      draw("failed");
+    }
     bar.remove();
   };
   draw("");

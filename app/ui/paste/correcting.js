@@ -2,6 +2,7 @@
 
 import { byId, make } from "../dom.js";
 import { ask } from "../python.js";
+import { openDialog } from "../shell/dialog.js";
 import { reportFailure } from "../shell/notices.js";
 import { t } from "../words.js";
 import { withdrawOffers } from "./placing.js";
@@ -12,31 +13,11 @@ import { replace } from "./records.js";
 /** @param {string} key */
 export async function correct(key) {
   const record = await ask("paste_of", { key });
-  if (document.getElementById("correcting")) return;
-  const title = make("input", { value: record.title, placeholder: t("paste.untitled"), dir: "auto" });
+  const dialog = openDialog("correcting");
+  const title = Object.assign(byId("paste-title", HTMLInputElement), { value: record.title });
   const fields = record.messages.map(fieldsOf);
-  const complaint = make("p", { role: "alert" });
-  const dialog = make("dialog", { id: "correcting", ariaLabel: t("paste.correct") });
-  const form = make(
-    "form",
-    { autocomplete: "off" },
-    make("h2", {}, t("paste.correct")),
-    make(
-      "div",
-      { className: "fields" },
-      make("p", {}, t("paste.hint")),
-      make("label", {}, make("span", {}, t("paste.title")), title),
-      ...fields.flatMap(({ role, text }) => [role, text]),
-    ),
-    make(
-      "footer",
-      {},
-      complaint,
-      make("button", { type: "button", onclick: () => dialog.close() }, t("shell.cancel")),
-      make("button", { type: "submit", className: "primary" }, t("paste.save")),
-    ),
-  );
-  form.onsubmit = (event) => {
+  byId("corrections").append(...fields.flatMap(({ role, text }) => [role, text]));
+  dialog.onsubmit = (event) => {
     event.preventDefault();
     const messages = fields
       .map(({ id, role, text }) => ({
@@ -45,16 +26,12 @@ export async function correct(key) {
         text: text.value.toWellFormed(),
       }))
       .filter(({ text }) => text.trim());
-    if (!messages.length) return complaint.replaceChildren(t("paste.nothing_left"));
+    if (!messages.length) return byId("complaint").replaceChildren(t("paste.nothing_left"));
     // They would bring back the text as it was.
     withdrawOffers();
     const corrected = { ...record, title: title.value.toWellFormed(), messages };
     replace(key, corrected).then(() => dialog.close(), reportFailure);
   };
-  dialog.onclose = () => dialog.remove();
-  dialog.append(form);
-  byId("desk").append(dialog);
-  dialog.showModal();
 }
 
 /**
@@ -67,15 +44,10 @@ function fieldsOf({ id, role, text }, index) {
     make("option", { value, selected: value === role }, t(`paste.${value}`)),
   );
   const rows = Math.min(16, text.split("\n").length + 1);
+  const ariaLabel = t("paste.text", { number });
   return {
     id,
     role: make("select", { ariaLabel: t("paste.role", { number }) }, ...roles),
-    text: make("textarea", {
-      value: text,
-      rows,
-      dir: "auto",
-      spellcheck: false,
-      ariaLabel: t("paste.text", { number }),
-    }),
+    text: make("textarea", { value: text, rows, dir: "auto", spellcheck: false, ariaLabel }),
   };
 }

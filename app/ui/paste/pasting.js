@@ -1,15 +1,13 @@
 /** The ways a paste arrives: anywhere outside a text field, in the first screen's box, or in the reader's. */
 
-import { byId, make, worded } from "../dom.js";
+import { byId } from "../dom.js";
 import { filesIn } from "../open/picking.js";
 import { openFiles } from "../open/reading.js";
-import { moreGroups } from "../shell/menu.js";
-import { reportFailure } from "../shell/notices.js";
-import { showScreen } from "../shell/panes.js";
+import { reportFailure, warn } from "../shell/notices.js";
 import { state, watch } from "../state.js";
 import { t } from "../words.js";
 import { correct } from "./correcting.js";
-import { paste, refuse } from "./placing.js";
+import { paste } from "./placing.js";
 import { isPasted } from "./records.js";
 
 const FLAVOURS = ["text/html", "text/markdown", "text/plain"];
@@ -19,7 +17,7 @@ const translated = new Promise((resolve) => watch(["language"], () => resolve(nu
 
 export function setUp() {
   const first = byId("paste-box", HTMLTextAreaElement);
-  const more = addStrip();
+  const more = byId("paste-more", HTMLTextAreaElement);
   addEventListener("paste", (event) => {
     const { target, clipboardData } = event;
     const isElsewhere = target instanceof Element && target.closest("dialog, textarea, input:read-write");
@@ -39,11 +37,10 @@ export function setUp() {
       paste(flavours, box === more);
     });
   }
-  const action = () => {
-    showScreen("welcome");
-    first.focus();
-  };
-  moreGroups.library.push(() => ({ items: [{ label: t("paste.menu"), action }] }));
+  byId("correct").onclick = () => state.open && correct(state.open).catch(reportFailure);
+  watch(["open"], () => {
+    byId("paste-strip").hidden = !isPasted(state.open);
+  });
 }
 
 /**
@@ -58,25 +55,6 @@ async function receive(data, adding) {
   const [files] = await Promise.all([onlyPictures ? [] : filesIn(data), translated]);
   if (!files) return;
   if (files.length) openFiles(files);
-  else if (hasFiles && !flavours["text/plain"].trim()) refuse(t("paste.pictures"));
+  else if (hasFiles && !flavours["text/plain"].trim()) warn("paste", t("paste.pictures"));
   else paste(flavours, adding);
-}
-
-/** Below a pasted conversation. Returns its box. */
-function addStrip() {
-  const box = make("textarea", { id: "paste-more", rows: 1, spellcheck: false });
-  Object.assign(box.dataset, { tLabel: "paste.more", tPlaceholder: "paste.more" });
-  const add = worded(make("button", { type: "submit" }), "paste.add");
-  const onclick = () => state.open && correct(state.open).catch(reportFailure);
-  const strip = make(
-    "div",
-    { id: "paste-strip", hidden: true },
-    make("form", { className: "paste-box", autocomplete: "off" }, box, add),
-    worded(make("button", { id: "correct", type: "button", onclick }), "paste.correct"),
-  );
-  byId("reader").append(strip);
-  watch(["open"], () => {
-    strip.hidden = !isPasted(state.open);
-  });
-  return box;
 }

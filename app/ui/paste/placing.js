@@ -1,10 +1,10 @@
 /** Where a paste goes: the likely place at once, and a notice that offers the others. */
 
-import { byId, make } from "../dom.js";
+import { byId, textButton } from "../dom.js";
 import { ask, isDeath } from "../python.js";
 import { openConversation } from "../read/reader.js";
 import { locale } from "../settings.js";
-import { dismiss, notify, reportFailure, toast } from "../shell/notices.js";
+import { dismiss, notify, reportFailure, toast, warn } from "../shell/notices.js";
 import { Job } from "../shell/progress.js";
 import { state, watch } from "../state.js";
 import { t } from "../words.js";
@@ -46,7 +46,11 @@ export function paste(flavours, adding) {
     if (clip.count > 1 && adding) await put(clip, { onto: previous, role: null }, signal);
     else if (clip.count === 1 && (adding || awaitsAnswer))
       await put(clip, { onto: previous, role: awaitsAnswer ? "assistant" : "user" }, signal);
-    else open(clip, alone, role);
+    else
+      begin(alone.key, alone.record, () => {
+        show(alone.key);
+        offer(clip, { onto: null, role }, alone);
+      });
   });
 }
 
@@ -59,17 +63,12 @@ function inTurn(task) {
     try {
       await task(job.signal);
     } catch (error) {
-      if (isDeath(error)) refuse(t("paste.failed"));
+      if (isDeath(error)) warn("paste", t("paste.failed"));
       reportFailure(error);
     } finally {
       job.end();
     }
   });
-}
-
-/** @param {string} text */
-export function refuse(text) {
-  notify("paste", { text, trouble: true });
 }
 
 /**
@@ -80,19 +79,7 @@ export function refuse(text) {
 async function read(flavours, { onto, role }, signal) {
   const params = { flavours, onto: onto?.record ?? null, role, locale: locale() };
   const pasted = await ask("read_clipboard", params, { signal });
-  return typeof pasted === "string" ? refuse(pasted) : pasted;
-}
-
-/**
- * @param {Clip} clip
- * @param {Pasted} pasted
- * @param {Place["role"]} role
- */
-function open(clip, pasted, role) {
-  begin(pasted.key, pasted.record, () => {
-    show(pasted.key);
-    offer(clip, { onto: null, role }, pasted);
-  });
+  return typeof pasted === "string" ? warn("paste", pasted) : pasted;
 }
 
 /**
@@ -138,7 +125,7 @@ function offer(clip, place, { key, record, known }) {
     for (const role of roles) moves.push([`paste.onto_${role ?? "messages"}`, { onto: previous, role }]);
   const buttons = moves.map(([label, to]) => {
     const onclick = () => inTurn((signal) => put(clip, to, signal, undo));
-    return make("button", { type: "button", className: "link", onclick }, t(label));
+    return textButton(t(label), onclick, { className: "link" });
   });
   const text = t(place.onto ? `paste.as_${place.role ?? "messages"}` : "paste.as_new", { count });
   if (buttons.length) notify("pasted", { text, extras: buttons });

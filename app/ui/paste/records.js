@@ -3,7 +3,7 @@
 import { amend, openPaste } from "../open/reading.js";
 import { ask } from "../python.js";
 import { reportFailure } from "../shell/notices.js";
-import { state, update, watch } from "../state.js";
+import { letGo, libraryChanged, state, watch } from "../state.js";
 
 /** @import {Paste} from "../protocol.js" */
 
@@ -47,11 +47,8 @@ export function begin(key, record, then) {
 export async function replace(key, record) {
   newest.set(key, record);
   await amend(() => put(key));
-  if (!record.messages.length) {
-    const ticked = new Set([...state.ticked].filter((other) => other !== key));
-    update({ ticked, open: state.open === key ? null : state.open });
-  }
-  update({ revision: state.revision + 1 });
+  if (!record.messages.length) letGo([key]);
+  libraryChanged();
   // The older words are still in the search index.
   ask("purge", {}).catch(reportFailure);
 }

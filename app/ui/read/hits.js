@@ -16,13 +16,8 @@ export function setUpHits() {
 export async function goToPassage() {
   const index = shown.outline?.passage ?? shown.outline?.hits[0] ?? 0;
   await showFrom(index);
-  land(
-    index,
-    Math.max(
-      0,
-      marksIn(index).findIndex((mark) => mark.matches(".passage")),
-    ),
-  );
+  const passage = marksIn(index).findIndex((mark) => mark.matches(".passage"));
+  land(index, Math.max(0, passage));
 }
 
 /** @param {number} index */

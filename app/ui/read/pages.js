@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 import { ask } from "../python.js";
-import { state, TYPING_PAUSE_MILLISECONDS, update } from "../state.js";
+import { afterPause, state, update } from "../state.js";
 import { shown } from "./shown.js";
 import { drawnTurns, drawTicks, drawTurn, indexOf } from "./turn.js";
 
@@ -26,11 +26,7 @@ let busy = false;
 export function setUpPages() {
   earlier.onclick = () => extend(true);
   later.onclick = () => extend(false);
-  let pause = 0;
-  view.addEventListener("scroll", () => {
-    clearTimeout(pause);
-    pause = setTimeout(notePlace, TYPING_PAUSE_MILLISECONDS);
-  });
+  view.addEventListener("scroll", afterPause(notePlace));
 }
 
 function notePlace() {

@@ -2,7 +2,7 @@
 
 import { iconButton } from "../dom.js";
 import { loader } from "../engine/edition.js";
-import { notify, toast } from "../shell/notices.js";
+import { toast, warn } from "../shell/notices.js";
 import { t } from "../words.js";
 import { addParagraphBoxes } from "./paragraphs.js";
 
@@ -38,7 +38,7 @@ async function copy(text) {
     await navigator.clipboard.writeText(text);
     toast(t("copy.done"));
   } catch {
-    notify("clipboard", { text: t("copy.code_refused"), trouble: true });
+    warn("clipboard", t("copy.code_refused"));
   }
 }
 

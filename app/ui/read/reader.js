@@ -8,7 +8,7 @@ import { options, settings } from "../settings.js";
 import { moreGroups, openMenu } from "../shell/menu.js";
 import { reportFailure, toast } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
-import { choose, chosen, state, TYPING_PAUSE_MILLISECONDS, update, watch } from "../state.js";
+import { afterPause, choose, chosen, state, update, watch } from "../state.js";
 import { t } from "../words.js";
 import { goToPassage, setUpHits } from "./hits.js";
 import { drawPrompts, setUpMoving } from "./moving.js";
@@ -53,11 +53,7 @@ export function setUpReader(onClose) {
   });
   watch(["open", "choices", "settings", "numbering"], refresh);
   watch(["choices", "settings", "language"], drawChoice);
-  let pause = 0;
-  watch(["query"], () => {
-    clearTimeout(pause);
-    pause = setTimeout(refresh, TYPING_PAUSE_MILLISECONDS);
-  });
+  watch(["query"], afterPause(refresh));
   watch(["reading", "revision", "language"], () => {
     // The conversation may have a new name, a newer copy or its pictures.
     outdated ||= !state.reading;
@@ -106,20 +102,9 @@ function followFootnote(event) {
 
 function clear() {
   Object.assign(shown, { view: null, outline: null });
-  for (const id of ["reader-title", "reader-details", "turn-count", "preface", "turns"]) {
-    byId(id).replaceChildren();
-  }
-  for (const id of [
-    "hits",
-    "hit-elsewhere",
-    "original",
-    "prompts",
-    "redaction",
-    "reader-notes",
-    "earlier",
-    "later",
-  ])
-    byId(id).hidden = true;
+  for (const id of ["reader-details", "turn-count", "preface", "turns"]) byId(id).replaceChildren();
+  const parts = "#hits, #hit-elsewhere, #original, #prompts, #redaction, #reader-notes, #earlier, #later";
+  for (const part of reader.querySelectorAll(parts)) part.toggleAttribute("hidden", true);
   byId("reader-title").textContent = "…";
 }
 
@@ -136,10 +121,8 @@ const look = (view) =>
  */
 function whereLeft(key, { ids }) {
   const place = state.places.get(key) ?? "";
-  return Math.max(
-    0,
-    ids.findIndex((own) => own.includes(place)),
-  );
+  const index = ids.findIndex((own) => own.includes(place));
+  return Math.max(0, index);
 }
 
 const refresh = latestOnly(async (isStale) => {
@@ -155,12 +138,9 @@ const refresh = latestOnly(async (isStale) => {
     numbering: state.numbering,
     named: showsParagraphs(key),
   };
+  if (!outdated && JSON.stringify(view) === JSON.stringify(before)) return;
   // After a restart the conversation may not have been read again yet.
-  if (
-    (JSON.stringify(view) === JSON.stringify(before) && !outdated) ||
-    (state.reading && before?.key === key)
-  )
-    return;
+  if (state.reading && before?.key === key) return;
   const looksTheSame = !outdated && before && look(before) === look(view);
   outdated = false;
   reader.ariaBusy = "true";
@@ -214,10 +194,7 @@ function drawOutline(outline) {
 
   const notes = byId("reader-notes");
   notes.hidden = !notices.length;
-  notes.replaceChildren(
-    make("summary", {}, t("read.notes", { count: notices.length })),
-    make("ul", {}, ...bullets(notices)),
-  );
+  notes.replaceChildren(make("summary", {}, t("read.notes", { count: notices.length })), bullets(notices));
 
   byId("redaction").hidden = !settings.redact;
   byId("redaction-count").textContent = t(redacted ? "redact.found" : "redact.none", { count: redacted });

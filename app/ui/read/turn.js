@@ -49,24 +49,18 @@ export function drawTurn(turn, view) {
   Object.assign(more, { ariaHasPopup: "menu", name: "menu" });
   const header = make(
     "header",
-    {},
+    { className: "hint" },
     make("label", { className: "check" }, box),
     make("h3", {}, turn.speaker),
-    make("span", { className: "when" }, turn.details),
+    make("span", { className: "when one-line" }, turn.details),
     ...turn.forks.map((fork, at) => drawFork(fork, `${index}-${at}`, view)),
     more,
   );
   const body = make("div", { className: "prose" });
   fillProse(body, turn.html, turn.clipped);
-  const gist = make("p", { className: "gist", dir: "auto" }, turn.gist);
-  const element = make(
-    "article",
-    { className: "turn" },
-    header,
-    gist,
-    body,
-    turn.clipped && drawRest(turn, view, body),
-  );
+  const gist = make("p", { className: "gist hint one-line", dir: "auto" }, turn.gist);
+  const rest = turn.clipped && drawRest(turn, view, body);
+  const element = make("article", { className: "turn" }, header, gist, body, rest);
   Object.assign(element.dataset, { index, role: turn.role });
   return element;
 }
@@ -112,7 +106,7 @@ function drawFork({ leaves, index }, at, view) {
  */
 function drawRest({ index }, view, body) {
   const button = make("button", { type: "button", className: "link" }, t("read.whole"));
-  const note = make("p", { className: "rest" }, `${t("read.clipped")} `, button);
+  const note = make("p", { className: "rest hint" }, `${t("read.clipped")} `, button);
   async function showWhole() {
     button.disabled = true;
     const [whole] = await ask("turns", { view, start: index, stop: index + 1, whole: true });

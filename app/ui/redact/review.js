@@ -1,12 +1,12 @@
 /** The review: every value that the coming export will replace, each with a box to spare it. */
 
-import { byId, make } from "../dom.js";
+import { byId, make, showText, textButton } from "../dom.js";
 import { formatSelect } from "../export/formats.js";
 import { keysToExport } from "../find/ticks.js";
 import { ask } from "../python.js";
 import { options, remember, settings } from "../settings.js";
 import { reportFailure } from "../shell/notices.js";
-import { state, watch } from "../state.js";
+import { allChoices, exportCount, state, watch } from "../state.js";
 import { number, t } from "../words.js";
 import { redactWords } from "./words.js";
 
@@ -79,7 +79,7 @@ async function refresh() {
   if (!state.listed.complete) return;
   try {
     const keys = scope.value === "open" && state.open ? [state.open] : await keysToExport();
-    const order = { keys, choices: Object.fromEntries(state.choices), format: formatSelect.value };
+    const order = { keys, choices: allChoices(), format: formatSelect.value };
     const found = await ask("review", { ...order, options: options() }, { signal });
     if (signal.aborted) return;
     panel.ariaBusy = "false";
@@ -94,8 +94,7 @@ async function refresh() {
 /** One entry for each of the export bar's buttons. */
 function drawScope() {
   const [chosen, open] = scope.options;
-  const { ticked, listed } = state;
-  chosen.text = t(ticked.size ? "review.ticked" : "review.listed", { count: ticked.size || listed.matched });
+  chosen.text = t(state.ticked.size ? "review.ticked" : "review.listed", { count: exportCount() });
   open.disabled = !state.open;
   if (!state.open) scope.value = "chosen";
 }
@@ -108,12 +107,12 @@ function draw(found) {
       byId("review-title").focus();
       redactWords([spelled]);
     };
-    return make("button", { type: "button", onclick }, t("review.part", { word: spelled, count }));
+    return textButton(t("review.part", { word: spelled, count }), onclick);
   });
   byId("name-parts").hidden = !offers.length;
   byId("name-part-list").replaceChildren(...offers);
   const words = found.unfound.join(", ");
-  Object.assign(byId("unfound"), { hidden: !words, textContent: words && t("review.unfound", { words }) });
+  showText(byId("unfound"), words && t("review.unfound", { words }));
   filter.hidden = found.details.length < 10 && !filter.value;
   drawRows();
 }
@@ -129,10 +128,7 @@ function drawRows() {
     .find(({ value }) => value === focused?.value)
     ?.focus({ preventScroll: true });
   const more = details.length - most;
-  Object.assign(byId("review-more"), {
-    hidden: more <= 0,
-    textContent: more > 0 ? t("review.more", { count: more }) : "",
-  });
+  showText(byId("review-more"), more > 0 && t("review.more", { count: more }));
 }
 
 /** @param {Detail} detail */
@@ -144,7 +140,11 @@ function drawRow({ spelled, count, placeholder, spared_by }) {
   };
   const value = make("span", { className: "value", title: spelled }, make("bdi", {}, spelled));
   const arrow = document.dir === "rtl" ? "←" : "→";
-  const outcome = make("small", {}, placeholder ? ` ${arrow} ${placeholder}` : ` ${t("review.stays")}`);
-  const times = make("span", { className: "times" }, ` ${number(count)}×`);
+  const outcome = make(
+    "small",
+    { className: "hint" },
+    placeholder ? ` ${arrow} ${placeholder}` : ` ${t("review.stays")}`,
+  );
+  const times = make("span", { className: "hint" }, ` ${number(count)}×`);
   return make("li", {}, make("label", { className: "check" }, box, make("span", {}, value, outcome), times));
 }

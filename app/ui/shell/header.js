@@ -7,6 +7,8 @@ import { t } from "../words.js";
 import { moreGroups, openMenu } from "./menu.js";
 import { showScreen } from "./panes.js";
 
+let shownStatus = "";
+
 export function setUpHeader() {
   watch(["reading", "listed", "language"], drawStatus);
   const button = byId("library-menu");
@@ -16,22 +18,28 @@ export function setUpHeader() {
         items: [
           { label: t("open.add"), action: () => byId("files").click() },
           { label: t("open.add_folder"), action: () => byId("folder").click() },
-          { label: t("shell.help"), action: showHelp },
+          { label: t("paste.menu"), action: () => toFirstScreen("paste-box") },
         ],
       },
       ...moreGroups.library.map((group) => group()),
-      { items: [{ label: t("shell.close_all"), action: closeAll, disabled: state.exporting }] },
+      {
+        items: [
+          { label: t("shell.language"), action: () => byId("language").focus() },
+          { label: t("shell.help"), action: () => toFirstScreen("resume") },
+          { label: t("shell.close_all"), action: closeAll, disabled: state.exporting },
+        ],
+      },
     ]);
 }
 
-function showHelp() {
+/** @param {string} id Of the control to go on with. */
+function toFirstScreen(id) {
   showScreen("welcome");
-  byId("resume").focus();
+  byId(id).focus();
 }
 
 function closeAll() {
   closeLibrary();
-  showScreen("welcome");
   byId("choose-files").focus();
 }
 
@@ -45,10 +53,10 @@ function drawStatus() {
     : state.reading
       ? t("status.reading")
       : "";
-  const status = byId("status");
-  if (text === status.firstChild?.textContent) return;
-  status.textContent = text;
+  if (text === shownStatus) return;
+  shownStatus = text;
   // The contract says "N conversations" for every N; people see and hear the singular.
-  if (text === "1 conversation")
-    status.append(make("span", { className: "unseen", ariaHidden: "true" }, "s"));
+  const [, singular, rest] = /^(.*\b1 conversation)\b(.*)/.exec(text) ?? [];
+  const plural = make("span", { className: "unseen", ariaHidden: "true" }, "s");
+  byId("status").replaceChildren(...(singular ? [singular, plural, rest] : [text]));
 }

@@ -62,7 +62,7 @@ export function openMenu(button, groups) {
 
 /** @param {Group} group */
 function drawGroup({ heading, items }) {
-  const title = heading && make("div", { className: "heading", ariaHidden: "true" }, heading);
+  const title = heading && make("div", { className: "heading hint", ariaHidden: "true" }, heading);
   return make("div", { role: "group", ariaLabel: heading ?? null }, title, ...items.map(drawItem));
 }
 

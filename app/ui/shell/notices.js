@@ -1,7 +1,7 @@
 /** Messages that stay until dismissed, and the passing toast. None of them blocks the page. */
 
 import { bullets, byId, iconButton, make } from "../dom.js";
-import { isDeath, nameOf } from "../python.js";
+import { engineIs, isDeath, nameOf } from "../python.js";
 import { watch } from "../state.js";
 import { rewording, t } from "../words.js";
 
@@ -34,6 +34,14 @@ export function notify(topic, { text, trouble = false, extras = [] }) {
   rewordings.set(notice, rewording(notice));
 }
 
+/**
+ * A notice of trouble.
+ * @param {string} topic
+ * @param {string} text
+ * @param {...Node} extras
+ */
+export const warn = (topic, text, ...extras) => notify(topic, { text, trouble: true, extras });
+
 /** @param {string} topic */
 export function dismiss(topic) {
   const notice = document.getElementById(`notice-${topic}`);
@@ -59,9 +67,7 @@ export function dismissAll() {
  * @param {Report} report
  */
 export function foldedReport(summary, { entries, more }) {
-  const items = entries.map(({ heading, lines }) =>
-    make("li", {}, make("bdi", {}, heading), make("ul", {}, ...bullets(lines))),
-  );
+  const items = entries.map(({ heading, lines }) => make("li", {}, make("bdi", {}, heading), bullets(lines)));
   const rest = more > 0 && make("li", {}, t("report.more", { count: more }));
   return (
     items.length > 0 && make("details", {}, make("summary", {}, summary), make("ul", {}, ...items, rest))
@@ -73,13 +79,8 @@ export function foldedReport(summary, { entries, more }) {
  * @param {unknown} error
  */
 export function reportFailure(error) {
-  if (
-    nameOf(error) === "AbortError" ||
-    isDeath(error) ||
-    document.documentElement.dataset.engine === "failed"
-  )
-    return;
-  notify("failure", { text: t("trouble.unexpected", { detail: String(error) }), trouble: true });
+  if (nameOf(error) === "AbortError" || isDeath(error) || engineIs("failed")) return;
+  warn("failure", t("trouble.unexpected", { detail: String(error) }));
 }
 
 /** @param {string} text */

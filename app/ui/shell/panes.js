@@ -10,6 +10,8 @@ const CLOSERS = ["resume", "close-pages", "close-options", "close-review", "clos
 /** @param {"welcome" | "library"} screen */
 export function showScreen(screen) {
   document.body.dataset.screen = screen;
+  // Beside a library, the list of languages shows only when the menu has given it the focus.
+  byId("language").tabIndex = screen === "library" ? -1 : 0;
   if (screen === "welcome" && state.listed.total) catchBack();
 }
 

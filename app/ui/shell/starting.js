@@ -1,12 +1,12 @@
 /** Says so when Python cannot start or is slow to, and offers another try. */
 
-import { make } from "../dom.js";
+import { textButton } from "../dom.js";
 import { edition } from "../engine/edition.js";
 import { missingFeatures } from "../engine/support.js";
 import { startAgain } from "../open/reading.js";
 import { whenStarting } from "../python.js";
 import { t } from "../words.js";
-import { dismiss, notify } from "./notices.js";
+import { dismiss, warn } from "./notices.js";
 
 // A slow line and a dead one look alike, so the start goes on while the person decides.
 const SLOW_MILLISECONDS = 30_000;
@@ -32,15 +32,14 @@ export function followStarts() {
 /** @param {Error} error */
 function explain({ message: detail }) {
   const names = missingFeatures().join(", ");
-  if (names) notify("engine", { text: t("trouble.browser", { names }), trouble: true });
+  if (names) warn("engine", t("trouble.browser", { names }));
   // There a worker can read no Blob, and so none of the person's files.
   else if (location.protocol === "file:" && navigator.vendor.startsWith("Apple"))
-    notify("engine", { text: t("start.not_from_disk"), trouble: true });
+    warn("engine", t("start.not_from_disk"));
   else offerRetry(t(edition.kind === "site" ? "start.failed" : "start.failed_file", { detail }));
 }
 
 /** @param {string} text */
 function offerRetry(text) {
-  const button = make("button", { id: "start-again", type: "button", onclick: startAgain }, t("start.again"));
-  notify("engine", { text, trouble: true, extras: [button] });
+  warn("engine", text, textButton(t("start.again"), startAgain, { id: "start-again" }));
 }

@@ -69,6 +69,14 @@ export function bullets(lines) {
 }
 
 /**
+ * @param {string} summary
+ * @param {...Node} content
+ */
+export function fold(summary, ...content) {
+  return make("details", {}, make("summary", {}, summary), ...content);
+}
+
+/**
  * Hands a file to the browser as a download.
  * @param {Blob} file
  * @param {string} name

@@ -7,9 +7,9 @@ from tests.support import showcase
 from tests.support.account import chatgpt_zip, claude_zip
 from tests.support.chatgpt import chat, upload
 from tests.support.page import (
-    DESKTOP,
     PHONE,
     afresh,
+    audit,
     choose,
     counted,
     example,
@@ -20,20 +20,11 @@ from tests.support.page import (
     row,
     turn,
 )
-from toolchain import NODE_MODULES
-
-AUDIT = """async () => {
-  const rules = { "target-size": { enabled: true } };
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
-  const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
-  const panes = [document.documentElement, ...document.querySelectorAll(".leaf-body, #list-view, #notices")];
-  const wide = panes.filter((pane) => pane.scrollWidth > pane.clientWidth);
-  return [...faults, ...wide.map(({ id }) => `too wide: ${id}`)];
-}"""
 
 
 def first_screen(page):
     page.click("#guide summary")
+    page.click("#guide > :last-child > summary")
 
 
 def bad_file(page):
@@ -51,7 +42,8 @@ def filtered_list(page):
 
 
 def near_matches(page):
-    example(page).click("#toggle-tips")
+    example(page).click("#toggle-filters")
+    page.click("#toggle-tips")
     page.fill("#search", "parabloa")
     expect(page.locator(".near .snippet mark").first).to_be_visible()
 
@@ -86,6 +78,24 @@ def showcase_preview(page):
     page.click("#reader-notes summary")
 
 
+def pasted(page):
+    page.fill("#paste-box", "".join(f"User: Which knot, {n}?\n\nAssistant: A bowline.\n\n" for n in range(5)))
+    page.click("#paste-form button")
+    expect(page.locator("#prompts")).to_be_visible()
+
+
+def correcting(page):
+    pasted(page)
+    page.click("#correct")
+    expect(page.locator("#correcting")).to_be_visible()
+
+
+def terms_of_keeping(page):
+    example(page).check("#tick-all")
+    page.focus("#keep")
+    expect(page.locator("#keep-room")).to_contain_text("That takes about")
+
+
 def paragraphs(page):
     read(example(page), "Finding overdue books with SQL")
     choose(page, "#conversation-menu", "Leave out single paragraphs")
@@ -101,6 +111,7 @@ def message_menu(page):
 def options(page):
     example(page).select_option("#format", "json")
     page.click("#toggle-options")
+    page.click("#more-options summary")
 
 
 def gallery(page):
@@ -154,6 +165,9 @@ STATES = [
     redacted_preview,
     review,
     showcase_preview,
+    pasted,
+    correcting,
+    terms_of_keeping,
     paragraphs,
     message_menu,
     options,
@@ -169,14 +183,8 @@ STATES = [
 @pytest.mark.parametrize("reach", STATES, ids=lambda state: state.__name__)
 def test_a_state_has_no_violation(shared_page, site, reach):
     page = afresh(shared_page, site)
-    if not page.evaluate("'axe' in window"):
-        page.evaluate((NODE_MODULES / "axe-core" / "axe.min.js").read_text("utf-8"))
     reach(page)
-    # Contrast depends on the scheme and the rest on the width, so two audits cover the four looks.
-    for size, scheme in [(DESKTOP, "dark"), (PHONE, "light")]:
-        page.set_viewport_size(size)
-        page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(AUDIT) == []
+    assert audit(page) == []
     if page.is_visible("#cancel"):
         page.click("#cancel")
 

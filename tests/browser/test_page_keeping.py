@@ -89,6 +89,8 @@ def test_the_next_visit_finds_pictures_titles_and_left_out_messages(profile):
     page.reload()
     kept(page)
     ui.listed(page, "Beaufort <b>", "Harbour sketch", "Kite knots")
+    assert ui.audit(page) == []
+    page.set_viewport_size(ui.DESKTOP)
     files = ui.members(ui.export(page, "md")[1])
     assert png() in files.values()
     (wind,) = [data for name, data in files.items() if "Beaufort" in name]
@@ -103,14 +105,14 @@ def test_a_later_export_adds_to_it_and_only_the_news_is_ticked(profile):
     )
     ui.counted(page, "4 conversations")
     says(page, "added", "1")
-    ui.choose(page, "#library-menu", "Tick what is new since the last export")
+    ui.choose(page, "#library-menu", "Select what is new since the last export")
     expect(page.locator(".row:has(:checked) .title")).to_have_text(["Reels"])
 
 
 def test_a_removed_conversation_leaves_no_word(profile):
     page = profile.pages[-1]
     assert page.evaluate(HOLDS, "reel")
-    ui.choose(page, "#library-menu", "Remove the 1 ticked…")
+    ui.choose(page, "#library-menu", "Remove 1 selected…")
     ui.counted(page, "3 conversations")
     kept(page)
     assert not page.evaluate(HOLDS, "reel")

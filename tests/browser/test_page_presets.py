@@ -8,13 +8,13 @@ import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_page_accessibility import AUDIT
 from tests.support.browser import PATIENCE_MS, download, start
 from tests.support.chatgpt import chat
 from tests.support.page import (
     DESKTOP,
     PHONE,
     afresh,
+    audit,
     copied,
     download_from_menu,
     export,
@@ -166,10 +166,8 @@ def test_the_first_pages_are_shown_on_request_and_follow_the_options(desk):
     desk.click("#more-options summary")
     field(desk, "paper").select_option("a5")
     assert settled()[0] < widths[0]
-    desk.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text("utf-8"))
-    for size in (PHONE, DESKTOP):
-        desk.set_viewport_size(size)
-        assert desk.evaluate(AUDIT) == []
+    assert audit(desk) == []
+    desk.set_viewport_size(DESKTOP)
     desk.click("#close-options")
     expect(desk.locator("#reader")).to_be_visible()
     assert settled() == []

@@ -268,9 +268,12 @@ def test_on_a_phone_the_bars_give_way_and_come_back(long_chat):
 def test_code_is_copied_and_scrolls_and_the_original_is_linked(shared_page, site):
     code = "+" + "-" * 70 + "+\n| a <b> |"
     page = afresh(shared_page, site, {"chats.json": [chat("Draw", f"```\n{code}\n```", id="d1")]})
-    expect(page.locator("#original")).to_have_attribute("href", "https://chatgpt.com/c/d1")
     page.set_viewport_size(PHONE)
     page.click(".row button")
+    expect(page.locator("pre code")).to_be_visible()
+    page.evaluate("() => { window.open = (...asked) => (window.opened = asked); }")
+    choose(page, "#conversation-menu", "Open the original")
+    assert page.evaluate("opened") == ["https://chatgpt.com/c/d1", "_blank", "noreferrer"]
     page.get_by_role("button", name="Copy this code").click()
     expect(page.locator("#toast")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == code

@@ -59,7 +59,7 @@ def remember(page, **settings):
 def save(page, told, format_name="md"):
     page.select_option("#format", format_name)
     page.evaluate("document.querySelector('#notice-export')?.remove()")
-    page.click("#save-folder")
+    choose(page, "#library-menu", "Save into a folder")
     expect(page.locator("#notice-export")).to_contain_text(told)
     return saved(page)
 
@@ -97,11 +97,11 @@ def test_it_waits_for_another_tab_and_can_be_cancelled_meanwhile(page):
         () => new Promise(release => { window.release = release; held(); })))"""
     waiting = "async count => { while ((await navigator.locks.query()).pending.length !== count); }"
     page.evaluate(hold)
-    page.click("#save-folder")
+    choose(page, "#library-menu", "Save into a folder")
     page.evaluate(waiting, 1)
     page.click("#cancel")
     page.evaluate(waiting, 0)
-    page.click("#save-folder")
+    choose(page, "#library-menu", "Save into a folder")
     page.evaluate(waiting, 1)
     assert not saved(page)
     page.evaluate("release()")
@@ -111,7 +111,7 @@ def test_it_waits_for_another_tab_and_can_be_cancelled_meanwhile(page):
 def test_a_cancelled_run_is_finished_by_the_next(page, site):
     afresh(page, site, {"many.json": [chat("Hi", "Ho", title=f"K\u200d{n}", id=str(n)) for n in range(120)]})
     page.select_option("#format", "md")
-    page.click("#save-folder")
+    choose(page, "#library-menu", "Save into a folder")
     page.evaluate(
         """async () => {
             while ((await Array.fromAsync((await folder()).keys())).length < 5);
@@ -150,11 +150,12 @@ def test_the_gallerys_files_go_into_a_folder_once(page):
         assert sum(name.endswith(".png") for name in saved(page)) == 2
 
 
-def test_someone_who_reads_one_conversation_is_not_offered_a_folder(page):
-    expect(page.locator("#save-folder")).to_be_visible()
-    read(page, "Kite knots")
+def test_the_bar_offers_a_folder_only_for_a_selection(page):
     expect(page.locator("#save-folder")).to_be_hidden()
     expect(page.locator("#context-size")).to_be_hidden()
+    page.check("#tick-all")
+    page.click("#save-folder")
+    expect(page.locator("#notice-export")).to_contain_text("3 conversations are in the folder")
 
 
 def test_the_size_of_context_files_is_told_beforehand(page):

@@ -9,9 +9,22 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support.browser import PATIENCE_MS, download, start
+from toolchain import NODE_MODULES
 
 PHONE = {"width": 375, "height": 720}
 DESKTOP = {"width": 1280, "height": 720}
+NARROWEST = {"width": 320, "height": 568}
+AUDIT = """async () => {
+  const rules = { "target-size": { enabled: true } };
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
+  const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+  const panes = "html, section, .leaf-body, #list-view, #notices, .card, .fields, #tiles";
+  const wide = [...document.querySelectorAll(panes)].filter((pane) => {
+    const { left, right } = pane.getBoundingClientRect();
+    return pane.scrollWidth > pane.clientWidth || left < 0 || right > innerWidth;
+  });
+  return [...faults, ...wide.map(({ id, className }) => `too wide: ${id || className}`)];
+}"""
 
 
 def give(page, files):
@@ -56,6 +69,19 @@ def afresh(page, site, files=None):
         give(page, files)
         counted(page)
     return page
+
+
+def audit(page):
+    """What axe-core objects to, and what runs over sideways. Leaves the page at its narrowest."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((NODE_MODULES / "axe-core" / "axe.min.js").read_text("utf-8"))
+    faults = []
+    # Contrast depends on the scheme and the rest on the width, so two audits cover the four looks.
+    for size, scheme in [(DESKTOP, "dark"), (NARROWEST, "light")]:
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        faults += page.evaluate(AUDIT)
+    return faults
 
 
 def example(page):

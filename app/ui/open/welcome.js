@@ -1,7 +1,7 @@
 /** The first screen: the example, how to get an export, and the ways to work offline. */
 
 import { GUIDES } from "../declared.js";
-import { byId, make } from "../dom.js";
+import { byId, fold, make } from "../dom.js";
 import { edition } from "../engine/edition.js";
 import { installOffline } from "../engine/offline.js";
 import { started } from "../python.js";
@@ -9,6 +9,9 @@ import { showScreen } from "../shell/panes.js";
 import { state, watch } from "../state.js";
 import { fileSize, t } from "../words.js";
 import { openExample } from "./reading.js";
+
+// ChatGPT, Claude and Gemini, which head the list.
+const GUIDES_IN_VIEW = 3;
 
 export function setUpWelcome() {
   byId("example").onclick = openExample;
@@ -33,10 +36,10 @@ export function setUpWelcome() {
 }
 
 function drawWords() {
-  const guides = Object.entries(GUIDES).map(([key, name]) =>
-    make("details", {}, make("summary", {}, name), make("p", {}, t(`guide.${key}`))),
-  );
-  byId("guide").replaceChildren(...guides);
+  const guides = Object.entries(GUIDES).map(([key, name]) => fold(name, make("p", {}, t(`guide.${key}`))));
+  const others = fold(Object.values(GUIDES).slice(GUIDES_IN_VIEW).join(" · "));
+  others.append(make("div", {}, ...guides.splice(GUIDES_IN_VIEW)));
+  byId("guide").replaceChildren(...guides, others);
   const note =
     edition.kind === "site" ? "offline.files" : edition.typst ? "offline.this" : "offline.this_small";
   byId("edition-note").textContent = edition.kind === "site" && !edition.downloads.length ? "" : t(note);

@@ -103,7 +103,7 @@ function followFootnote(event) {
 function clear() {
   Object.assign(shown, { view: null, outline: null });
   for (const id of ["reader-details", "turn-count", "preface", "turns"]) byId(id).replaceChildren();
-  const parts = "#hits, #hit-elsewhere, #original, #prompts, #redaction, #reader-notes, #earlier, #later";
+  const parts = "#hits, #hit-elsewhere, #prompts, #redaction, #reader-notes, #earlier, #later";
   for (const part of reader.querySelectorAll(parts)) part.toggleAttribute("hidden", true);
   byId("reader-title").textContent = "…";
 }
@@ -172,8 +172,7 @@ const refresh = latestOnly(async (isStale) => {
 });
 
 /** @param {Outline} outline */
-function drawHead({ title, details, url }) {
-  Object.assign(byId("original"), { hidden: !url, href: url });
+function drawHead({ title, details }) {
   Object.assign(byId("reader-title"), { textContent: title, title });
   byId("reader-details").textContent = details;
 }
@@ -214,10 +213,13 @@ function drawChoice() {
 /** @param {string} key */
 function menuGroups(key) {
   const last = (shown.outline?.ids.length ?? 1) - 1;
+  /** @type {import("../shell/menu.js").Item[]} */
   const jumps = [
     { label: t("read.to_start"), action: () => showFrom(0) },
     { label: t("read.to_end"), action: () => showFrom(last) },
   ];
+  const url = shown.outline?.url;
+  if (url) jumps.push({ label: t("read.original"), action: () => open(url, "_blank", "noreferrer") });
   const more = moreGroups.conversation.map((group) => group(key));
   return [...conversationActions(chosen(key)), ...more, { items: [paragraphsItem(key, refresh), ...jumps] }];
 }

@@ -1,6 +1,6 @@
 /** Messages that stay until dismissed, and the passing toast. None of them blocks the page. */
 
-import { bullets, byId, iconButton, make } from "../dom.js";
+import { bullets, byId, fold, iconButton, make } from "../dom.js";
 import { engineIs, isDeath, nameOf } from "../python.js";
 import { watch } from "../state.js";
 import { rewording, t } from "../words.js";
@@ -69,9 +69,7 @@ export function dismissAll() {
 export function foldedReport(summary, { entries, more }) {
   const items = entries.map(({ heading, lines }) => make("li", {}, make("bdi", {}, heading), bullets(lines)));
   const rest = more > 0 && make("li", {}, t("report.more", { count: more }));
-  return (
-    items.length > 0 && make("details", {}, make("summary", {}, summary), make("ul", {}, ...items, rest))
-  );
+  return items.length > 0 && fold(summary, make("ul", {}, ...items, rest));
 }
 
 /**

@@ -46,7 +46,7 @@ def test_arabic_turns_the_page_and_reaches_the_pool(open_page, site):
     expect(page.locator(".turn h3").first).to_have_css("direction", "rtl")
     expect(page.locator(".turn .prose p").first).to_have_css("direction", "ltr")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-    page.select_option("#language", "en", force=True)
+    page.select_option("#language", "en")
     expect(page.locator("html")).to_have_attribute("dir", "ltr")
 
 

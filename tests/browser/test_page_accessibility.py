@@ -189,6 +189,29 @@ def test_a_state_has_no_violation(shared_page, site, reach):
         page.click("#cancel")
 
 
+def test_the_way_to_one_word_file_has_few_controls(shared_page, site):
+    def controls():
+        """Besides those that each row, month and message has."""
+        kinds = ":is(a[href], button, input, select, summary, textarea)"
+        repeated = "#list *, #overview-charts *, #turns *"
+        return page.locator(f"{kinds}:not([tabindex='-1'], {repeated}):visible").count()
+
+    page = afresh(shared_page, site)
+    page.locator("#guide details").evaluate_all("folds => folds.forEach((fold) => (fold.open = false))")
+    assert controls() <= 14
+    example(page)
+    assert controls() <= 12
+    read(page, "Ending my lease early")
+    assert controls() <= 16
+
+
+def test_beside_a_library_the_language_is_chosen_from_the_menu(shared_page, site):
+    page = example(afresh(shared_page, site))
+    choose(page, "#library-menu", "Language")
+    expect(page.get_by_role("combobox", name="Language")).to_be_focused()
+    assert page.locator("#language").bounding_box()["width"] > 50
+
+
 def test_a_phone_shows_one_pane_at_a_time_and_the_focus_follows(shared_page, site):
     page = example(afresh(shared_page, site))
     page.set_viewport_size(PHONE)

@@ -64,7 +64,10 @@ def test_a_first_keeping_that_does_not_fit_leaves_nothing(profile):
     ui.give(page, {"june.zip": example_zip()})
     ui.counted(page, "3 conversations")
     page.hover("#keep")
-    expect(page.locator("#keep-terms")).to_contain_text(re.compile("about 0.1 MB.*pictures.*not encrypted"))
+    terms = page.locator("#keep-terms")
+    expect(terms).to_contain_text(re.compile("about 0.1 MB.*pictures.*not encrypted", re.DOTALL))
+    page.keyboard.press("Tab")
+    expect(terms).to_be_hidden()
     assert page.evaluate(STORED_NAMES) == []
     quota(page, 100_000)
     page.click("#keep")

@@ -12,7 +12,6 @@ from tests.support.browser import PATIENCE_MS, download, start
 from tests.support.chatgpt import chat
 from tests.support.page import (
     DESKTOP,
-    PHONE,
     afresh,
     audit,
     copied,
@@ -24,7 +23,6 @@ from tests.support.page import (
     read,
     turn,
 )
-from toolchain import NODE_MODULES
 
 TIDES = chat(
     "Why two tides? I am ann@example.org.", "### Bulges\n\nThe moon pulls.", title="Sea talk", id="c1"

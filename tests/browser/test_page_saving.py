@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from chatbinder.writers.context.words import count_words
 from tests.bundle.folders import export as export_by_command
 from tests.support.chatgpt import chat, example_zip
-from tests.support.page import afresh, choose, documents, export, read
+from tests.support.page import afresh, choose, documents, export
 
 PICKER = """window.folder = async () =>
         (await navigator.storage.getDirectory()).getDirectoryHandle(window.picked, {create: true});

@@ -30,8 +30,9 @@ export function setUp() {
     if (!offer.contains(/** @type {Node} */ (target))) again.hidden = true;
   });
   addEventListener("keydown", ({ key }) => key === "Escape" && offer.classList.add("dismissed"));
-  for (const name of ["pointerenter", "focusin"])
-    offer.addEventListener(name, () => offer.classList.remove("dismissed"));
+  offer.onpointerenter = () => offer.classList.remove("dismissed");
+  // A resting pointer must not hold the terms over what the keyboard has gone on to.
+  addEventListener("focusin", () => offer.classList.toggle("dismissed", !offer.matches(":focus-within")));
   forget.onclick = () => confirm(t("keep.confirm_forget")) && forgetAll();
   store.onChange = draw;
   watch(["listed", "exporting"], draw);

@@ -67,7 +67,7 @@ export async function writing(change) {
 
 /** Opens the kept library, if there is one, once for each Python. It never rejects. */
 export function restored() {
-  restoring ??= exists().then((found) => found && attach(false, false));
+  restoring ??= exists().then((found) => (found ? attach(false, false) : undefined));
   return restoring;
 }
 
@@ -94,9 +94,7 @@ export function detached() {
  */
 export async function keep(withFiles) {
   await restored();
-  const existed = await exists();
-  const error = await attach(true, withFiles);
-  if (!attached && !existed && nameOf(error) !== "InUseError" && !isDeath(error)) await erase();
+  await attach(true, withFiles, !(await exists()));
   return isKept();
 }
 
@@ -126,9 +124,9 @@ async function exists() {
 /**
  * @param {boolean} create
  * @param {boolean} with_files
- * @returns {Promise<unknown>} The error, of which the person has been told.
+ * @param {boolean} isFirst Whether nothing was stored before. A failure is then told once nothing is left of it.
  */
-async function attach(create, with_files) {
+async function attach(create, with_files, isFirst = false) {
   const label = t(create ? "keep.keeping" : "keep.opening");
   const job = new Job(label);
   store.job = job;
@@ -140,6 +138,7 @@ async function attach(create, with_files) {
       { create, with_files, locale: locale() },
       { signal: job.signal, onEvent: (event) => job.show(label, event) },
     );
+    if (isFirst && !found.count) await erase();
     if (found.problem) warn("keep", t("keep.unusable", { problem: found.problem }));
     else if (found.unfinished) warn("unfinished", t("keep.unfinished"));
     if (found.warnings?.length) warn("marks", found.warnings.join(" "));
@@ -152,10 +151,11 @@ async function attach(create, with_files) {
     libraryChanged();
   } catch (error) {
     isPutOff = engineIs("failed");
-    if (nameOf(error) === "InUseError") offerToOpen("keep.in_use", true);
+    const isInUse = nameOf(error) === "InUseError";
+    if (isFirst && !attached && !isInUse && !isDeath(error)) await erase();
+    if (isInUse) offerToOpen("keep.in_use", true);
     else if (nameOf(error) === "AbortError" && !create) offerToOpen("keep.closed", false);
     else explain(error);
-    return error;
   } finally {
     job.end();
     if (store.job === job) store.job = null;

@@ -37,7 +37,7 @@ export function setUpWelcome() {
 
 function drawWords() {
   const guides = Object.entries(GUIDES).map(([key, name]) => fold(name, make("p", {}, t(`guide.${key}`))));
-  const others = fold(Object.values(GUIDES).slice(GUIDES_IN_VIEW).join(" · "));
+  const others = fold(Object.values(GUIDES).slice(GUIDES_IN_VIEW).join(", "));
   others.append(make("div", {}, ...guides.splice(GUIDES_IN_VIEW)));
   byId("guide").replaceChildren(...guides, others);
   const note =

@@ -16,6 +16,7 @@ let pressedWhileOpen = null;
 
 addEventListener("pointerdown", () => (pressedWhileOpen = opener), true);
 addEventListener("keydown", () => (pressedWhileOpen = null), true);
+addEventListener("resize", place);
 
 menu.addEventListener("beforetoggle", (event) => {
   if (event.newState !== "closed" || !opener) return;
@@ -53,11 +54,16 @@ export function openMenu(button, groups) {
   menu.showPopover();
   opener = button;
   button.ariaExpanded = "true";
-  const { left, right, bottom } = button.getBoundingClientRect();
+  place();
+  menu.querySelector("button")?.focus();
+}
+
+function place() {
+  if (!opener) return;
+  const { left, right, bottom } = opener.getBoundingClientRect();
   const room = innerWidth - menu.offsetWidth - MARGIN;
   menu.style.left = `${Math.max(MARGIN, document.dir === "rtl" ? Math.min(left, room) : right - menu.offsetWidth)}px`;
   menu.style.top = `${Math.max(MARGIN, Math.min(bottom, innerHeight - menu.offsetHeight - MARGIN))}px`;
-  menu.querySelector("button")?.focus();
 }
 
 /** @param {Group} group */

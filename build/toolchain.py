@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -39,9 +40,11 @@ def enter_environment() -> None:
         return
     if sys.version_info < (3, 11):  # noqa: UP036 - this is what tells someone whose Python is older
         sys.exit("Chatbinder needs Python 3.11 or later.")
-    for stamp, digest, install in _stale():
-        install()
-        stamp.write_text(digest)
+    with ThreadPoolExecutor() as pool:
+        begun = [(stamp, digest, pool.submit(install)) for stamp, digest, install in _stale()]
+        for stamp, digest, installing in begun:
+            installing.result()
+            stamp.write_text(digest)
     command = [str(VENV_PYTHON), *sys.argv]
     if os.name == "nt":
         sys.exit(subprocess.call(command))

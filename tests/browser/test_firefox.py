@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.firefox import firefox
-from tests.support.stock import check_everything, check_pdf, check_word, find_the_harbour, search
+from tests.support.stock import check_everything, check_word, find_the_harbour, search, visit
 
 
 @pytest.fixture(scope="module")
@@ -23,13 +23,12 @@ def test_an_export_is_kept_searched_and_saved_as_word_and_pdf(tab, site, tmp_pat
     tab.events.clear()
     find_the_harbour(tab, site, tmp_path)
     check_word(tab)
-    check_pdf(tab)
-    check_requests_and_errors(tab, site)
     tab.click("#keep")
     tab.wait_for("document.documentElement.dataset.library === 'kept'")
-    tab.goto(site)
+    visit(tab, site, cores=2)
     search(tab)
-    check_word(tab)
+    check_everything(tab, tmp_path)
+    check_requests_and_errors(tab, site)
     tab.click("#forget")
     tab.wait_for("document.querySelector('#forget').hidden")
 

@@ -44,13 +44,6 @@ def exported(page, format_name):
     return documents(*export(page, format_name), f".{FORMATS[format_name].extension}")
 
 
-def test_json_lines_are_one_file_for_all(shared_page, site):
-    page = afresh(shared_page, site, {"export.zip": example_zip()})
-    (data,) = exported(page, "jsonl").values()
-    assert len(data.splitlines()) == 3
-    assert "Here is the harbour." in TEXT_OF["jsonl"](data)
-
-
 def test_typst_and_fonts_are_fetched_on_first_use_and_a_failure_to_is_explained(shared_page, site, server):
     def fetched():
         return " ".join(line for line in server.requests[before:] if "typst.whl" in line or "/fonts/" in line)
@@ -73,6 +66,13 @@ def test_typst_and_fonts_are_fetched_on_first_use_and_a_failure_to_is_explained(
     assert "typst.whl" in fetched()
     assert "NotoSans" in fetched()
     assert "Arabic" not in fetched()
+
+
+def test_json_lines_are_one_file_for_all(shared_page, site):
+    page = afresh(shared_page, site, {"export.zip": example_zip()})
+    (data,) = exported(page, "jsonl").values()
+    assert len(data.splitlines()) == 3
+    assert "Here is the harbour." in TEXT_OF["jsonl"](data)
 
 
 @pytest.mark.parametrize("format_name", [name for name in TEXT_OF if name != "jsonl"])

@@ -109,6 +109,8 @@ def firefox(folder, private=False):
         "browser.download.folderList": 2,
         "browser.download.alwaysOpenPanel": False,
         "browser.privatebrowsing.autostart": private,
+        # With no graphics card, sixty frames a second of the progress bar are a large part of the cost.
+        "layout.frame_rate": 10,
         "pdfjs.disabled": True,
     }
     (profile / "user.js").write_text(

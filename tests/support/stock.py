@@ -26,11 +26,15 @@ _COPY = """addEventListener("copy", (event) => {
 }, { once: true })"""
 
 
-def find_the_harbour(tab, url, tmp_path, cores=1):
-    (path := tmp_path / "export.zip").write_bytes(example_zip())
+def visit(tab, url, cores):
     tab.goto(url)
     # In time: the pool is sized once Python is up.
     tab.evaluate(f"void {pretend_cores(cores)}")
+
+
+def find_the_harbour(tab, url, tmp_path, cores=1):
+    (path := tmp_path / "export.zip").write_bytes(example_zip())
+    visit(tab, url, cores)
     tab.pick("#files", path)
     search(tab)
 
@@ -89,7 +93,7 @@ def check_pool_and_diagram(tab, tmp_path):
 
 
 def check_everything(tab, tmp_path):
-    """After `find_the_harbour` with two cores."""
+    """Once the harbour is found, on a visit with two cores."""
     check_word(tab)
     check_pdf(tab)
     check_paste(tab)

@@ -86,6 +86,8 @@ def webkit(folder):
     settings = os.environ | homes | {"LC_ALL": "C.UTF-8", "GDK_BACKEND": "x11"}
     # The page does not live long enough to repay optimising its WebAssembly.
     settings["JSC_useOMGJIT"] = "false"
+    # Xvfb has no graphics card, and imitating one costs more than drawing without.
+    settings |= {"WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
     command = [display, "--auto-servernum", program, f"--port={port}"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=settings, start_new_session=True, **quiet) as process:

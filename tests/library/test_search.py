@@ -285,6 +285,9 @@ def test_no_word_of_a_removed_conversation_stays_in_the_file(tmp_path):
         "UPDATE search_rows SET key = NULL WHERE key = 'a'",
         "INSERT INTO search_words VALUES (x'ff')",
         "DROP TABLE search_rows; CREATE VIEW search_rows AS SELECT 1",
+        "UPDATE search_rows SET id = id << 40",
+        "UPDATE search_rows SET id = -id",
+        "INSERT INTO search_text(rowid, me) VALUES (-1, 'grene'), (1 << 40, 'grene')",
         "CREATE TRIGGER t AFTER INSERT ON search_rows BEGIN DELETE FROM search_rows; END",
     ],
 )

@@ -115,8 +115,13 @@ const refresh = latestOnly(async () => {
 
   view.ariaBusy = "true";
   const ticked = query.text ? [...state.ticked] : [];
-  const asked = ask("find", { query, locale: locale(), ticked, ...range }, { signal, onEvent: take });
-  await asked.then(take, reportFailure);
+  // Only its first answer is waited for, so that the list can be scrolled while the search goes on.
+  await new Promise((answered) => {
+    const onEvent = (/** @type {Listing} */ listing) => answered(take(listing));
+    ask("find", { query, locale: locale(), ticked, ...range }, { signal, onEvent })
+      .then(take, reportFailure)
+      .finally(() => answered(null));
+  });
 });
 
 /**

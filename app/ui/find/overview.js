@@ -3,6 +3,7 @@
 import { byId, make } from "../dom.js";
 import { ask, latestOnly } from "../python.js";
 import { locale } from "../settings.js";
+import { reportFailure } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
 import { refine, state, TYPING_PAUSE_MILLISECONDS, UNFILTERED, update, watch } from "../state.js";
 import { number, t } from "../words.js";
@@ -18,6 +19,8 @@ const NOTHING = { months: {}, platforms: [], models: [], projects: [], tags: [] 
 let toggles = [];
 let settledText = "";
 let drawn = { library: "", query: "" };
+/** The count of a search, which is not to hold up the next keystroke. */
+let counting = new AbortController();
 
 export function setUpOverview() {
   byId("show-overview").onclick = () => {
@@ -30,6 +33,7 @@ export function setUpOverview() {
   let pause = 0;
   watch(["query"], () => {
     drawPressed();
+    counting.abort();
     clearTimeout(pause);
     pause = setTimeout(
       () => {
@@ -54,15 +58,20 @@ const refresh = latestOnly(async () => {
   const asked = state.open || !total ? everything : { ...state.query, text: settledText };
   const [{ text }, query] = [asked, JSON.stringify(asked)];
   const isNew = library !== drawn.library;
-  if (!state.language || !(isNew || (query !== drawn.query && !state.open))) return;
+  const isSettled = state.query.text.trim() === settledText;
+  if (!state.language || !(isNew || (query !== drawn.query && !state.open && isSettled))) return;
+  counting = new AbortController();
   // Counting is left until reading ends, which it would only slow down.
-  const count = (/** @type {Search} */ query) =>
-    total && complete ? ask("overview", { query, locale: locale() }) : NOTHING;
+  const count = async (/** @type {Search} */ query, options = {}) =>
+    total && complete ? ask("overview", { query, locale: locale() }, options) : NOTHING;
   const whole = isNew && (await count(everything));
   if (whole && (complete || !total)) offerFilters(whole);
-  const { months, platforms, models } =
-    (query === JSON.stringify(everything) && whole) || (await count(asked));
-  drawn = { library, query };
+  const totals =
+    (query === JSON.stringify(everything) && whole) ||
+    (await count(asked, { signal: counting.signal }).catch(reportFailure));
+  drawn = { library, query: totals ? query : "" };
+  if (!totals) return;
+  const { months, platforms, models } = totals;
   const focused = toggles.find(([button]) => button === document.activeElement)?.[0].name;
   toggles = [];
   byId("overview-hint").textContent = text ? t("overview.search", { text }) : t("overview.hint");

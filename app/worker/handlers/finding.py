@@ -190,7 +190,7 @@ async def overview(call: Call[None], query: Search, locale: Locale) -> Overview:
 
     asked, unfiltered = _query(query, locale), Query(text=query.text, private=query.private)
     # Mostly it is the search that the list has made already.
-    slot = "listed" if query.best and asked == unfiltered else "counted"
+    slot = "listed" if query.text and query.best and asked == unfiltered else "counted"
     await (results := results_of(slot, unfiltered)).count()
     totals = Totals(asked)
     for start in range(0, results.full, _COUNTED_AT_ONCE):

@@ -2,6 +2,7 @@
 
 import sqlite3
 import zlib
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -31,6 +32,7 @@ _OURS = "SELECT name, type, sql FROM sqlite_master WHERE tbl_name LIKE 'search\\
 _COLUMNS = "rowid, title, me, ai, aside, starts"
 _MOST_WORD_BYTES = 64 << 20
 _MOST_ANSWERS = 300
+_MOST_ROWS = 1 << 22
 _DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH)
 
 
@@ -49,7 +51,8 @@ class Index:
         self.sound = False
         # By key: the row, and the digest of what was indexed.
         self.rows: dict[str, tuple[int, bytes]] = {}
-        self._number_of_row: dict[int, int] = {}
+        # 0 where there is no row. A dict's scattered integers take ten times as long to look up.
+        self._number_of_row = array("I")
         self._listed: set[str] = set()
         self._answers: dict[str, Bits] = {}
 
@@ -62,14 +65,14 @@ class Index:
             return
         if self.db.execute("SELECT version FROM search_state").fetchall() == [(VERSION,)]:
             rows = self.db.execute("SELECT key, id, digest FROM search_rows").fetchall()
-            if len({key for key, _, _ in rows}) == len(rows):
-                self.rows = {key: (row, digest) for key, row, digest in rows}
-                self._number_of_row = {row: self._numbers[key] for key, row, _ in rows}
+            if len({key for key, row, _ in rows if 0 < row < _MOST_ROWS}) == len(rows):
+                for key, row, digest in rows:
+                    self._note(key, row, digest)
                 self.sound = True
 
     def abandon(self) -> None:
         self.sound = False
-        self.rows, self._number_of_row, self._listed, self._answers = {}, {}, set(), {}
+        self.rows, self._number_of_row, self._listed, self._answers = {}, array("I"), set(), {}
 
     def create(self) -> None:
         self.abandon()
@@ -100,12 +103,20 @@ class Index:
         self.db.executemany("INSERT OR IGNORE INTO search_words VALUES (?)", zip(filter(is_listed, new)))
         if len(self._listed) < 200_000:
             self._listed |= new
-        self.rows[key], self._number_of_row[row] = (row, digest), self._numbers[key]
+        self._note(key, row, digest)
         self._answers.clear()
+
+    def _note(self, key: str, row: int, digest: bytes) -> None:
+        self._number_of_row.extend([0] * (row + 1 - len(self._number_of_row)))
+        self.rows[key], self._number_of_row[row] = (row, digest), self._numbers[key]
+
+    def _numbered(self, rows: Iterable[int]) -> list[int]:
+        numbers, end = self._number_of_row, len(self._number_of_row)
+        return [numbers[row] if 0 < row < end else 0 for row in rows]
 
     def remove(self, key: str) -> None:
         row, _ = self.rows.pop(key)
-        del self._number_of_row[row]
+        self._number_of_row[row] = 0
         self._answers.clear()
         select = "SELECT CAST(words AS BLOB) FROM search_rows WHERE id = ?"
         packed = self.db.execute(select, (row,)).fetchone()[0] or b""
@@ -159,9 +170,10 @@ class Index:
         if not self.rows:
             return {}
         select = "SELECT rowid, bm25(search_text, 8, 2, 1, 0, 0) FROM search_text WHERE search_text MATCH ?"
-        scores = self.db.execute(select, (" AND ".join(map(_expression, terms)),)).fetchall()
-        best = min((score or 0 for _, score in scores), default=0) or 1
-        return {self._number_of_row.get(row, 0): (score or 0) / best for row, score in scores}
+        found = self.db.execute(select, (" AND ".join(map(_expression, terms)),))
+        scores = {row: score or 0 for row, score in found}
+        best = min(scores.values(), default=0) or 1
+        return dict(zip(self._numbered(scores), (score / best for score in scores.values()), strict=True))
 
     def _matching(self, expression: str) -> Bits:
         if not self.rows:
@@ -171,8 +183,7 @@ class Index:
         if found is None:
             select = "SELECT group_concat(rowid) FROM search_text WHERE search_text MATCH ?"
             (rows,) = self.db.execute(select, (expression,)).fetchone()
-            numbers = self._number_of_row
-            found = bits_of([numbers[row] for row in json.decode(f"[{rows or ''}]") if row in numbers])
+            found = bits_of(self._numbered(json.decode(f"[{rows or ''}]")))
         self._answers[expression] = found
         if len(self._answers) > _MOST_ANSWERS:
             del self._answers[next(iter(self._answers))]

@@ -44,6 +44,20 @@ class Directory:
     handle: Any = dataclasses.field(init=False)
 
 
+async def give_way() -> None:
+    """Lets the page's messages in, and other calls run.
+
+    Not `asyncio.sleep(0)`: Pyodide posts a message for each callback and runs all that are due at any one, so
+    spare messages pile up ahead of the page's, each worth a whole turn. Timers may slow in a hidden tab.
+    """
+    channel = js.MessageChannel.new()
+    channel.port2.postMessage(None)
+    try:
+        await js.Promise.new(lambda resolve, _: setattr(channel.port1, "onmessage", resolve))
+    finally:
+        channel.port1.close()
+
+
 class Call(Generic[Event]):
     """One request from the page, as its handler sees it. A `Call[None]` emits no events."""
 
@@ -60,7 +74,7 @@ class Call(Generic[Event]):
     async def checkpoint(self) -> None:
         """Lets other calls run, if this one has had its turn. Raises CancelledError if it was cancelled."""
         if time.monotonic() - self._turn_began >= _TURN_SECONDS:
-            await asyncio.sleep(0)
+            await give_way()
             self._turn_began = time.monotonic()
 
     async def fetch(self, need: Need) -> None:

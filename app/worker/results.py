@@ -1,6 +1,5 @@
 """What a search lists. It is worked out in steps, by whichever call is waiting for it."""
 
-import asyncio
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from chatbinder.library import Query, Summary
 from chatbinder.library.folding import fold
 from chatbinder.titles import short_title
+from worker.calls import give_way
 from worker.session import session
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Results:
             return
         if matches is None:
             # Sooner than `Call.checkpoint` would, since the next keystroke may be waiting.
-            await asyncio.sleep(0)
+            await give_way()
         elif matches.stage == "near":
             self.hits.append(matches)
             self._rest, self.near = chain(self._rest, matches.ranked(self._best)), matches.count

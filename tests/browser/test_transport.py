@@ -86,6 +86,10 @@ def test_a_long_job_lets_other_calls_run_and_unwinds_when_cancelled(probe):
     ) == [[], "AbortError"]
 
 
+def test_a_message_waits_no_longer_as_a_long_job_goes_on(probe):
+    assert call(probe, "turns_waited") <= 3
+
+
 def test_a_picked_archive_is_read_in_place(probe, tmp_path):
     members = {f"{size}.bin": random.Random(size).randbytes(size) for size in (0, 10, 700_000)}
     with zipfile.ZipFile(path := tmp_path / "três.zip", "w") as archive:

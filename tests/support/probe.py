@@ -1,5 +1,6 @@
 """Handlers that run inside the worker, in place of the page's, to exercise the transport."""
 
+import asyncio
 import hashlib
 import importlib
 import pkgutil
@@ -7,9 +8,13 @@ import time
 import zipfile
 from dataclasses import dataclass
 
+import js
+from pyodide.ffi import create_once_callable
+
 from chatbinder.writers.writer import Need
 from worker import blobs
 from worker.assets import FONT_FOLDER
+from worker.calls import give_way
 
 unwound = []
 
@@ -37,6 +42,20 @@ async def spin(call):
             await call.checkpoint()
     finally:
         unwound.append("spin")
+
+
+async def turns_waited(call):
+    """For how many of a long job's turns a message lies unread, after other calls have come and gone."""
+    for _ in range(50):
+        asyncio.get_running_loop().call_soon(int)
+        await give_way()
+    channel, arrived, turns = js.MessageChannel.new(), [], 0
+    channel.port1.onmessage = create_once_callable(arrived.append)
+    channel.port2.postMessage(None)
+    while not arrived:
+        await give_way()
+        turns += 1
+    return turns
 
 
 async def history(call):
@@ -98,5 +117,18 @@ async def crash(call):
 
 HANDLERS = {
     handler.__name__: handler
-    for handler in (echo, fail, spin, history, unzip, spool, stream, flood, fetch, import_everything, crash)
+    for handler in (
+        echo,
+        fail,
+        spin,
+        turns_waited,
+        history,
+        unzip,
+        spool,
+        stream,
+        flood,
+        fetch,
+        import_everything,
+        crash,
+    )
 }

@@ -1,6 +1,5 @@
 """Searching the library. The page gets the rows that it shows, never the whole list."""
 
-import asyncio
 from collections import Counter
 from dataclasses import asdict, dataclass
 from itertools import pairwise
@@ -10,7 +9,7 @@ from chatbinder.library import Query, Summary
 from chatbinder.library.overview import Totals, start_of_day
 from chatbinder.library.query import Sort
 from chatbinder.locales import PLATFORM_NAMES
-from worker.calls import Call, handler
+from worker.calls import Call, give_way, handler
 from worker.clock import Locale
 from worker.results import Results, filtered, listed_title, results_of
 from worker.session import session
@@ -178,7 +177,7 @@ async def snippets(call: Call[RowSnippet], keys: list[str], query: Search, local
         except Exception:  # Opening or exporting the conversation tells of the fault; its row does without.
             pieces = []
         call.emit(RowSnippet(key, pieces))
-        await asyncio.sleep(0)
+        await give_way()
 
 
 @handler
@@ -195,7 +194,7 @@ async def overview(call: Call[None], query: Search, locale: Locale) -> Overview:
     totals = Totals(asked)
     for start in range(0, results.full, _COUNTED_AT_ONCE):
         totals.add(results.rows(start, min(start + _COUNTED_AT_ONCE, results.full)))
-        await asyncio.sleep(0)
+        await give_way()
     others = (tallies(counts, {}) for counts in (totals.models, totals.projects, totals.tags))
     return Overview(totals.months(locale.clock), tallies(totals.platforms, PLATFORM_NAMES), *others)
 
@@ -205,7 +204,7 @@ async def index(call: Call[None]) -> None:
     """For when nobody is waiting. What is done stays done if it is dropped."""
     library = session.library
     for _ in library.searcher.index():
-        await asyncio.sleep(0)
+        await give_way()
         if library is not session.library:
             return
 

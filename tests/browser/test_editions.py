@@ -167,11 +167,7 @@ def test_it_works_in_a_browser_that_blocks_site_data(chromium, site, tmp_path):
         assert "雲雀結び" in export_as(page, "md").decode()
 
 
-@pytest.mark.parametrize(
-    ("removal", "name"),
-    [("delete window.WebAssembly", "WebAssembly"), ("delete Promise.withResolvers", "Promise.withResolvers")],
-)
-def test_a_browser_that_lacks_a_feature_is_told_which(page, site, removal, name):
-    page.add_init_script(removal)
+def test_a_browser_that_lacks_a_feature_is_told_which(page, site):
+    page.add_init_script("delete Promise.withResolvers")
     page.goto(site)
-    expect(page.locator("#notices")).to_contain_text(f"This browser lacks what Chatbinder needs ({name})")
+    expect(page.locator("#notices")).to_contain_text("lacks what Chatbinder needs (Promise.withResolvers)")

@@ -28,6 +28,7 @@ def test_a_platform_and_a_format_are_each_one_module_and_one_line(monkeypatch):
     for source, module in zip(examples("architecture.md"), (reader, writer), strict=True):
         exec(source, vars(module))
     monkeypatch.setattr(records, "READERS", (reader.READER, *records.READERS))
+    monkeypatch.setitem(records._BY_NAME, "parrot", reader.READER)
     monkeypatch.setitem(sys.modules, "chatbinder.writers.tally", writer)
     monkeypatch.setitem(FORMATS, "tally", Format("txt", "text/plain", "tally:TallyWriter"))
     assert (

@@ -161,6 +161,7 @@ def test_rows_appear_while_reading_goes_on_and_cancelling_keeps_them(desk):
         """() => new MutationObserver((_, observer) => {
             observer.disconnect();
             window.statusAtFirstRow = document.querySelector("#status").textContent;
+            document.querySelector("#cancel").focus();
             document.querySelector("#cancel").click();
         }).observe(document.querySelector("#list"), {childList: true})"""
     )
@@ -169,6 +170,9 @@ def test_rows_appear_while_reading_goes_on_and_cancelling_keeps_them(desk):
     assert desk.evaluate("statusAtFirstRow") == "Reading…"
     assert 0 < int(desk.inner_text("#status").split()[0]) < len(many)
     expect(desk.get_by_role("alert")).to_contain_text("the list is not complete")
+    expect(desk.locator("#library-menu")).to_be_focused()
+    desk.get_by_role("button", name="Dismiss this message").press("Enter")
+    expect(desk.locator("#library-menu")).to_be_focused()
 
 
 def test_a_dismissed_complaint_stays_away_and_a_drop_says_what_it_added(shared_page, site):

@@ -50,7 +50,7 @@ async function drawFace(face) {
   const index = indexes.get(face);
   if (!face.isConnected || index === undefined) return;
   const { picture, text } = await ask("glimpse", { index });
-  if (text) face.replaceChildren(make("code", {}, text));
+  if (text) face.replaceChildren(make("code", { dir: "auto" }, text));
   if (!picture) return;
   const bitmap = await createImageBitmap(picture);
   const scale = Math.min(1, THUMBNAIL_PIXELS / Math.max(bitmap.width, bitmap.height));

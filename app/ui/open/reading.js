@@ -4,7 +4,7 @@ import { bullets, byId } from "../dom.js";
 import { choicesLost, sendChoices, takeInChoices } from "../keep/choices.js";
 import { detached, isKept, isKeptWhole, restarted, restored } from "../keep/store.js";
 import { ask, engineIs, isDeath, nameOf, restart, whenDead } from "../python.js";
-import { dismiss, dismissAll, reportFailure, warn } from "../shell/notices.js";
+import { dismiss, dismissAll, focusAbove, reportFailure, warn } from "../shell/notices.js";
 import { showPane, showScreen } from "../shell/panes.js";
 import { Job } from "../shell/progress.js";
 import { forget, letGo, libraryChanged, state, update } from "../state.js";
@@ -137,6 +137,7 @@ async function readAll() {
   }
   if (job !== mine) return;
   [job, inHand] = [null, undefined];
+  if (document.activeElement === byId("cancel")) focusAbove();
   mine.end();
   if (leftOut.length) forgetAbsent().catch(reportFailure);
   update({ reading: false, revision: state.revision + 1 });

@@ -1,6 +1,6 @@
 /** Getting around a long conversation: by its prompts, by keyboard, and with the bars out of the way. */
 
-import { byId } from "../dom.js";
+import { byId, make } from "../dom.js";
 import { watch } from "../state.js";
 import { number } from "../words.js";
 import { firstInView, showFrom, topOf } from "./pages.js";
@@ -30,7 +30,9 @@ export function drawPrompts() {
   const all = shown.outline?.prompts ?? [];
   prompts.hidden = all.length < FEWEST_PROMPTS;
   prompts.replaceChildren(
-    ...all.map(([index, words], at) => new Option(`${number(at + 1)}. ${words}`, String(index))),
+    ...all.map(([index, words], at) =>
+      make("option", { value: String(index), dir: "auto" }, `${number(at + 1)}. ${words}`),
+    ),
   );
   followPrompts();
 }

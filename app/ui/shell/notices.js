@@ -45,10 +45,13 @@ export const warn = (topic, text, ...extras) => notify(topic, { text, trouble: t
 /** @param {string} topic */
 export function dismiss(topic) {
   const notice = document.getElementById(`notice-${topic}`);
-  if (notice?.contains(document.activeElement)) {
-    byId(document.body.dataset.screen === "library" ? "export" : "choose-files").focus();
-  }
+  if (notice?.contains(document.activeElement)) focusAbove();
   notice?.remove();
+}
+
+/** For when what has the focus in the tray goes away. */
+export function focusAbove() {
+  byId(document.body.dataset.screen === "library" ? "library-menu" : "choose-files").focus();
 }
 
 /** Good news that asks for nothing more. */

@@ -219,7 +219,7 @@ function menuGroups(key) {
     { label: t("read.to_end"), action: () => showFrom(last) },
   ];
   const url = shown.outline?.url;
-  if (url) jumps.push({ label: t("read.original"), action: () => open(url, "_blank", "noreferrer") });
+  if (url) jumps.unshift({ label: t("read.original"), action: () => open(url, "_blank", "noreferrer") });
   const more = moreGroups.conversation.map((group) => group(key));
   return [...conversationActions(chosen(key)), ...more, { items: [paragraphsItem(key, refresh), ...jumps] }];
 }

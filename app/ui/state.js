@@ -95,12 +95,39 @@ export function refine(changes) {
 
 export const libraryChanged = () => update({ revision: state.revision + 1 });
 
+/** @type {(key: string, choice: Choice) => void} */
+const setChoice = (key, choice) => update({ choices: new Map(state.choices).set(key, choice) });
+
 /**
  * @param {string} key
  * @param {Choice} changes
  */
 export function choose(key, changes) {
-  update({ choices: new Map(state.choices).set(key, { ...state.choices.get(key), ...changes }) });
+  setChoice(key, { ...state.choices.get(key), ...changes });
+}
+
+/** @type {WeakMap<Choice, Choice>} For a version that is only looked at, the choice that it stands in for. */
+const setAside = new WeakMap();
+
+/** @param {Choice} choice */
+export const ownChoice = (choice) => setAside.get(choice) ?? choice;
+
+/**
+ * It is shown and exported like a chosen one, but never stored.
+ * @param {string} key
+ * @param {Choice["leaf"]} leaf
+ */
+export function lookAtVersion(key, leaf) {
+  const own = ownChoice(chosen(key).choice);
+  const looking = { ...own, leaf };
+  setAside.set(looking, own);
+  setChoice(key, looking);
+}
+
+/** @param {string} key */
+export function stopLooking(key) {
+  const own = setAside.get(chosen(key).choice);
+  if (own) setChoice(key, own);
 }
 
 /**

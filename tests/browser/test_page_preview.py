@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from chatbinder import Archive
 from tests.support.chatgpt import chat, fork
 from tests.support.page import (
     PHONE,
@@ -93,6 +94,20 @@ def test_a_result_opens_on_the_version_that_matches_and_later_exports_are_unchan
     expect(desk.locator("#turns mark")).to_have_text("Cotton")
 
 
+def test_a_version_shown_for_a_search_is_never_stored_and_ends_with_the_search(desk, tmp_path):
+    read(desk, "Lines")
+    desk.fill("#search", "cotton")
+    expect(desk.locator(".fork")).to_have_text("1 / 3")
+    name, data = download_from_menu(desk, "#library-menu", "Save library as a file")
+    (tmp_path / name).write_bytes(data)
+    with Archive(library=tmp_path / name) as archive:
+        archive.export("md", tmp_path)
+    assert "Dyneema." in next(tmp_path.glob("*Lines*.md")).read_text()
+    desk.fill("#search", "")
+    expect(desk.locator(".fork")).to_have_text("3 / 3")
+    assert "Dyneema." in markdown(desk, "#export-open")
+
+
 def test_later_choices_outlast_switching_an_early_version(shared_page, site):
     forked = chat("Hi", fork(["Old."], ["New.", "And?", fork(["One."], ["Two."])]))
     page = afresh(shared_page, site, {"chats.json": [forked]})
@@ -164,6 +179,21 @@ def test_a_message_is_copied_or_exported_alone(desk):
         "menuitem"
     )
     expect(formats).to_have_text(desk.locator("#format option").all_text_contents())
+
+
+def test_a_filter_stays_in_sight_when_its_last_tag_is_removed(desk):
+    def tag_it(tags):
+        choose(desk, "#conversation-menu", "Rename, star or tag…")
+        desk.fill("#labelling [name=tags]", tags)
+        desk.keyboard.press("Enter")
+
+    read(desk, "Knots")
+    tag_it("sky")
+    desk.click("#toggle-filters")
+    desk.select_option("#filters [name=tag]", "sky")
+    tag_it("")
+    expect(chosen := desk.locator("#filters [name=tag] :checked")).to_have_text("sky")
+    expect(chosen.locator("..")).to_be_visible()
 
 
 def test_a_menu_works_by_keyboard(desk):

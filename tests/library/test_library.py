@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,6 +116,13 @@ def test_the_overview_counts_months_platforms_and_models():
     totals.add(library_of(example_zip()).find())
     assert totals.months(regional_clock("en", "UTC")) == {"2025-06": 3}
     assert (totals.platforms, totals.models) == ({"chatgpt": 3}, {"gpt-4o": 3})
+
+
+def test_the_overview_counts_a_tag_in_any_case_as_one():
+    first, second, _ = library_of(example_zip()).find()
+    totals = Totals(Query())
+    totals.add([replace(first, tags=("Work",)), replace(second, tags=("work",))])
+    assert totals.tags == {"Work": 2}
 
 
 def test_a_day_starts_at_local_midnight_when_the_clocks_change():

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from typing import Any
 
+from chatbinder.library.folding import fold
 from chatbinder.library.query import Query
 from chatbinder.library.summary import Summary
 from chatbinder.locales import Clock
@@ -19,6 +20,8 @@ class Totals:
     def __init__(self, query: Query) -> None:
         self._query = query
         self.platforms, self.models, self.projects, self.tags = (Counter[str]() for _ in range(4))
+        # The filter takes "Work" and "work" for one tag, which is counted under the spelling met first.
+        self._spellings: dict[bytes, str] = {}
         self._firsts: list[float] = []
         self._lasts = [] if query.active else self._firsts
 
@@ -31,7 +34,8 @@ class Totals:
         self.platforms.update(one.platform for one in without(platform=None) if one.platform)
         self.models.update(model for one in without(model=None) for model in one.models if model)
         self.projects.update(one.project for one in without(project=None) if one.project)
-        self.tags.update(tag for one in without(tag=None) for tag in one.tags if tag)
+        tags = (tag for one in without(tag=None) for tag in one.tags if tag)
+        self.tags.update(self._spellings.setdefault(fold(tag), tag) for tag in tags)
         dated = without(since=None, until=None)
         self._firsts += [one.date for one in dated if one.date]
         if self._query.active:

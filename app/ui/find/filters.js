@@ -73,6 +73,9 @@ export function offerFilters({ platforms, models, projects, tags }) {
   })) {
     const select = /** @type {HTMLSelectElement} */ (form.elements.namedItem(name));
     const offered = tallies.map((tally) => new Option(`${tally.name} (${tally.count})`, tally.value));
+    const value = Reflect.get(state.query, name);
+    // A filter that nothing meets any more stays in sight until it is cleared.
+    if (value && !tallies.some((tally) => tally.value === value)) offered.push(new Option(value, value));
     select.replaceChildren(new Option(t("find.any"), ""), ...offered);
     select.disabled = !offered.length;
   }

@@ -1,7 +1,7 @@
 /** Left-out messages, chosen versions and reading places: the page's state, mirrored in the library. */
 
 import { ask } from "../python.js";
-import { state, update } from "../state.js";
+import { ownChoice, state, update } from "../state.js";
 
 /** @typedef {Pick<typeof state, "choices" | "places">} Mirrored */
 
@@ -21,11 +21,14 @@ export function choicesLost() {
  * @param {ReadonlyMap<string, T>} now
  * @param {ReadonlyMap<string, T>} before
  */
-const changes = (now, before) => Object.fromEntries([...now].filter(([key, one]) => before.get(key) !== one));
+const changes = (now, before) => [...now].filter(([key, one]) => before.get(key) !== one);
 
 export async function sendChoices() {
   const { choices, places } = state;
-  const news = { choices: changes(choices, sent.choices), places: changes(places, sent.places) };
+  const news = {
+    choices: Object.fromEntries(changes(choices, sent.choices).map(([key, one]) => [key, ownChoice(one)])),
+    places: Object.fromEntries(changes(places, sent.places)),
+  };
   if (Object.keys({ ...news.choices, ...news.places }).length) await ask("choose", news);
   sent = { choices, places };
 }
@@ -39,7 +42,7 @@ export async function takeInChoices() {
     // What the person has just changed is newer than the library's.
     const own = choices.get(key);
     if (!own || (own === sent.choices.get(key) && own === before.choices.get(key)))
-      choices.set(key, { ...own, ...choice });
+      choices.set(key, { ...ownChoice(own ?? {}), ...choice });
     if (place && !places.has(key)) places.set(key, place);
   }
   if (areChoicesSent() || !(state.choices.size + state.places.size)) sent = { choices, places };

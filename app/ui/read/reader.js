@@ -8,7 +8,7 @@ import { options, settings } from "../settings.js";
 import { moreGroups, openMenu } from "../shell/menu.js";
 import { reportFailure, toast } from "../shell/notices.js";
 import { isListHidden, showPane } from "../shell/panes.js";
-import { afterPause, choose, chosen, state, update, watch } from "../state.js";
+import { afterPause, chosen, lookAtVersion, state, stopLooking, update, watch } from "../state.js";
 import { t } from "../words.js";
 import { goToPassage, setUpHits } from "./hits.js";
 import { drawPrompts, setUpMoving } from "./moving.js";
@@ -23,7 +23,7 @@ import { drawTicks } from "./turn.js";
 const reader = byId("reader");
 const all = byId("tick-turns", HTMLInputElement);
 let outdated = false;
-/** @type {{key: string, own: Choice["leaf"], choice: Choice} | null} A version that is shown only because it matches. */
+/** @type {{key: string, text: string} | null} Where a version is shown only because it matches that text. */
 let borrowed = null;
 
 /** @param {() => void} onClose */
@@ -53,7 +53,7 @@ export function setUpReader(onClose) {
   });
   watch(["open", "choices", "settings", "numbering"], refresh);
   watch(["choices", "settings", "language"], drawChoice);
-  watch(["query"], afterPause(refresh));
+  watch(["query"], afterPause(followSearch));
   watch(["reading", "revision", "language"], () => {
     // The conversation may have a new name, a newer copy or its pictures.
     outdated ||= !state.reading;
@@ -73,10 +73,9 @@ export function openConversation(key) {
  * @param {Choice["leaf"]} leaf
  */
 function borrow(key, leaf) {
-  const own = borrowed && borrowed.choice === chosen(key).choice ? borrowed.own : chosen(key).choice.leaf;
   shown.seekHit = true;
-  choose(key, { leaf });
-  borrowed = { key, own, choice: chosen(key).choice };
+  borrowed = { key, text: state.query.text };
+  lookAtVersion(key, leaf);
   toast(t("read.other_version"));
 }
 
@@ -84,7 +83,12 @@ function borrow(key, leaf) {
 function giveBack() {
   const before = borrowed;
   [borrowed, shown.seekHit] = [null, false];
-  if (before && before.choice === chosen(before.key).choice) choose(before.key, { leaf: before.own });
+  if (before) stopLooking(before.key);
+}
+
+function followSearch() {
+  if (borrowed && borrowed.text !== state.query.text) giveBack();
+  refresh();
 }
 
 /**

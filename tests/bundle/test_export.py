@@ -117,6 +117,6 @@ def test_written_documents_are_freed_without_the_collector():
     gc.disable()
     try:
         assert download(keys)[1]
-        assert not any(isinstance(one, Document) for one in gc.get_objects())
+        assert not any(type(one) is Document for one in gc.get_objects())
     finally:
         gc.enable()

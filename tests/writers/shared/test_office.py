@@ -169,7 +169,7 @@ def test_a_webp_that_cannot_be_redrawn_leaves_a_placeholder(kind):
 @both
 def test_a_written_conversation_is_freed_without_the_collector(kind):
     def paragraphs():
-        return sum(isinstance(one, Para) for one in gc.get_objects())
+        return sum(type(one) is Para for one in gc.get_objects())
 
     gc.disable()
     try:

@@ -1,14 +1,14 @@
 """Titles for conversations that have none of their own."""
 
-import re
 from collections.abc import Iterable
 from typing import Protocol
 
 from chatbinder.model import Attachment, Image, Part, Role, Text
+from chatbinder.patterns import regex
 
 _LONGEST = 60
-_COMMAND = re.compile(r"/[a-z][\w:-]*+(?!\S)|! ?[a-z.]")
-_HALF_A_PLACEHOLDER = re.compile(r"‹[A-Z]+(?:-\d*)?$")
+_COMMAND = regex(r"/[a-z][\w:-]*+(?!\S)|! ?[a-z.]")
+_HALF_A_PLACEHOLDER = regex(r"‹[A-Z]+(?:-\d*)?$")
 
 
 class Said(Protocol):

@@ -8,19 +8,20 @@ import zlib
 from chatbinder.bundle.manifest import Verdict
 from chatbinder.limits import MIB
 from chatbinder.locales import PLATFORM_NAMES
+from chatbinder.patterns import regex
 
 # The export line, in any language, and its counterpart in JSON.
-_EXPORT_TIME = re.compile(rb'(?<![^\n>])[^\n<>()]{1,90}+\(GMT[-+]\d\d:\d\d\)|"exported_at": "[^"]*"')
+_EXPORT_TIME = regex(rb'(?<![^\n>])[^\n<>()]{1,90}+\(GMT[-+]\d\d:\d\d\)|"exported_at": "[^"]*"')
 _HEAD_BYTES = 4096
 # What a conversation's going on changes above its messages.
-_TALLY = re.compile(rb'"message_count": \d+|^updated: "[^"]*"', re.MULTILINE)
-_MARKUP = re.compile(rb"<[^<>]*>")
+_TALLY = regex(rb'"message_count": \d+|^updated: "[^"]*"', re.MULTILINE)
+_MARKUP = regex(rb"<[^<>]*>")
 _BODIES = ("word/document.xml", "content.xml")
 _PLATFORM = "|".join(map(re.escape, PLATFORM_NAMES.values()))
-_INDEX_LINE = re.compile(
+_INDEX_LINE = regex(
     rf"## (?:\d{{4}}-\d\d|—)|- \[\[[^\]|]*\]\](?= · )(?: · [\d-]{{10}})?(?: · (?:{_PLATFORM}))?".encode()
 )
-_SUMS = re.compile(rb"(?>[0-9a-f]{64}  .+\n)++")
+_SUMS = regex(rb"(?>[0-9a-f]{64}  .+\n)++")
 _MOST_BYTES = 256 * MIB
 _PNG_HEADER = 24
 

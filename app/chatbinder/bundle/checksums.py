@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import unicodedata
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,10 +13,11 @@ from chatbinder.library.marks import UNMARKED, Checksum
 from chatbinder.library.provenance import GivenFiles
 from chatbinder.locales import Labels
 from chatbinder.model import Progress
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import SourceFile
 
 SUMS = "SHA256SUMS"
-_LINE = re.compile(r"([0-9a-fA-F]{64}) [ *](?:\./)?(.+)")
+_LINE = regex(r"([0-9a-fA-F]{64}) [ *](?:\./)?(.+)")
 
 
 def source_files(

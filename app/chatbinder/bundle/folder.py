@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import sys
 import time
 import zlib
@@ -13,8 +12,9 @@ from pathlib import Path
 from chatbinder.bundle.sinks import COPY_BYTES, Found, Steps
 from chatbinder.bundle.store import at_once
 from chatbinder.files import File
+from chatbinder.patterns import regex
 
-_PARTIAL = re.compile(r"\.chatbinder-[0-9a-f]{12}\.part")
+_PARTIAL = regex(r"\.chatbinder-[0-9a-f]{12}\.part")
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 

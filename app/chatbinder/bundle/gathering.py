@@ -16,6 +16,7 @@ from chatbinder.intake.kinds import is_named_as_binary
 from chatbinder.library import Library
 from chatbinder.model import Artifact, Attachment, Conversation, FileRef, Gap, Image, Message, Notice
 from chatbinder.options import Choice, Options
+from chatbinder.patterns import regex
 from chatbinder.readers.registry import name_of
 from chatbinder.readers.shared.files import type_from_name
 from chatbinder.transcript import Redactor, transcribe
@@ -25,7 +26,7 @@ Kind = Literal["picture", "upload", "artifact"]
 # A conversation's key, or a file that no message names.
 Source = str | File
 
-_EXTENSION = re.compile(r"(.*?)(\.[A-Za-z0-9]{1,10})?", re.DOTALL)
+_EXTENSION = regex(r"(.*?)(\.[A-Za-z0-9]{1,10})?", re.DOTALL)
 _NAME_BYTES = 120
 _OF_FILES = (
     *("missing_file", "unscanned_file", "guessed_encoding"),

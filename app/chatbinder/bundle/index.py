@@ -10,13 +10,14 @@ from urllib.parse import quote, unquote
 from chatbinder.bundle.manifest import Listed, Row
 from chatbinder.bundle.report import printable
 from chatbinder.locales import PLATFORM_NAMES
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.wording import export_line
 from chatbinder.writers.writer import Context
 
 _COLUMNS = ("column_conversation", "column_time", "column_platform", "column_messages")
-_ROW = re.compile(r"^<tr><td>(<a .*)</td><td>([^<]*)</td><td>([^<]*)</td><td>(\d{1,9})</td></tr>", re.M)
-_NEEDS_QUOTING = re.compile(r"[^\w ./-]", re.ASCII)
-_LINK = re.compile(r'<a href="([^"]*)" dir="auto">([^<]*)')
+_ROW = regex(r"^<tr><td>(<a .*)</td><td>([^<]*)</td><td>([^<]*)</td><td>(\d{1,9})</td></tr>", re.M)
+_NEEDS_QUOTING = regex(r"[^\w ./-]", re.ASCII)
+_LINK = regex(r'<a href="([^"]*)" dir="auto">([^<]*)')
 
 
 def index_page(rows: list[Listed], context: Context) -> str:

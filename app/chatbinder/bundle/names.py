@@ -10,15 +10,16 @@ from chatbinder.files import File
 from chatbinder.limits import MIB
 from chatbinder.locales import PLATFORM_NAMES, Clock
 from chatbinder.options import Options
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript
 
 FIELDS = ("date", "year", "month", "time", "title", "project", "platform", "id")
-_FIELD = re.compile(r"\{([^{}]*)\}")
+_FIELD = regex(r"\{([^{}]*)\}")
 # Slashes become spaces rather than joining two words; direction overrides could disguise an extension.
-_SEPARATORS = re.compile(r"[\s/\\|:\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
-_FORBIDDEN = re.compile(r'[*?"<>]')
-_DEVICE = re.compile(r"^(?:CON|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]|CLOCK\$|CONIN\$|CONOUT\$)(?= *(?:\.|$))", re.I)
-_EXTENSION = re.compile(r"(.*?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
+_SEPARATORS = regex(r"[\s/\\|:\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
+_FORBIDDEN = regex(r'[*?"<>]')
+_DEVICE = regex(r"^(?:CON|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]|CLOCK\$|CONIN\$|CONOUT\$)(?= *(?:\.|$))", re.I)
+_EXTENSION = regex(r"(.*?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
 # File systems stop at 255 bytes, and Windows at 260 characters for a whole path.
 _TITLE_BYTES = 120
 _STEM_BYTES = 180

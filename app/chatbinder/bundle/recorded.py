@@ -1,6 +1,5 @@
 """What earlier exports left in a folder: which documents are up to date, and which have been edited."""
 
-import re
 from contextlib import suppress
 
 from chatbinder.bundle.ledger import Ledger
@@ -12,9 +11,10 @@ from chatbinder.bundle.sinks import Folder, Found, Steps
 from chatbinder.bundle.store import OutputError, Store
 from chatbinder.bundle.subjects import Subject
 from chatbinder.model import Notice
+from chatbinder.patterns import regex
 from chatbinder.writers.writer import Context
 
-_TAGGED = re.compile(r" ([0-9a-f]{6}\.\w+)$")
+_TAGGED = regex(r" ([0-9a-f]{6}\.\w+)$")
 
 
 class RecordedFolder(Store):

@@ -1,6 +1,5 @@
 """The account of an export: what was written, and what was skipped, missing or guessed."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -8,8 +7,9 @@ from typing import Literal, get_args
 from chatbinder.bundle.accounting import Members
 from chatbinder.locales import Labels
 from chatbinder.model import Notice, Problem
+from chatbinder.patterns import regex
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROLS = regex(r"[\x00-\x1f\x7f-\x9f]")
 
 Change = Literal["", "new", "updated", "unchanged", "left_alone"]
 

@@ -1,6 +1,5 @@
 """Keeping a vault in step: a note is found by its id wherever it is, and is only ever added to."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,13 +15,14 @@ from chatbinder.files import File
 from chatbinder.limits import MIB
 from chatbinder.locales import PLATFORM_NAMES
 from chatbinder.model import Notice
+from chatbinder.patterns import regex
 from chatbinder.writers.notes.merging import as_written, marks_in, merged, properties_in
 from chatbinder.writers.notes.note import MARKS, Note, decode_note
 from chatbinder.writers.writer import Context
 
 # Logseq keeps old versions of pages here. Hidden folders, such as Obsidian's bin, are passed over too.
-_BACKUPS = re.compile(r"(?:^|/)(?:logseq/(?:bak|version-files)|node_modules|\.[^/]*)$")
-_ASSET_LINK = re.compile(rf"\]\((?:\.\./)*(?={ASSETS}/[^)\s]*-[0-9a-f]{{8}})")
+_BACKUPS = regex(r"(?:^|/)(?:logseq/(?:bak|version-files)|node_modules|\.[^/]*)$")
+_ASSET_LINK = regex(rf"\]\((?:\.\./)*(?={ASSETS}/[^)\s]*-[0-9a-f]{{8}})")
 _NOTE_BYTES = 256 * MIB
 _UNIQUE_ID_LENGTH = 16
 

@@ -1,7 +1,6 @@
 """Running the command: progress, messages and the exit status."""
 
 import argparse
-import atexit
 import io
 import os
 import signal
@@ -28,22 +27,7 @@ CONVERTED, INCOMPLETE, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 _MOST_WARNINGS = 10
 
 
-def command() -> None:
-    """`main` as a program. It ends without freeing its objects one by one, which takes 50 ms."""
-    statuses: list[int] = []
-
-    # Before any other clean-up is registered, so that it comes after them all.
-    @atexit.register
-    def leave() -> None:
-        if statuses:
-            sys.stdout.flush()
-            os._exit(statuses[0])
-
-    statuses.append(main())
-    sys.exit(statuses[0])
-
-
-def main(argv: Sequence[str] | None = None) -> int:
+def run(argv: Sequence[str] | None) -> int:
     _write_unicode()
     parser = build_parser()
     arguments = parser.parse_intermixed_args(argv)
@@ -64,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Unwinding, as for Ctrl+C, stops the other processes and removes the file that is half written.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        return _run(arguments, options, labels, clock)
+        return _convert(arguments, options, labels, clock)
     except NothingToReadError as error:
         for problem in error.problems:
             _say(labels.problem(problem))
@@ -93,7 +77,7 @@ def _write_unicode() -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
-def _run(arguments: argparse.Namespace, options: Options, labels: Labels, clock: Clock) -> int:
+def _convert(arguments: argparse.Namespace, options: Options, labels: Labels, clock: Clock) -> int:
     with _bar(labels("reading"), "B") as progress:
         archive = Archive(
             *arguments.inputs,

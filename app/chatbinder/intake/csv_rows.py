@@ -13,17 +13,18 @@ from chatbinder import limits
 from chatbinder.files import File
 from chatbinder.intake.dates import Order, read_printed
 from chatbinder.intake.streams import Status, Value, chunks_of
+from chatbinder.patterns import regex
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _HEAD_BYTES = 16_384
-_TIME_COLUMN = re.compile(r"time|timestamp|createdat")
+_TIME_COLUMN = regex(r"time|timestamp|createdat")
 # A download that stops inside a character leaves a file that is no longer UTF-8.
-_CUT_CHARACTER = re.compile(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
+_CUT_CHARACTER = regex(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
 _END = "\x1a"
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO = regex(r"\d{4}-\d\d-\d\d")
 # A cell that lost its date format shows days since the spreadsheet's epoch; five digits reach 2173.
-_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+_SERIAL = regex(r"\d{5}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 HeaderTest = Callable[[dict[str, str]], bool]

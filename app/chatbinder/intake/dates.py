@@ -8,14 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from chatbinder.patterns import regex
+
 Order = Literal["day", "month"]
 
 _LONGEST = 80
-_CLOCK = re.compile(r"(?<![\d:+-])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d)")
+_CLOCK = regex(r"(?<![\d:+-])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d)")
 # Danish, Finnish and Indonesian write 14.05.09, which follows the date and so is the last such group.
-_DOTTED_CLOCK = re.compile(r".*\d.*\s(\d{1,2})\.(\d\d)\.(\d\d)(?![\d.])")
-_OFFSET = re.compile(r"([+\-−])\s?(\d{1,2})(?::?(\d\d))?\s*$")
-_WORDS = re.compile(r"[^\s\d,،/:()\-]+")
+_DOTTED_CLOCK = regex(r".*\d.*\s(\d{1,2})\.(\d\d)\.(\d\d)(?![\d.])")
+_OFFSET = regex(r"([+\-−])\s?(\d{1,2})(?::?(\d\d))?\s*$")
+_WORDS = regex(r"[^\s\d,،/:()\-]+")
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, 0x61C, *range(0x202A, 0x202F)])
 # Thai accounts count years from the Buddha.
 _BUDDHIST_FROM, _BUDDHIST_ERA = 2500, 543

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from chatbinder import limits
 from chatbinder.files import File
 from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of, decoded
+from chatbinder.patterns import regex
 
-_CARD = re.compile(rb"<div\s+class\s*=\s*[\"']?outer-cell\b", re.I)
-_HEADER = re.compile(r"mdl-typography--title[^<>]{0,200}>([^<]{0,200})", re.I)
-_CARD_END = re.compile(rb"mdl-typography--caption[^<>]{0,200}>.{0,20000}?</div", re.I | re.S)
-_PAGE_END = re.compile(rb"</(?:body|html)", re.I)
+_CARD = regex(rb"<div\s+class\s*=\s*[\"']?outer-cell\b", re.I)
+_HEADER = regex(r"mdl-typography--title[^<>]{0,200}>([^<]{0,200})", re.I)
+_CARD_END = regex(rb"mdl-typography--caption[^<>]{0,200}>.{0,20000}?</div", re.I | re.S)
+_PAGE_END = regex(rb"</(?:body|html)", re.I)
 _OVERLAP = 256
 # Takeout puts about 140 KB of styles before the first card.
 _BYTES_BEFORE_CARDS = 2 * limits.MIB

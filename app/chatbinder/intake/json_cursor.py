@@ -16,14 +16,15 @@ import msgspec
 from chatbinder import limits
 from chatbinder.intake.json_replies import Replies
 from chatbinder.intake.streams import decoded
+from chatbinder.patterns import regex
 
 _STRING = rb'"[^"\\]*+(?>\\.?[^"\\]*+)*+"?'
-_TO_BRACKET = re.compile(rb"(?>[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
-_SCALAR = re.compile(_STRING + rb"|[\w+.\-]*+", re.S)
-_BLANK = re.compile(rb"\s*+")
+_TO_BRACKET = regex(rb"(?>[\s,:\d+.\-eEtrufalsnNIiy]++|" + _STRING + rb")*+", re.S)
+_SCALAR = regex(_STRING + rb"|[\w+.\-]*+", re.S)
+_BLANK = regex(rb"\s*+")
 # msgspec tells where a value ends in these words alone. The walk needs none, but is seven times slower.
-_TRAILING = re.compile(r"trailing characters \(byte (\d+)\)")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_TRAILING = regex(r"trailing characters \(byte (\d+)\)")
+_SURROGATE = regex("[\ud800-\udfff]")
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _PAIR_PASSES = 3

@@ -1,6 +1,5 @@
 """The objects of a JSON file: an array's items, those under a wrapper key, JSON Lines, or a lone object."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -10,16 +9,17 @@ from chatbinder.intake.json_cursor import BrokenError, Cursor
 from chatbinder.intake.json_replies import Replies
 from chatbinder.intake.kinds import ARRAY_START, PRELUDE
 from chatbinder.intake.streams import Status, Value, as_utf8, chunks_of
+from chatbinder.patterns import regex
 
 Test = Callable[[dict[str, Any]], bool]
 
-_SEPARATORS = re.compile(rb"[\s,]*+")
-_BETWEEN_VALUES = re.compile(rb"[\s,;`\x1a\x1e]*+(?:\xef\xbb\xbf)?")
-_FIRST_KEY = re.compile(rb'\{\s*"(\w{1,60})"')
-_MESSAGE_LIST = re.compile(rb'\[[ \t]*\{[ \t]*"(?:role|content|from|value)"')
-_NEXT_ITEM = re.compile(rb",\s*+(?=\{)")
-_NEXT_LINE = re.compile(rb"\n(?=\{)")
-_NEXT_INDENTED_LINE = re.compile(rb"[\r\n][ \t]*+(?=\{)")
+_SEPARATORS = regex(rb"[\s,]*+")
+_BETWEEN_VALUES = regex(rb"[\s,;`\x1a\x1e]*+(?:\xef\xbb\xbf)?")
+_FIRST_KEY = regex(rb'\{\s*"(\w{1,60})"')
+_MESSAGE_LIST = regex(rb'\[[ \t]*\{[ \t]*"(?:role|content|from|value)"')
+_NEXT_ITEM = regex(rb",\s*+(?=\{)")
+_NEXT_LINE = regex(rb"\n(?=\{)")
+_NEXT_INDENTED_LINE = regex(rb"[\r\n][ \t]*+(?=\{)")
 _ITEMS_TO_PROBE = 20
 _MISSES_IN_A_ROW = 10_000
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from chatbinder.intake.inflate import GZIP_MARK
 from chatbinder.intake.streams import as_utf8
+from chatbinder.patterns import regex
 
 HEAD_BYTES = 8192
 
@@ -18,10 +19,8 @@ Kind = Literal[
 LIBRARY_ID = b"Cbnd"
 
 # The X archive's data files are scripts that assign one array, and pasted JSON brings a fence or a comment.
-PRELUDE = re.compile(
-    rb"\s*(?:window\.[\w.]{1,200}\s*=|(?:(?:```|//|#)[^\n]*+\n\s*+){1,5}(?=\{\s*\"|\[\s*\{))"
-)
-ARRAY_START = re.compile(rb'\[\s*(?:[\[\]{"\d-]|null|true|false|\Z)')
+PRELUDE = regex(rb"\s*(?:window\.[\w.]{1,200}\s*=|(?:(?:```|//|#)[^\n]*+\n\s*+){1,5}(?=\{\s*\"|\[\s*\{))")
+ARRAY_START = regex(rb'\[\s*(?:[\[\]{"\d-]|null|true|false|\Z)')
 
 _MARKS: dict[bytes, Kind] = {
     b"PK\3\4": "zip",
@@ -35,21 +34,21 @@ _MARKS: dict[bytes, Kind] = {
     b"BZh91AY": "other_archive",
     b"%PDF-": "binary",
 }
-_OBJECT_START = re.compile(rb'(?:[^\n]*\n)?\{\s*(?:["}]|\Z)')
-_MHTML = re.compile(rb"(?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*)*?Content-Type:\s*multipart/related", re.I)
-_CONTROL = re.compile(rb"[\x00-\x08]")
+_OBJECT_START = regex(rb'(?:[^\n]*\n)?\{\s*(?:["}]|\Z)')
+_MHTML = regex(rb"(?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*)*?Content-Type:\s*multipart/related", re.I)
+_CONTROL = regex(rb"[\x00-\x08]")
 
-_JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\._[^/]*$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.I)
-_MEDIA = re.compile(
+_JUNK = regex(r"(?:^|/)(?:__MACOSX/|\._[^/]*$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.I)
+_MEDIA = regex(
     r"\.(?:png|jpe?g|gif|webp|hei[cf]|avif|bmp|tiff?|svg|ico|wav|mp[34]|m4[av]|ogg|opus|webm|mov|pdf|dat)$",
     re.I,
 )
-MARKDOWN_NAME = re.compile(r"\.(?:md|markdown|mdown|mdx)$", re.I)
-TEXT_NAME = re.compile(r"\.te?xt$", re.I)
+MARKDOWN_NAME = regex(r"\.(?:md|markdown|mdown|mdx)$", re.I)
+TEXT_NAME = regex(r"\.te?xt$", re.I)
 # These are ZIPs too, but never an export.
-_DOCUMENT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
+_DOCUMENT = regex(r"\.(?:(?:doc|xls|ppt)[xm]|od[tspg]|epub|pages|numbers|key|jar|apk|whl)$", re.I)
 CHAT_LIST = r"conversations(?:-\d+)?\.json"
-_CHAT_LIST = re.compile(CHAT_LIST, re.I)
+_CHAT_LIST = regex(CHAT_LIST, re.I)
 
 
 def kind_of(head: bytes, name: str) -> Kind:

@@ -16,6 +16,7 @@ from chatbinder import limits
 from chatbinder.files import File
 from chatbinder.intake.inflate import inflate, most_from
 from chatbinder.intake.streams import CHUNK, UnreadableError, flowing, open_range, read_at
+from chatbinder.patterns import regex
 
 _LOCAL = struct.Struct("<4s2xHH4xIIIHH")  # 4.3.7
 _CENTRAL = struct.Struct("<4s4xHH4xIIIHHH8xI")  # 4.3.12
@@ -24,8 +25,8 @@ _END64 = struct.Struct("<4s28xQQQ")  # 4.3.14
 _LOCATOR64_BYTES = 20
 _LOCAL_MARK, _CENTRAL_MARK, _END_MARK, _END64_MARK = b"PK\3\4", b"PK\1\2", b"PK\5\6", b"PK\6\6"
 _DESCRIPTOR_MARK = b"PK\7\x08"
-_LOCAL_MARKS = re.compile(_LOCAL_MARK)
-_MARKS_AFTER_DATA = re.compile(rb"PK(?:\x07\x08|\x03\x04|\x01\x02)")
+_LOCAL_MARKS = regex(_LOCAL_MARK)
+_MARKS_AFTER_DATA = regex(rb"PK(?:\x07\x08|\x03\x04|\x01\x02)")
 _ENCRYPTED, _HAS_DESCRIPTOR = 1, 8
 _STORED, _DEFLATED = 0, 8
 _WRAP = 1 << 32

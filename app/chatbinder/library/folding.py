@@ -3,17 +3,18 @@
 Folded text is UTF-8, because one emoji would make a Python string four bytes per character throughout.
 """
 
-import re
 import string
 import unicodedata
 from functools import cache
+
+from chatbinder.patterns import regex
 
 _ASCII = bytes(range(128))
 _LOWER = bytes.maketrans(f"{string.ascii_uppercase}\n\r\t".encode(), f"{string.ascii_lowercase}   ".encode())
 _EMPHASIS = b"*`"
 # Latin, Greek and Cyrillic accents, Hebrew points, Arabic vowel marks and invisible characters. The marks of
 # Indic scripts, Thai and kana make other letters, and stay.
-_IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670\u00ad\u200b\ufe0f]")
+_IGNORED = regex("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670\u00ad\u200b\ufe0f]")
 _UNDECOMPOSED = str.maketrans("ıøłđħ’‘“”‐", "ioldh''\"\"-")
 # Decomposed Hangul and kana, as macOS file names spell them.
 _DECOMPOSED = frozenset(map(chr, [*range(0x1161, 0x1176), 0x3099, 0x309A]))

@@ -6,15 +6,16 @@ from msgspec.structs import replace
 
 from chatbinder.library.summary import words_of
 from chatbinder.model import Conversation, Message, Text, Thinking, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.transcript.branches import Branches, into_turns
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+_WORD = regex(r"[\u3040-\u9fff]|[^\W_]+")
 # How our own files name a picture, an upload or another branch.
-_PLACEHOLDER = re.compile(r"^\*\[.*\]\*$", re.M)
+_PLACEHOLDER = regex(r"^\*\[.*\]\*$", re.M)
 # A turn's "[1]" may be written as a link to its source.
-_UNWRITTEN = re.compile(rf"{_PLACEHOLDER.pattern}|\[[\d, ]++\]", re.M)
+_UNWRITTEN = regex(rf"{_PLACEHOLDER.pattern}|\[[\d, ]++\]", re.M)
 # What else they put around a turn's words, in any language.
-_TRIMMINGS = re.compile(
+_TRIMMINGS = regex(
     r"""  \A>[ ]\*\*.*\*\* (?>\n>.*)*+                          # instructions
         | ^.{1,40}[:：]\n (?>\n(?:-[ ]\[?`|\d+\.[ ]).*)++       # a list of files or sources
         | ^.{1,40}[:：][ ]`.*`[ ]*$                             # a tool's name

@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable
 
 from chatbinder.library.folding import fold
+from chatbinder.patterns import regex
 
-_LONG_WORD = re.compile(rb"[a-z]{7}")
+_LONG_WORD = regex(rb"[a-z]{7}")
 
 
 def search_text(text: str) -> bytes:

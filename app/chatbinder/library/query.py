@@ -1,18 +1,18 @@
 """What the person is looking for."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from chatbinder.library.folding import fold
 from chatbinder.library.summary import Summary
+from chatbinder.patterns import regex
 
 Sort = Literal["newest", "oldest", "title", "length"]
 
 # A quote still open is a phrase being typed.
 PHRASE_OR_WORD = r'["“”„«「]([^"“”»」]*)["“”»」]?|([^\s"“”„«「]+)'
-_TERM = re.compile(PHRASE_OR_WORD)
+_TERM = regex(PHRASE_OR_WORD)
 
 ORDERS: dict[Sort, Callable[[Summary], Any]] = {
     "newest": lambda summary: -(summary.date or 0),

@@ -1,12 +1,13 @@
 """Dates in the person's regional format and time zone."""
 
-import re
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 from functools import cache
 
+from chatbinder.patterns import regex
+
 _DAY = 86_400
-_RTL_LETTER = re.compile("[\u0590-\u06ff]")
+_RTL_LETTER = regex("[\u0590-\u06ff]")
 
 
 class Clock:

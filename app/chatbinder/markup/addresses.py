@@ -3,19 +3,21 @@
 import re
 from urllib.parse import quote
 
-_LINKABLE = re.compile(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
-_UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%(?![0-9a-fA-F]{2})|\s')
+from chatbinder.patterns import regex
+
+_LINKABLE = regex(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
+_UNSAFE = regex(r'[\x00-\x20\x7f-\xa0"<>\\^`{|}\ud800-\udfff\ufffe\uffff]|%(?![0-9a-fA-F]{2})|\s')
 
 # Not a drive, as in "C:/src", nor a file with a line, as in "main.py:42".
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]++:(?![0-9]++(?>[:-][0-9]++)*+$)", re.IGNORECASE)
+_SCHEME = regex(r"[a-z][a-z0-9+.-]++:(?![0-9]++(?>[:-][0-9]++)*+$)", re.IGNORECASE)
 # Browsers skip these when they read a scheme.
-_IGNORED = re.compile(r"[\x00-\x20\ufffd]")
+_IGNORED = regex(r"[\x00-\x20\ufffd]")
 _REPEATS_PER_CHARACTER = 32
 _FREE_REPEATS = 16_384
 
 BARE_START = r"(?<![A-Za-z0-9/.@])(?:https?://|www\.)(?=\w)"
 # Chinese and Japanese put no space after an address, so other scripts count only where a name can begin.
-_BARE = re.compile(
+_BARE = regex(
     r"""(?> (?![\s<>\[\]"`*|\\])[\x00-\x7e] | \*(?!\*) | \\[_*&\#~()]
           | [\xc0-\u052f] | (?<![A-Za-z0-9.,)])[\w\u0900-\u0e7f] )++""",
     re.VERBOSE,

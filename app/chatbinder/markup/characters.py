@@ -1,10 +1,10 @@
 """Text that every format can hold."""
 
-import re
+from chatbinder.patterns import regex
 
-_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
-_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*[mK]")
+_UNFIT = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_LINE_END = regex("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_TERMINAL_COLOUR = regex("\x1b\\[[0-9;]*[mK]")
 
 
 def clean(text: str) -> str:

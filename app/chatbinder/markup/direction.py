@@ -1,13 +1,13 @@
 """Which way a block of text reads."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from chatbinder.markup.tree import Inline, Link, Run, Styled
+from chatbinder.patterns import regex
 
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
-_ANY_RTL = re.compile(f"[{_RTL}]")
-_WORD = re.compile(rf"([{_RTL}]+)|https?://\S+|[^\W\d_{_RTL}]+")
+_ANY_RTL = regex(f"[{_RTL}]")
+_WORD = regex(rf"([{_RTL}]+)|https?://\S+|[^\W\d_{_RTL}]+")
 _CHARACTERS_JUDGED = 2000
 # In words.
 _LONGEST_NAME = 4

@@ -8,13 +8,15 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from chatbinder.patterns import regex
+
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
 
-_MARKS = re.compile(r"(```+|~~~+)([^\n]*)")
+_MARKS = regex(r"(```+|~~~+)([^\n]*)")
 # A pattern that starts with fixed characters is found many times as fast.
-_BACKTICKS = re.compile(r"(````*)([^\n]*)")
-_NAME = re.compile(r"[\w+#.-]*+[ \t]*")
-_NOT_INDENT = re.compile(r"[^\s>]")
+_BACKTICKS = regex(r"(````*)([^\n]*)")
+_NAME = regex(r"[\w+#.-]*+[ \t]*")
+_NOT_INDENT = regex(r"[^\s>]")
 
 
 class Dialect(NamedTuple):

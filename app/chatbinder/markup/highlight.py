@@ -5,6 +5,8 @@ import time
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from chatbinder.patterns import regex
+
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
@@ -46,7 +48,7 @@ _ALIASES = {
 # Some lexers' patterns are quadratic or worse in the length of a line, or of a run of blanks or letters, and
 # a pattern cannot be interrupted. Such code is data or minified, and gains little from colour.
 _LONGEST_CODE = 100_000
-_ODD = re.compile(r"^.{1001}|(?<!\s)\s{201}|(?<!\w)\w{201}", re.MULTILINE)
+_ODD = regex(r"^.{1001}|(?<!\s)\s{201}|(?<!\w)\w{201}", re.MULTILINE)
 # A hundred times what ordinary code takes.
 _SECONDS_PER_CHARACTER = 1 / 5000
 _GRACE_SECONDS = 1.0

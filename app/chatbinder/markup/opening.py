@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from chatbinder.markup.markdown.formulas import formulas_in
 from chatbinder.markup.prose import map_prose, spliced
 from chatbinder.model import Artifact, Text
+from chatbinder.patterns import regex
 from chatbinder.titles import Said, short_title
 
 _REACH = 1200
-_EMPHASIS_OR_ROW = re.compile(r"(?<!\w)\*(?=\S)|(?<=\S)\*(?!\w)|^\|")
-_OPENER = re.compile(r"\\[(\[]|\$|\\begin\{")
-_MARKUP = re.compile(
+_EMPHASIS_OR_ROW = regex(r"(?<!\w)\*(?=\S)|(?<=\S)\*(?!\w)|^\|")
+_OPENER = regex(r"\\[(\[]|\$|\\begin\{")
+_MARKUP = regex(
     r"""^[ \t]*(?:(?:```|~~~).*|[#>]+|[-*+][ ])  # a fence, or what opens a heading, a quote or an item
     | [ ]?\[\d+\] | !?\[(?=[^][]*\]\() | \]\([^()\s]*\)  # a citation, and what surrounds a link's words
     | \*\* | `""",

@@ -1,6 +1,5 @@
 """A prompt as the person typed it. Only their code spans and fences are markup."""
 
-import re
 from textwrap import dedent
 
 from chatbinder.markup.addresses import BARE_START, bare_address, linkable, may_hold_address
@@ -9,10 +8,11 @@ from chatbinder.markup.direction import has_rtl, reads_rtl
 from chatbinder.markup.fences import TYPED, fences
 from chatbinder.markup.prose import inline_code_spans
 from chatbinder.markup.tree import Block, Break, Code, CodeBlock, Inline, Link, Paragraph, Run
+from chatbinder.patterns import regex
 
-_LANGUAGE = re.compile(r"[A-Za-z0-9+#.-]{0,20}")
-_BARE_START = re.compile(BARE_START)
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_LANGUAGE = regex(r"[A-Za-z0-9+#.-]{0,20}")
+_BARE_START = regex(BARE_START)
+_BLANK_LINE = regex(r"\n[ \t]*\n")
 
 
 def parse_prompt(text: str) -> list[Block]:

@@ -9,14 +9,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from chatbinder.markup.fences import Fence, fences
+from chatbinder.patterns import regex
 
 Span = tuple[int, int]
 _Change = Callable[[str], str]
 _FindCode = Callable[[str], Iterable[Span]]
 
-_SIMPLE_SPAN = re.compile(r"`[^`\n]+`(?!`)")
-_TICKS_OR_GAP = re.compile(r"`+|\n[ \t]*\n")
-_MARKUP = re.compile(
+_SIMPLE_SPAN = regex(r"`[^`\n]+`(?!`)")
+_TICKS_OR_GAP = regex(r"`+|\n[ \t]*\n")
+_MARKUP = regex(
     r"""[\\`*<$] | ~(?=~) | &(?=\#?\w+;)
     | (?<![^\W_])_ | _(?![^\W_])  # but not within a word
     | \](?=[(\[])                 # the end of a link's label

@@ -1,11 +1,11 @@
 """Google AI Studio: the prompt files that it keeps in Google Drive."""
 
-import re
 from itertools import groupby
 from urllib.parse import unquote
 
 from chatbinder.intake.layout import Places
 from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Source, Text, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_size, as_str, dig
@@ -17,7 +17,7 @@ from chatbinder.readers.shared.tool_calls import Calls, tool_call
 from chatbinder.readers.shared.tree import chain
 
 _DRIVE = "Google Drive"
-_GOOGLE_WRAPPER = re.compile(r"https?://(?:www\.)?google\.com/url\?(?:[^&#]*&)*?q=([^&#]+)")
+_GOOGLE_WRAPPER = regex(r"https?://(?:www\.)?google\.com/url\?(?:[^&#]*&)*?q=([^&#]+)")
 # Keys of a chunk or part that hold objects but no content of their own.
 _NOT_CONTENT = {"grounding", "branchParent", "branchChildren", "safetyRatings", "errorMessage"}
 

@@ -1,9 +1,9 @@
 """Raw message arrays: the Claudius widget's download, and our own `messages` output."""
 
 import json
-import re
 
 from chatbinder.model import Attachment, Conversation, Gap, Message, Notice, Part, Source, Text
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader, as_one_conversation
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
@@ -12,7 +12,7 @@ from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import tool_call
 from chatbinder.readers.shared.tree import chain
 
-_WIDGET_ID = re.compile(r"msg-\d+")
+_WIDGET_ID = regex(r"msg-\d+")
 _UNSHOWN_ROLES = ("system", "developer")
 _API_ROLES = (*_UNSHOWN_ROLES, "tool", "function")
 _API_KEYS = {"tool_calls", "reasoning_content", "type"}

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from chatbinder.files import File, FileIndex
 from chatbinder.markup.prose import fenced, finditer_prose
 from chatbinder.model import Conversation, Image, Message, Part, Text, Thinking
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str
@@ -16,9 +17,9 @@ from chatbinder.readers.shared.parts import text_parts, thinking_parts, unknown_
 from chatbinder.readers.shared.splitting import blocks_outside_code, split_at
 from chatbinder.readers.shared.tree import chain
 
-_THINKING = re.compile(r"^> \*\*Thinking\*\*(.*(?:\n>.*)*)", re.MULTILINE)
+_THINKING = regex(r"^> \*\*Thinking\*\*(.*(?:\n>.*)*)", re.MULTILINE)
 # A paragraph that is one picture, as our own output links those that it saves beside the file.
-_SAVED_PICTURE = re.compile(r"(?:\A|(?<=\n\n))!\[((?:\\.|[^\\\]\n])*)\]\((assets/[^\s()]+)\)(?=\n\n|\Z)")
+_SAVED_PICTURE = regex(r"(?:\A|(?<=\n\n))!\[((?:\\.|[^\\\]\n])*)\]\((assets/[^\s()]+)\)(?=\n\n|\Z)")
 
 
 def _recognises(value: Json) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from chatbinder.markup.prose import map_prose
 from chatbinder.model import Conversation, Gap, Message, Notice, Part, Role, Text
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.ids import id_from
@@ -29,11 +30,11 @@ _HISTORY = _Columns("conversation", "time", "author", "message")
 _CHAT_ACTIVITY = _Columns("chatname", "createdat", "author", "messagecontent")
 _WINDOWS_PROMPTS = _Columns("", "timestamp", "", "prompt")
 
-_NAMES_ZONE = re.compile(r"(?:Z|[+-]\d\d:?\d\d)$", re.I)
+_NAMES_ZONE = regex(r"(?:Z|[+-]\d\d:?\d\d)$", re.I)
 # In-app follow-up suggestions, dead anywhere else.
-_SUGGESTION = re.compile(r"\[([^\[\]\n]*)\]\(ca://(?:[^()\s]|\([^()\s]*\))*\)")
+_SUGGESTION = regex(r"\[([^\[\]\n]*)\]\(ca://(?:[^()\s]|\([^()\s]*\))*\)")
 # Whitespace-only lines remain where image or product cards stood.
-_BLANK_LINES = re.compile(r"\n(?:[ \t\u00a0]*\n)+")
+_BLANK_LINES = regex(r"\n(?:[ \t\u00a0]*\n)+")
 
 
 class _Row(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from chatbinder.files import FileIndex
 from chatbinder.intake.layout import Places
 from chatbinder.model import Attachment, Conversation, Image, Message, Notice, Part, Role, Text
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.citations import Piece, looked_up, stitch_prose
@@ -23,7 +24,7 @@ from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tool_calls import tool_call
 from chatbinder.readers.shared.tree import pruned, top_down
 
-_MARKER = re.compile(r"\[(citation|reference): ?(\d+)\]")
+_MARKER = regex(r"\[(citation|reference): ?(\d+)\]")
 _WEB_TOOLS = {"SEARCH": "search", "TOOL_SEARCH": "search", "TOOL_OPEN": "open", "READ_LINK": "read_link"}
 _STAGE_MARKERS = ("TOOL_FIND", "TOOL_IMAGE_SEARCH", "PARTIAL_FILE_READ")
 _ANSWER_FRAGMENTS = {"RESPONSE", "TEMPLATE_RESPONSE", "THINK", *_WEB_TOOLS, *_STAGE_MARKERS}

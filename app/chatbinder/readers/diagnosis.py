@@ -7,13 +7,14 @@ from chatbinder.intake import kinds
 from chatbinder.intake.csv_rows import header_of
 from chatbinder.intake.unpack import Drop
 from chatbinder.model import Problem
+from chatbinder.patterns import regex
 from chatbinder.readers.copilot import lost_column
 from chatbinder.readers.records import Reading
 from chatbinder.readers.registry import LAYOUT
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str, dig
 from chatbinder.readers.shared.files import base_name, file_json
 
-_CLAUDE_PART = re.compile(
+_CLAUDE_PART = regex(
     r"(?:^|/)(projects|memories|frames|light_metadata|feedback|design_chats|claude_code_cloud)-\d{3}\b"
 )
 # The same parts, renamed: by a member that only they hold.
@@ -29,9 +30,9 @@ _CLAUDE_MEMBERS = {
 # One file of such a part, by a key that only it has.
 _CLAUDE_KEYS = {"prompt_template": "projects", "conversations_memory": "memories"}
 _PARTS_WITH_CHATS = ("design_chats", "claude_code_cloud")
-_GEMS = re.compile(r"gemini_(?:gems|scheduled_actions)_data\.html$", re.I)
+_GEMS = regex(r"gemini_(?:gems|scheduled_actions)_data\.html$", re.I)
 # Where browsers put a saved page's pictures, in several languages.
-_PAGE_FOLDER = re.compile(r"[_-](?:files?|Dateien|fichiers|archivos|arquivos|dosyalar|bestanden|pliki)$")
+_PAGE_FOLDER = regex(r"[_-](?:files?|Dateien|fichiers|archivos|arquivos|dosyalar|bestanden|pliki)$")
 _BYTES_OF_AN_EMPTY_SHELL = 100
 _TAKEOUT_INDEX = "/archive_browser.html"
 # Beside real chats, these are simply the rest of an export.

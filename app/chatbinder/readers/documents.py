@@ -14,15 +14,16 @@ from chatbinder.intake import kinds
 from chatbinder.intake.streams import as_utf8
 from chatbinder.intake.unpack import Candidate
 from chatbinder.model import Conversation
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.refusal import NoChatError
 
 STANDARD_INPUT = "-"
 PASTE_SCHEMA = "chatbinder/paste@1"
 
-_PAGE_NAME = re.compile(r"\.x?html?$", re.I)
-_WHOLE_PAGE = re.compile(rb"<(?:!doctype html|html|head)\b", re.I)
-_HTML = re.compile(rb"<(?:meta|body|div|p|main|article|section|span|h[1-6]|table|pre|[ou]l)[\s>]", re.I)
+_PAGE_NAME = regex(r"\.x?html?$", re.I)
+_WHOLE_PAGE = regex(rb"<(?:!doctype html|html|head)\b", re.I)
+_HTML = regex(rb"<(?:meta|body|div|p|main|article|section|span|h[1-6]|table|pre|[ou]l)[\s>]", re.I)
 
 
 def documents_in(candidate: Candidate, index: FileIndex) -> list[Conversation]:

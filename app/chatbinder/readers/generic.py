@@ -6,6 +6,7 @@ from collections import deque
 from chatbinder.files import FileIndex
 from chatbinder.markup.prose import finditer_prose
 from chatbinder.model import Conversation, Image, Message, Part, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader, as_one_conversation
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.chat_api import content_parts, content_text, described_call, step_parts
@@ -29,9 +30,9 @@ _LISTS = ("messages", "conversations", "conversation")
 _CONTENT_KEYS = ("content", "value", "parts", "text")
 _TIME_KEYS = ("timestamp", "createdAt", "created_at")
 _MEDIA = ("image", "video", "audio")
-_PLACEHOLDER = re.compile(f"<({'|'.join(_MEDIA)})>")
+_PLACEHOLDER = regex(f"<({'|'.join(_MEDIA)})>")
 # An answer that is merely about HTML does not begin as the chat page's own markup does.
-_SCRAPED_HTML = re.compile(r'<div class="[^"]*\b(?:markdown|prose)\b|(?:<div>)?<p>')
+_SCRAPED_HTML = regex(r'<div class="[^"]*\b(?:markdown|prose)\b|(?:<div>)?<p>')
 
 
 def _speaker(item: Json) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from chatbinder.intake.json_replies import Replies
 from chatbinder.model import Conversation, Image, Message, Notice, Part, Source
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json, Origin, Reader
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.chat_api import content_parts, content_text
@@ -20,7 +21,7 @@ from chatbinder.readers.shared.tree import grow
 
 _ROOT = "00000000-0000-0000-0000-000000000000"
 # Models write the marks as characters or spell them out. Those other than U+E202 only group and highlight.
-_MARKER = re.compile(r"(?:\ue200|\\ue200)?(?:\ue202|\\ue202)(turn\d+[a-z]+\d+)|[\ue200-\ue206]|\\ue20[0-6]")
+_MARKER = regex(r"(?:\ue200|\\ue200)?(?:\ue202|\\ue202)(turn\d+[a-z]+\d+)|[\ue200-\ue206]|\\ue20[0-6]")
 _RESULT_LISTS = {
     "search": "organic",
     "news": "topStories",

@@ -12,13 +12,14 @@ from chatbinder.intake.spool import Spool
 from chatbinder.intake.streams import Status
 from chatbinder.intake.unpack import Candidate, Drop, folder_of, lies_under, unpack
 from chatbinder.model import Problem, Progress
+from chatbinder.patterns import regex
 from chatbinder.readers.diagnosis import diagnose, is_main, may_be_document, unread_chats, unread_pages
 from chatbinder.readers.members import Member, members_of
 from chatbinder.readers.reader import Found
 from chatbinder.readers.records import Reading
 from chatbinder.readers.registry import LAYOUT
 
-_NAMED_AS_DATA = re.compile(r"\.(?:jsonl?|ndjson|csv)$", re.I)
+_NAMED_AS_DATA = regex(r"\.(?:jsonl?|ndjson|csv)$", re.I)
 _RECORDS_PER_STEP = 50
 
 _Sources = defaultdict[str, dict[File, Candidate]]

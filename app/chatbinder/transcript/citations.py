@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from chatbinder.markup.prose import map_prose, spliced
 from chatbinder.model import Citation, Part, Source
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import is_markdown
 
-_CITED = re.compile(
+_CITED = regex(
     r"""\$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d)  # math has brackets of its own
       | \\[(\[] (?>[^\\]|\\[^()\[\]])*+ \\[)\]]
       | ^[ ]*\[\d+\]:  # a link's definition

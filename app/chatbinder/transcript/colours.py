@@ -1,13 +1,12 @@
 """The codes that colour a terminal's text, which a document would show as "[33m"."""
 
-import re
-
 from msgspec.structs import replace
 
 from chatbinder.model import Artifact, Part, Text, Thinking, ToolCall
+from chatbinder.patterns import regex
 
 # ECMA-48: a control sequence, a command such as a link, or the choice of character set that ends `tput sgr0`.
-TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)")
+TERMINAL_CODE = regex(r"\x1b(?:\[[0-?]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)")
 
 
 def uncoloured(text: str) -> str:

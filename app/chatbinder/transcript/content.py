@@ -8,10 +8,11 @@ from msgspec import structs
 from chatbinder.markup.opening import title_from_answer
 from chatbinder.markup.prose import finditer_prose
 from chatbinder.model import Artifact, Gap, Message, Notice, Part, Text, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.transcript.branches import is_unspoken
 from chatbinder.transcript.turns import Turn, is_markdown
 
-_HEADING = re.compile(r"^#{1,6} +\S.*", re.MULTILINE)
+_HEADING = regex(r"^#{1,6} +\S.*", re.MULTILINE)
 _NO_ANSWER = Gap(Notice("no_answer"))
 
 

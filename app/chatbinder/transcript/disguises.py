@@ -8,7 +8,9 @@ from collections.abc import Callable
 from functools import cache
 from urllib.parse import unquote
 
-_ESCAPE = re.compile(
+from chatbinder.patterns import regex
+
+_ESCAPE = regex(
     r"""(?=[\x1b\\%&\[^␛\u200e-\u2069]) (?:
       (?P<colour>  # a terminal's code: raw, spelled out, or with its first character lost
         (?: (?:\x1b|␛|\^\[|\\{1,2}(?:u001[bB]|x1[bB]|033|e)) (?:\[[0-9;:?]{0,32}[A-Za-z]|\(B)
@@ -20,9 +22,9 @@ _ESCAPE = re.compile(
     )""",
     re.VERBOSE,
 )
-_RESET = re.compile(r"\[0*m|\[39m|\[K")
+_RESET = regex(r"\[0*m|\[39m|\[K")
 # Unicode does not decompose a stroke or a hook, but its names tell the letter underneath.
-_MARKED_LETTER = re.compile(r"LATIN (SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH (?!SMALL).*)?")
+_MARKED_LETTER = regex(r"LATIN (SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH (?!SMALL).*)?")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 

@@ -1,6 +1,5 @@
 """Keeping what a left-out message wrote into a canvas or artifact out of its later versions."""
 
-import re
 from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,8 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chatbinder.model import Artifact, Citation, Conversation, Gap, Message, Notice, Part
+from chatbinder.patterns import regex
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _HOLE = "[…]\n"
 
 

@@ -1,9 +1,9 @@
 """Where the values are in a text as it was written, whatever hides or splits them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.colours import TERMINAL_CODE
 from chatbinder.transcript.disguises import Respelled, without_variants
 from chatbinder.transcript.finders.finding import Finding
@@ -11,8 +11,8 @@ from chatbinder.transcript.sensitive import built_in_findings
 from chatbinder.transcript.words import WordList
 
 # Writers drop these, which would join the halves of a value that they had split.
-_UNSEEN = re.compile(rf"{TERMINAL_CODE.pattern}|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
-_LONG_RUN = re.compile(r"[A-Za-z0-9]{4,}")
+_UNSEEN = regex(rf"{TERMINAL_CODE.pattern}|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
+_LONG_RUN = regex(r"[A-Za-z0-9]{4,}")
 
 
 class Finder:

@@ -1,19 +1,19 @@
 """A transcript's title and address, where the conversation's own would quote what does not leave."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
 from chatbinder.markup.opening import opening_words, title_from_answer
 from chatbinder.model import Attachment, Conversation, Image, Text
+from chatbinder.patterns import regex
 from chatbinder.titles import Said, title_from_prompt
 from chatbinder.transcript.colours import uncoloured
 from chatbinder.transcript.disguises import without_variants
 from chatbinder.transcript.turns import SourceFile, Turn
 
 # Perplexity's addresses end in the first prompt's opening words and an id.
-_SLUG = re.compile(r"/search/(?![0-9a-f-]{36}\b)([^/?#]+)-")
+_SLUG = regex(r"/search/(?![0-9a-f-]{36}\b)([^/?#]+)-")
 
 
 def quotes_a_prompt(conversation: Conversation) -> bool:

@@ -5,10 +5,12 @@ import struct
 import zlib
 from collections.abc import Callable, Iterator
 
+from chatbinder.patterns import regex
+
 _ORIENTATION = 0x0112
 _EXIF = b"Exif\0\0"
 # Within a scan, 0xFF is followed by zero or by a restart marker (ITU T.81, B.1.1.5).
-_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd8\xff]")
+_JPEG_MARKER = regex(rb"\xff[^\x00\xd0-\xd8\xff]")
 # In each format, all that is not needed to draw the picture goes, whatever it is called.
 _JPEG_NEEDED = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 _PNG_NEEDED = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT bKGD pHYs acTL fcTL fdAT".split()

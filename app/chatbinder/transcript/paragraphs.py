@@ -6,7 +6,6 @@ newer export adds to the message or numbers its sources anew.
 """
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,14 +16,15 @@ from chatbinder.markup.characters import clean
 from chatbinder.markup.markdown.references import label_key
 from chatbinder.markup.stretches import Stretch, stretches
 from chatbinder.model import Artifact, Part, Source, Text
+from chatbinder.patterns import regex
 from chatbinder.transcript.citations import cited_numbers, with_citations
 from chatbinder.transcript.turns import Turn, is_markdown
 
 # An artifact's paragraphs belong to no one turn, so that they are left out of all its versions.
 _ARTIFACT = "artifact"
 _OPENING = 80
-_NOT_COUNTED = re.compile(r"\[[\d, ]+\]|\s+")
-_LABEL = re.compile(r"\[([^\[\]]+)\]")
+_NOT_COUNTED = regex(r"\[[\d, ]+\]|\s+")
+_LABEL = regex(r"\[([^\[\]]+)\]")
 
 # For each text and artifact of a turn.
 Paragraphs = list[list[tuple[Stretch, str]]]

@@ -1,17 +1,17 @@
 """Replacing personal details with consistent placeholders, once, before any writer sees the text."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from chatbinder.markup.prose import spliced
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import Finding
 from chatbinder.transcript.finding import Finder, KnownKeys
 from chatbinder.transcript.strings import Place, rewritten
 from chatbinder.transcript.turns import Transcript
 from chatbinder.transcript.values import Spared, Value, placeholder
 
-PLACEHOLDER = re.compile(r"‹[A-Z]+-\d+›")
+PLACEHOLDER = regex(r"‹[A-Z]+-\d+›")
 # What was found, by text and by the name of its field. It holds for one list of words.
 Scans = dict[tuple[str, str], list[Finding]]
 

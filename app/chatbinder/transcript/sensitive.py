@@ -1,13 +1,13 @@
 """Finding personal details and secrets in undisguised text."""
 
-import re
 from collections.abc import Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import Finding
 
 # Stretches of a UUID or a hash pass a checksum now and then.
-_IDENTIFIER = re.compile(r"\b[0-9a-fA-F]{8}(?:(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-f]{24,})")
-_THREE_DIGITS = re.compile(r"[0-9][0-9 .]{2}")
+_IDENTIFIER = regex(r"\b[0-9a-fA-F]{8}(?:(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-f]{24,})")
+_THREE_DIGITS = regex(r"[0-9][0-9 .]{2}")
 
 
 def built_in_findings(text: str) -> Iterator[Finding]:

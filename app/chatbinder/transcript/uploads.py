@@ -1,7 +1,6 @@
 """Redacting the pictures and files that go in or beside a document."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -10,13 +9,14 @@ from msgspec.structs import replace
 from chatbinder.files import File, Resolve
 from chatbinder.limits import PICTURE_BYTES
 from chatbinder.model import Attachment, FileRef, Image, Notice, Part
+from chatbinder.patterns import regex
 from chatbinder.transcript.metadata import is_picture, without_metadata
 from chatbinder.transcript.redaction import Redactor
 from chatbinder.transcript.turns import Transcript
 
 _OPENING_BYTES = 4096
 # PDF and RTF can pass for text, but do not spell their words as text does.
-_NOT_TEXT = re.compile(r"\A%PDF|\A\{\\rtf|[\x00-\x06\x0e-\x19]")
+_NOT_TEXT = regex(r"\A%PDF|\A\{\\rtf|[\x00-\x06\x0e-\x19]")
 # What a spreadsheet program saves. Addresses and numbers read the same in the other old encodings.
 _LEGACY = "cp1252"
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.disguises import without_variants
 from chatbinder.transcript.finders.finding import Finding
 
@@ -16,11 +17,11 @@ _AFTER_SURNAME = r"(?:,\s{0,2}|[ _.])"
 # How these letters are written where a keyboard or a passport lacks them.
 _SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"}
 _LIGATURES = {"æ": "ae", "œ": "oe", "ß": "ss", "þ": "th"}
-_UNIT = re.compile("|".join([*_LIGATURES.values(), "."]), re.IGNORECASE)
+_UNIT = regex("|".join([*_LIGATURES.values(), "."]), re.IGNORECASE)
 # What a list brings along from a file, a spreadsheet or a contact card.
-_BETWEEN_ENTRIES = re.compile(r"[\r\n\t;]")
-_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_BULLET = re.compile(r"\A(?:[-*–]\s|[•·]|\d{1,3}[.)]\s)")
+_BETWEEN_ENTRIES = regex(r"[\r\n\t;]")
+_MARKS = regex("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_BULLET = regex(r"\A(?:[-*–]\s|[•·]|\d{1,3}[.)]\s)")
 _AROUND_ENTRY = " \u00a0,\"'“”„‘’«»"
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import joined_as_written
@@ -15,10 +16,10 @@ from chatbinder.writers.writer import Context
 _COLUMNS = ("conversation", "platform", "number", "role", "time", "model")
 # Excel's cells hold 32,767 UTF-16 units; a longer message goes on in the cells to its right.
 _CELL_UNITS = 32_000
-_FORMULA = re.compile(r"[\t\r]|[\s\u200b\ufeff]*[=+\-@＝＋－＠]")
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_FORMULA = regex(r"[\t\r]|[\s\u200b\ufeff]*[=+\-@＝＋－＠]")
+_CONTROLS = regex(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # Where the decimal sign is a comma, Excel expects semicolons between cells.
-_SEMICOLON_REGIONS = re.compile(
+_SEMICOLON_REGIONS = regex(
     r"(?:de|fr|tr|es(?![-_](?:MX|US|419))|it|pt|nl|pl|cs|sk|ru|uk|sv|da|nb|fi|hu|ro|el)\b", re.IGNORECASE
 )
 

@@ -2,6 +2,8 @@
 
 import re
 
+from chatbinder.patterns import regex
+
 FILLERS = frozenset(
     re.findall(
         r"\w+",
@@ -32,7 +34,7 @@ _ENDINGS = [
     )
 ]
 SHORTEST_STEM = 3
-_ARABIC = re.compile("(?:[وبفك]?ال|لل)?([\u0621-\u064a]{3,})")
+_ARABIC = regex("(?:[وبفك]?ال|لل)?([\u0621-\u064a]{3,})")
 _ARTICLES = ("", "ال", "وال", "بال", "فال", "كال", "لل", "و")
 
 

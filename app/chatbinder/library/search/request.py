@@ -8,8 +8,9 @@ from chatbinder.library.query import PHRASE_OR_WORD
 from chatbinder.library.search.document import SHOWN, Columns
 from chatbinder.library.search.languages import FILLERS, with_articles
 from chatbinder.library.search.words import UNSPACED, words
+from chatbinder.patterns import regex
 
-_PIECE = re.compile(rf'(-(?=[\w"“„«「]))?(?:(?i:(title|tag|from)):\s*)?(?:{PHRASE_OR_WORD}|$)')
+_PIECE = regex(rf'(-(?=[\w"“„«「]))?(?:(?i:(title|tag|from)):\s*)?(?:{PHRASE_OR_WORD}|$)')
 _SPEAKERS: dict[str, Columns] = {"me": ("me",), "ai": ("ai",)}
 # Of a long paste, only the beginning is looked for.
 _MOST_CHARACTERS = 1000

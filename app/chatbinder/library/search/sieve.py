@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from chatbinder.library.search.request import Term
 from chatbinder.library.search.words import JOINING, LANGUAGE_MARK, TRAILING, spelled
+from chatbinder.patterns import regex
 
 _ASCII = bytes(range(128))
 _LOWER = bytes(range(256)).lower()
@@ -12,7 +13,7 @@ _MARKS = b"*~`"
 # In bytes, \w alone knows only ASCII.
 _ANY_LETTER = r"(?:\w|[\xc0-\xff][\x80-\xbf]+)"
 _JOINING = [re.compile(pattern.replace(r"\w", _ANY_LETTER).encode()).search for pattern in JOINING]
-_TRAILS = re.compile(f"[{TRAILING}]").match
+_TRAILS = regex(f"[{TRAILING}]").match
 
 
 class Sieve:

@@ -12,13 +12,14 @@ from functools import cache
 from itertools import accumulate
 
 from chatbinder.library.folding import fold_character, replace_characters
+from chatbinder.patterns import regex
 
 _ASCII = bytes(range(128))
 _SEPARATED = bytes(
     byte if byte > 127 else ord(chr(byte).lower()) if chr(byte).isalnum() else 32 for byte in range(256)
 )
 # Thai and Lao, Myanmar, Khmer, kana and Han. Korean has spaces, but joins its particles to the word.
-UNSPACED = re.compile(
+UNSPACED = regex(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\U00020000-\U0003ffff]"
 )
@@ -26,11 +27,11 @@ UNSPACED = re.compile(
 _SAME = str.maketrans("ةىیکٱ", "هييكا")
 # The parts of a Hangul or kana syllable, as macOS and half-width text spell it.
 TRAILING = "\u1161-\u11c2\u3099\u309a\uff9e\uff9f"
-_SYLLABLE = re.compile(f".[{TRAILING}]+")
+_SYLLABLE = regex(f".[{TRAILING}]+")
 # Entities and tags, which may stand within a word. `sieve.py` must know of all such markup.
 JOINING = (r"&\#?\w{2,32};", r"</?(?:br|b|i|u|em|strong|sub|sup|kbd|mark)\ ?/?>")
 # Each choice opens with a plain character, which lets the scan skip the rest of the text quickly.
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"""
       \]\( <? (?:https?:|sandbox:|mailto:|www\.|[\#/.])  # a link's address
       (?>[^\s()]|\([^\s()]*\)){0,2000}+ (?:\ "[^"\n]{0,300}")? \)
@@ -42,7 +43,7 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _UNSEEN = ("**", "~~", "`")
-_ANY_MARKUP = re.compile("|".join([_MARKUP.pattern, *map(re.escape, _UNSEEN), _SYLLABLE.pattern]), re.VERBOSE)
+_ANY_MARKUP = regex("|".join([_MARKUP.pattern, *map(re.escape, _UNSEEN), _SYLLABLE.pattern]), re.VERBOSE)
 LANGUAGE_MARK = "ǂ"
 _LANGUAGES = {"++": f"{LANGUAGE_MARK * 2} ", "#": f"{LANGUAGE_MARK} "}
 

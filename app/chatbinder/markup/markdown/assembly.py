@@ -1,6 +1,5 @@
 """Building the tree from block tokens."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -16,9 +15,10 @@ from chatbinder.markup.markdown.nesting import DisplayMath
 from chatbinder.markup.markdown.references import References, label_key, unescaped
 from chatbinder.markup.markdown.tags import Folds, with_lists_as_lines
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 
-_TASK = re.compile(r"\[([ xX])\](?:\s+|$)")
-_LANGUAGE = re.compile(r"[\w+#.-]*")
+_TASK = regex(r"\[([ xX])\](?:\s+|$)")
+_LANGUAGE = regex(r"[\w+#.-]*")
 # A container's direction is judged by its first lines.
 _LINES_JUDGED = 20
 

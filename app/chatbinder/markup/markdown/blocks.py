@@ -4,7 +4,6 @@ Our rules push one token each: "paragraph" (content), "heading" (markup, content
 rows) and "definition" (info: the label; meta: address; content: the line).
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
@@ -19,18 +18,19 @@ from chatbinder.limits import MARKDOWN_DEPTH
 from chatbinder.markup.fences import LIST_MARKER
 from chatbinder.markup.markdown.cells import alignments, split_cells
 from chatbinder.markup.markdown.formulas import formula_at
+from chatbinder.patterns import regex
 
 Rule = Callable[["_State", int, int, bool], bool]
 
-_HEADING = re.compile(r"(#{1,6})([ \t].*|)")
-_UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*")
-_BARE_MARKER = re.compile(r"(?:[-*+]|\d+[.)])[ \t]*")
-_ITEM_START = re.compile(rf"{LIST_MARKER}(?![^ \t\n])")
+_HEADING = regex(r"(#{1,6})([ \t].*|)")
+_UNDERLINE = regex(r"(?:=+|-+)[ \t]*")
+_BARE_MARKER = regex(r"(?:[-*+]|\d+[.)])[ \t]*")
+_ITEM_START = regex(rf"{LIST_MARKER}(?![^ \t\n])")
 _TITLE = r"""(?:[ \t]++(?:".*"|'.*'|\(.*\)))?[ \t]*"""
-_DEFINITION = re.compile(rf"\[([^\[\]]{{1,999}})\]:[ \t]*<?((?:https?://|mailto:)[^\s<>]++)>?{_TITLE}")
-_DISPLAY_OR_CODE = re.compile(r"`[^`\n]*`|\\\\|(\$\$|\\\[|\\begin\{)")
-_NEVER_IN_MATH = re.compile(r"\n[ \t>]*(?:```|~~~|#{1,6} )")
-_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
+_DEFINITION = regex(rf"\[([^\[\]]{{1,999}})\]:[ \t]*<?((?:https?://|mailto:)[^\s<>]++)>?{_TITLE}")
+_DISPLAY_OR_CODE = regex(r"`[^`\n]*`|\\\\|(\$\$|\\\[|\\begin\{)")
+_NEVER_IN_MATH = regex(r"\n[ \t>]*(?:```|~~~|#{1,6} )")
+_BLANK_LINE = regex(r"\n[ \t>]*\n")
 # Short rows are padded, so a wide header over many short rows would otherwise cost their product.
 _CELLS_PER_CHARACTER = 8
 _UNMARKED_STRETCHES = 4

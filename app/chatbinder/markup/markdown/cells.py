@@ -1,15 +1,14 @@
 """Cutting the lines of a table into cells."""
 
-import re
-
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.tree import Align
+from chatbinder.patterns import regex
 
-_RULE_CELL = re.compile(r"\s*(:?)-+(:?)\s*")
+_RULE_CELL = regex(r"\s*(:?)-+(:?)\s*")
 _ALIGNS: dict[tuple[str, ...], Align] = {(":", ""): "left", (":", ":"): "center", ("", ":"): "right"}
-_PIPE = re.compile(r"(?<!\\)\|")
-_PIPE_OR_SPAN = re.compile(r"\||(?<!`)(`{1,3}+)(?!`)[^`]++\1|\\.|\$")
-_ESCAPED_PIPE_OR_MATH = re.compile(r"\\.|\$")
+_PIPE = regex(r"(?<!\\)\|")
+_PIPE_OR_SPAN = regex(r"\||(?<!`)(`{1,3}+)(?!`)[^`]++\1|\\.|\$")
+_ESCAPED_PIPE_OR_MATH = regex(r"\\.|\$")
 
 
 def alignments(line: str) -> list[Align]:

@@ -1,22 +1,22 @@
 """Pairing the marks of emphasis, by CommonMark's rules for delimiter runs."""
 
-import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from chatbinder.markup.markdown.tags import TAGS, Style
+from chatbinder.patterns import regex
 
 # Scripts that put no space between a word and the emphasis beside it.
-_UNSPACED = re.compile(
+_UNSPACED = regex(
     "[\u0e00-\u0eff\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
     "\U00020000-\U0003ffff]"
 )
 # The letters and digits of formulas and code: Latin and Greek.
 OPERAND = "0-9A-Za-z²³¹À-ÖØ-öø-ɏΑ-ωḀ-ỿ"
-_BETWEEN_OPERANDS = re.compile(rf"(?<=[{OPERAND}])\*++[{OPERAND}]")
-_AFTER_BRACKET = re.compile(rf"(?<=[)\]])(?:\*[{OPERAND}(]|\*\*[0-9(])")
-_BOLD_INITIALS = re.compile(r"(?<![\w*])\*\*[^\W\d_]{1,30}\*\*[^\W\d_]$")
+_BETWEEN_OPERANDS = regex(rf"(?<=[{OPERAND}])\*++[{OPERAND}]")
+_AFTER_BRACKET = regex(rf"(?<=[)\]])(?:\*[{OPERAND}(]|\*\*[0-9(])")
+_BOLD_INITIALS = regex(r"(?<![\w*])\*\*[^\W\d_]{1,30}\*\*[^\W\d_]$")
 _SPACE, _PUNCTUATION, _LETTER, _UNSPACED_LETTER, _UNSPACED_PUNCTUATION = range(5)
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from chatbinder.patterns import regex
+
 _ENVIRONMENTS = r"(?:equation|align|alignat|aligned|gather|multline|eqnarray|cases|[pbvV]?matrix)\*?"
 # What follows a group in a pattern for sed.
 _BACKREFERENCE = r"\S{0,40}?(?<!\\)\\[1-9]"
 # Each body stops at the next opener of its kind, so a text full of openers is still scanned once.
-_FORMULA = re.compile(
+_FORMULA = regex(
     rf"""\\\((?P<parens>(?>[^\\]++|\\[^()])*+)\\\)(?!{_BACKREFERENCE})
        | \\\[(?P<brackets>(?>[^\\]++|\\[^\[\]])*+)\\\]
        | (?<!\$)\$\$(?!\$)(?P<double>(?>[^\\$`]++|\\.|\$(?!\$))*+)\$\$
@@ -17,15 +19,15 @@ _FORMULA = re.compile(
             (?>[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}).)*+\\end\{{(?P=name)\}})""",
     re.VERBOSE | re.DOTALL,
 )
-_SIGN = re.compile(r"\\[a-zA-Z|{]|[\^={}<>+]|(?<!\\)_")
-_STRONG_SIGN = re.compile(r"\\[a-zA-Z]|[\^=]|(?<![a-zA-Z]{2})_")
-_PROSE = re.compile(r"(?<![a-z])[a-z]{3,}+[:,.]?\s|\s[a-z]{3}|[\u0400-\u1dff\u3000-\ud7ff\uff00-\uffef]")
-_FUNCTION = re.compile(r"\b(?:log|exp|sin|cos|tan|mod|gcd|det)\b")
-_COMMAND = re.compile(r"(?<![\w:])\\[a-zA-Z]{2}")
-_EXPRESSION = re.compile(r"[a-zA-Z]\(|[0-9][a-z]\b| - ")
-_MARKDOWN = re.compile(r"(?<![\^{])\*\*|\]\(http")
-_VARIABLE_FOLLOWS = re.compile(r"[-/,.:;=+(\[\"'>_}]\$[A-Za-z_{(]")
-_SUBSTANCE = re.compile(r"[^\s\-–,./|()]")
+_SIGN = regex(r"\\[a-zA-Z|{]|[\^={}<>+]|(?<!\\)_")
+_STRONG_SIGN = regex(r"\\[a-zA-Z]|[\^=]|(?<![a-zA-Z]{2})_")
+_PROSE = regex(r"(?<![a-z])[a-z]{3,}+[:,.]?\s|\s[a-z]{3}|[\u0400-\u1dff\u3000-\ud7ff\uff00-\uffef]")
+_FUNCTION = regex(r"\b(?:log|exp|sin|cos|tan|mod|gcd|det)\b")
+_COMMAND = regex(r"(?<![\w:])\\[a-zA-Z]{2}")
+_EXPRESSION = regex(r"[a-zA-Z]\(|[0-9][a-z]\b| - ")
+_MARKDOWN = regex(r"(?<![\^{])\*\*|\]\(http")
+_VARIABLE_FOLLOWS = regex(r"[-/,.:;=+(\[\"'>_}]\$[A-Za-z_{(]")
+_SUBSTANCE = regex(r"[^\s\-–,./|()]")
 
 
 class Formula(NamedTuple):

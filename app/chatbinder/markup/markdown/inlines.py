@@ -20,36 +20,35 @@ from chatbinder.markup.markdown.references import (
 )
 from chatbinder.markup.markdown.tags import TAGS
 from chatbinder.markup.tree import Break, Code, Footnote, Inline, Math, Run, Styled
+from chatbinder.patterns import regex
 
 _SPECIALS = r"\n\\`*_~\[\]<&$"
-_SPECIAL = re.compile(f"[{_SPECIALS}]")
-_SIMPLE_SPAN = re.compile(
+_SPECIAL = regex(f"[{_SPECIALS}]")
+_SIMPLE_SPAN = regex(
     rf"""(?<![{OPERAND})])\*\*(?=[^\W_])([^{_SPECIALS}]++)(?:(?<=\w)\*\*(?![{OPERAND}*])|(?<=\S)\*\*(?!\S))
        | (?<![\w)])\*(?=[^\W_])([^{_SPECIALS}]++)(?<=\w)\*(?![\w*])
        | `(?!\ )([^`\n]++)`(?!`)""",
     re.VERBOSE,
 )
-_SPECIAL_OR_ADDRESS = re.compile(rf"{_SPECIAL.pattern}|(?=[hw]){BARE_START}")
-_RUN = re.compile(r"\*+|_+|~+|`+|\$+")
-_TICKS = re.compile("`+")
-_INDENT = re.compile(r"[ \t]*")
+_SPECIAL_OR_ADDRESS = regex(rf"{_SPECIAL.pattern}|(?=[hw]){BARE_START}")
+_RUN = regex(r"\*+|_+|~+|`+|\$+")
+_TICKS = regex("`+")
+_INDENT = regex(r"[ \t]*")
 _PUNCTUATION = frozenset(string.punctuation)
-_ENTITY = re.compile(ENTITY)
-_ANGLED = re.compile(
+_ENTITY = regex(ENTITY)
+_ANGLED = regex(
     rf"""<(?: (?P<line>br\s?/?) | (?P<slash>/?)(?P<tag>{"|".join(TAGS)})
             | (?P<address>(?:https?://|mailto:)[^\s<>]++) | (?P<mail>[\w.+-]++@[\w-]++(?>\.[\w-]++)++)
             | (?P<mono>kbd|code)>(?P<code>[^<>\n]++)</(?P=mono)
             | img\s(?P<picture>[^<>]++) )>""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(r"""\b(src|alt)=(?:"([^"]*)"|'([^']*)')""")
-_LABEL = re.compile(r"\[((?>[^\[\]\\]|\\.){0,999}+)\]")
-_CITATION = re.compile(r"\[([0-9]{1,4}(?>, ?[0-9]{1,4})*+)\]")
-_NAME_END = re.compile("[A-Za-z0-9]")
-_PYTHON_NAME = re.compile(
-    r"__(?:init|main|name|file|str|repr|pycache|future|dict|[a-z]++(?=__(?:\(|\.py)))__"
-)
-_SENTENCE_END = re.compile(r"[.,;][ \t]*(?=\n|$)")
+_ATTRIBUTE = regex(r"""\b(src|alt)=(?:"([^"]*)"|'([^']*)')""")
+_LABEL = regex(r"\[((?>[^\[\]\\]|\\.){0,999}+)\]")
+_CITATION = regex(r"\[([0-9]{1,4}(?>, ?[0-9]{1,4})*+)\]")
+_NAME_END = regex("[A-Za-z0-9]")
+_PYTHON_NAME = regex(r"__(?:init|main|name|file|str|repr|pycache|future|dict|[a-z]++(?=__(?:\(|\.py)))__")
+_SENTENCE_END = regex(r"[.,;][ \t]*(?=\n|$)")
 # Up to this length, "$$x$$" in the middle of a line is a symbol in a sentence, not a display.
 _LONGEST_SYMBOL = 24
 _CLOSE = LinkEdge(None)

@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 from chatbinder.markup.addresses import Allowance
 from chatbinder.markup.characters import clean
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 
 if TYPE_CHECKING:
     from chatbinder.markup.tree import Block
 
 ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
-_ESCAPED = re.compile(rf"\\([!-/:-@\[-`{{-~])|{ENTITY}")
+_ESCAPED = regex(rf"\\([!-/:-@\[-`{{-~])|{ENTITY}")
 _PLAIN = r"[^\s()\\]++|\\\S?"
 # What follows the label of an inline link.
-TARGET = re.compile(
+TARGET = regex(
     rf"""\(\s*+(?: <(?P<angled>(?>[^<>\n\\]|\\.)*+)>
                  | (?P<bare>(?>{_PLAIN}|\((?>{_PLAIN}|\((?>{_PLAIN})*+\))*+\))*+) )
          (?:\s++(?:"(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'|\((?>[^()\\]|\\.)*+\)))?\s*+\)""",

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from chatbinder.patterns import regex
+
 Style = Literal["bold", "italic", "strike", "sub", "sup"]
 
 TAGS: dict[str, Style] = {
@@ -15,13 +17,13 @@ TAGS: dict[str, Style] = {
     "sub": "sub",
     "sup": "sup",
 }
-_LIST = re.compile(
+_LIST = regex(
     r"""`[^`]*+`  # code is passed over
     | <(?P<kind>[uo]l)> (?P<items>(?> \s*+<li> (?>(?!</?(?:li|[uo]l)>).)*+ </li> )++) \s*+</(?P=kind)>""",
     re.VERBOSE,
 )
-_ITEM = re.compile(r"<li>(.*?)</li>")
-_SUMMARY = re.compile(r"<details(?: open)?>\s*+<summary>([^\n]*?)</summary>")
+_ITEM = regex(r"<li>(.*?)</li>")
+_SUMMARY = regex(r"<details(?: open)?>\s*+<summary>([^\n]*?)</summary>")
 
 
 def with_lists_as_lines(cell: str) -> str:

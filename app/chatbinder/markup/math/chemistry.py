@@ -2,9 +2,11 @@
 
 import re
 
+from chatbinder.patterns import regex
+
 _ARROWS = {"->": "rightarrow", "<-": "leftarrow", "<->": "leftrightarrow", "<=>": "rightleftharpoons"}
 _ALONE = {"^": r"\uparrow ", "v": r"\downarrow "}
-_PIECE = re.compile(
+_PIECE = regex(
     r"""(?P<arrow><->|<=>|->|<-)(?:\[(?P<above>[^][]*)\])?(?:\[(?P<below>[^][]*)\])?
       | (?<!\S)(?P<alone>[\^v])(?!\S)
       | \\[a-zA-Z]+ | [_^]\{[^{}]*\}

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from chatbinder.markup.math import ACCENTS, styled_letters
 from chatbinder.markup.math.elements import SIDES, ems_of
+from chatbinder.patterns import regex
 
 _SCRIPTS = {
     "^": dict(zip("0123456789+−-=()niT′″‴∘∗†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱᵀ′″‴°*†", strict=True)),
@@ -15,8 +16,8 @@ _UNSPACED = frozenset("([{⟨⌊⌈/⋅")
 _FACTORS = frozenset(")]}⟩⌋⌉|‖!′″‴…⋯⋮⋱")
 _SIGNS = frozenset("+−±∓¬")
 _WIDEST_INDENT = 40
-_ONE_TERM = re.compile(r"[0-9.,]+|[d∂Δ√]?\S[\u0300-\u036f\u20d0-\u20ff]*[⁰-ₜ²³¹ᵢⱼ′]*")
-_SPACES = re.compile(r" {2,}")
+_ONE_TERM = regex(r"[0-9.,]+|[d∂Δ√]?\S[\u0300-\u036f\u20d0-\u20ff]*[⁰-ₜ²³¹ᵢⱼ′]*")
+_SPACES = regex(r" {2,}")
 # Stands for a wide space, which the collapsing of spaces must spare.
 _WIDE = "\t"
 

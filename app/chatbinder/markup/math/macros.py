@@ -6,9 +6,10 @@ from typing import NamedTuple
 from chatbinder.limits import FORMULA_CHARACTERS
 from chatbinder.markup.math.scanner import Scanner, UnreadableError
 from chatbinder.markup.math.vocabulary import MACROS
+from chatbinder.patterns import regex
 
 DEFINERS = ("newcommand", "renewcommand", "providecommand", "def", "DeclareMathOperator")
-_PARAMETER = re.compile(r"(\\[a-zA-Z]++)?#([1-9])")
+_PARAMETER = regex(r"(\\[a-zA-Z]++)?#([1-9])")
 
 
 class _Macro(NamedTuple):

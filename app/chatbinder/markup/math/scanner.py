@@ -2,13 +2,15 @@
 
 import re
 
+from chatbinder.patterns import regex
+
 _NUMBER = r"[0-9]+(?:(?:\.|\{,\})[0-9]+|,[0-9]{3}(?![0-9]))*"
 # A percent sign is kept unless it ends a line: models write "50%" far more often than a comment.
-_TOKEN = re.compile(rf"(?>\s|%\n)*+(\\[a-zA-Z]+|\\.|{_NUMBER}|:=|.|)", re.DOTALL)
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_LENGTH = re.compile(r"\s*([-+]?(?:\d{1,4}(?:\.\d*)?|\.\d+))\s*(em|ex|mu|pt|px|mm|cm|in)")
-_ROW_GAP = re.compile(rf"\*?(?:\[{_LENGTH.pattern}\s*\])?")
-_PLACEMENT = re.compile(r"(?<=\})\[[tbclr]\]")
+_TOKEN = regex(rf"(?>\s|%\n)*+(\\[a-zA-Z]+|\\.|{_NUMBER}|:=|.|)", re.DOTALL)
+_BRACE = regex(r"\\.|[{}]", re.DOTALL)
+_LENGTH = regex(r"\s*([-+]?(?:\d{1,4}(?:\.\d*)?|\.\d+))\s*(em|ex|mu|pt|px|mm|cm|in)")
+_ROW_GAP = regex(rf"\*?(?:\[{_LENGTH.pattern}\s*\])?")
+_PLACEMENT = regex(r"(?<=\})\[[tbclr]\]")
 _EMS = {"em": 1, "ex": 0.43, "mu": 1 / 18, "pt": 0.1, "px": 0.075, "mm": 0.285, "cm": 2.85, "in": 7.2}
 _WIDEST_SPACE = 20
 

@@ -9,18 +9,19 @@ from chatbinder.limits import FORMULA_DEPTH
 from chatbinder.markup.math.elements import leaf
 from chatbinder.markup.math.scanner import UnreadableError, closing_brace
 from chatbinder.markup.math.vocabulary import IGNORED, SPACES, TEXT_FONTS, symbol
+from chatbinder.patterns import regex
 
 _ACCENTS = dict(
     zip("'`^\"~=.cvu", "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0327\u030c\u0306", strict=True)
 )
-_PIECE = re.compile(
+_PIECE = regex(
     r"""\$(?P<dollars>(?>\\.|[^$\\])++)\$ | \\\((?P<parens>(?>\\[^()]|[^\\])*+)\\\)
       | \\(?P<accent>['`^"~=.]|[cvu](?=\{))(?:\{(?P<braced>\w)\}|(?P<bare>\w))
       | \\(?P<command>[a-zA-Z]+|.)(?:(?<=[a-zA-Z])\s+)? | [^\\${}]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
 _TYPED = {"---": "—", "--": "–", "``": "“", "''": "”"}
-_LIGATURE = re.compile(r"---?|``|''|[\s~]+")
+_LIGATURE = regex(r"---?|``|''|[\s~]+")
 
 
 def read_text(tex: str, variant: str, read_math: Callable[[str], list[Element]]) -> list[Element]:

@@ -1,9 +1,9 @@
 """Canvas documents, replayed from the calls that made and changed them."""
 
-import re
 from dataclasses import dataclass, replace
 
 from chatbinder.model import Artifact, Gap, Message, Notice, Part
+from chatbinder.patterns import regex
 from chatbinder.readers.chatgpt.markers import resolve_markers
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.bounded_regex import Substituter
@@ -14,8 +14,8 @@ from chatbinder.readers.shared.patches import BranchState, failed_patch, languag
 CREATE, UPDATE = "canmore.create_textdoc", "canmore.update_textdoc"
 
 # Rewrites the whole document. As a substitution it would also match the empty end, and insert twice.
-_EVERYTHING = re.compile(r"(?:\(\?s\))?\^?(?:\.|\[\\s\\S\])\*\$?")
-_HALF_AN_ESCAPE = re.compile(r"(?:\\u[dD][89abAB]\w\w)?(?:\\(?:u\w{0,3})?)?\Z")
+_EVERYTHING = regex(r"(?:\(\?s\))?\^?(?:\.|\[\\s\\S\])\*\$?")
+_HALF_AN_ESCAPE = regex(r"(?:\\u[dD][89abAB]\w\w)?(?:\\(?:u\w{0,3})?)?\Z")
 _LATEST = ""
 _UNTITLED = "Canvas"
 

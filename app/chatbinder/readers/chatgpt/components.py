@@ -4,25 +4,26 @@ import re
 from textwrap import dedent
 
 from chatbinder.markup.prose import code_spans, fence_spans, finditer_prose
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.markdown import escaped, markdown_link
 from chatbinder.readers.shared.sources import web_source
 from chatbinder.readers.shared.stretches import spliced
 
-_WRITING_FENCE = re.compile(r"^[ \t]*+:::(?:(writing)(\{.*)?)?[ \t\r]*+$\n?", re.MULTILINE)
-_ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)=\{?"((?>[^"\\]|\\.)*+)"')
+_WRITING_FENCE = regex(r"^[ \t]*+:::(?:(writing)(\{.*)?)?[ \t\r]*+$\n?", re.MULTILINE)
+_ATTRIBUTE = regex(r'(?<![\w-])([\w-]++)=\{?"((?>[^"\\]|\\.)*+)"')
 
 _BRACES = r"\{(?>[^{}]|\{(?>[^{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
-_TAG = re.compile(
+_TAG = regex(
     rf'<(/?)([A-Za-z][\w-]*+)((?:\s(?>"[^"\n]{{0,2000}}+"|{_BRACES}|[^<>"{{}}]++){{0,100}}+)?/?)>'
     rf"|(?=\{{[@#:/](?:body|const|each|if|else)\b){_BRACES}"
 )
-_SIGN = re.compile(
+_SIGN = regex(
     r"^[ \t]*+(?:<(?:box|row|divider|badge)[\s/>]|\{@body\s|\{#each\s)|\A\s*+<(?:text|title)[\s>]"
     r"|<(?:Cite refs|Entity [a-z]++|Link (?:url|title)|AsyncImage [a-z]++)=",
     re.MULTILINE,
 )
-_CITE = re.compile(r"<Cite\s[^<>]*+>")
-_TOKEN = re.compile(r"turn\d+[a-z_]+\d+")
+_CITE = regex(r"<Cite\s[^<>]*+>")
+_TOKEN = regex(r"turn\d+[a-z_]+\d+")
 _INLINE = ("Cite", "Entity", "Link", "badge", "bold", "italic", "icon", "b", "i", "span")
 _KNOWN = (*_INLINE, "AsyncImage", "box", "divider", "row", "text", "title")
 # Stands where a block's tag was, until each stretch between two has lost its own indentation.

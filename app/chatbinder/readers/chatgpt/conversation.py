@@ -3,6 +3,7 @@
 import re
 
 from chatbinder.model import Conversation, Message, Notice, Part, Text, Thinking
+from chatbinder.patterns import regex
 from chatbinder.readers.chatgpt import nodes
 from chatbinder.readers.chatgpt.canvas import CREATE, UPDATE, Canvases
 from chatbinder.readers.chatgpt.content import Contents
@@ -20,7 +21,7 @@ from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import pruned, top_down
 
 # The person's own words, inside the sentences with which the app hands them to the model.
-_QUOTED = re.compile(r"```(.*)```", re.DOTALL)
+_QUOTED = regex(r"```(.*)```", re.DOTALL)
 
 
 def read(record: Json, origin: Origin) -> Conversation:

@@ -1,17 +1,17 @@
 """Uploads, generated pictures and voice clips: from a pointer to the file in the export."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from chatbinder.files import File, FileIndex
 from chatbinder.model import Attachment, Image
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str, dig
 from chatbinder.readers.shared.files import base_name, file_json, file_part, file_text, file_with_id
 
 # What stands in a file's name when nobody named it.
-_MACHINE_NAME = re.compile(r"(?:sanitized|file[-_][0-9A-Za-z]{20,}.*?|[0-9a-f-]{36})?(\.\w{1,5})?")
+_MACHINE_NAME = regex(r"(?:sanitized|file[-_][0-9A-Za-z]{20,}.*?|[0-9a-f-]{36})?(\.\w{1,5})?")
 
 
 @dataclass(slots=True)

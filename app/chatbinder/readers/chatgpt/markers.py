@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from chatbinder.markup.prose import code_spans, map_prose
 from chatbinder.model import Gap, Image, Notice, Part, Source, Text
+from chatbinder.patterns import regex
 from chatbinder.readers.chatgpt.references import References, kind_of_marker, source_of, sources_of
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import without_tracker
@@ -14,18 +15,18 @@ from chatbinder.readers.shared.markdown import escaped, markdown_link
 from chatbinder.readers.shared.sources import web_source
 
 # U+E200 opens a marker, U+E202 parts its arguments and U+E201 closes it.
-_PRIVATE_MARKER = re.compile(
+_PRIVATE_MARKER = regex(
     r"\ue200(?:[\w-]*+(?:\ue202[^\ue200\ue201]*+)?\ue201"
     # One that was cut short ends with its last token, or with the line that its JSON is on.
     r"|[a-z_]++(?>\ue202(?:[\[{][^\n\ue200]*+|[0-9A-Za-z-]*+))++|[a-z_]*+\Z)"
 )
-_MARKER = re.compile(
+_MARKER = regex(
     _PRIVATE_MARKER.pattern + r"|【[^【】†\n]*+†[^【】\n]*+】|:contentReference\[oaicite:\d++\]\{index=\d++\}"
 )
-_PRIVATE = re.compile("[\ue200-\ue20f]")
-_MARKER_OR_STRAY = re.compile(f"({_MARKER.pattern})|{_PRIVATE.pattern}")
+_PRIVATE = regex("[\ue200-\ue20f]")
+_MARKER_OR_STRAY = regex(f"({_MARKER.pattern})|{_PRIVATE.pattern}")
 _CITING = ("cite", "filecite")
-_RESULT_TOKEN = re.compile(r"turn\d+[a-z_]+\d+")
+_RESULT_TOKEN = regex(r"turn\d+[a-z_]+\d+")
 
 
 def has_markers(text: str) -> bool:

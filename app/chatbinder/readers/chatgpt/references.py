@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 from chatbinder.readers.chatgpt.components import cite_markers
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_size, as_str
@@ -19,7 +20,7 @@ _KINDS = {
     "webpage": "cite",
     "webpage_extended": "cite",
 }
-_LINK_IN_ALT = re.compile(r"(?<!!)\[([^\[\]\n]*)\]\((https?://[^\s()]*(?:\([^\s()]*\)[^\s()]*)?)\)")
+_LINK_IN_ALT = regex(r"(?<!!)\[([^\[\]\n]*)\]\((https?://[^\s()]*(?:\([^\s()]*\)[^\s()]*)?)\)")
 
 
 def kind_of_marker(marker: str) -> str:

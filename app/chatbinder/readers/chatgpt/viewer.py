@@ -1,6 +1,5 @@
 """The viewer page of a ChatGPT export, as the conversations.json that it embeds."""
 
-import re
 from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
@@ -8,11 +7,12 @@ from functools import partial
 from chatbinder.files import File
 from chatbinder.intake.kinds import HEAD_BYTES
 from chatbinder.intake.streams import CHUNK, as_utf8, flowing
+from chatbinder.patterns import regex
 
-_SIGN = re.compile(rb"<title>\s*ChatGPT Data Export|<script>\s*var jsonData\s*=")
-_START = re.compile(rb"\bjsonData\s{0,9}=\s{0,9}(?=\[)")
+_SIGN = regex(rb"<title>\s*ChatGPT Data Export|<script>\s*var jsonData\s*=")
+_START = regex(rb"\bjsonData\s{0,9}=\s{0,9}(?=\[)")
 # No line of JSON starts with a letter after a bracket, and none of its strings holds a bare "<".
-_END = re.compile(rb"\];?(?:[ \t\r]{0,9}\n\s{0,99}[a-z/<]|\s{0,99}(?:var assetsJson|</script))")
+_END = regex(rb"\];?(?:[ \t\r]{0,9}\n\s{0,99}[a-z/<]|\s{0,99}(?:var assetsJson|</script))")
 _OVERLAP = 256
 # Every string is escaped for HTML. The ampersand goes last, so that nothing is unescaped twice.
 _ENTITIES = {b"&quot;": b'\\"', b"&lt;": b"<", b"&gt;": b">", b"&#x27;": b"'", b"&#39;": b"'", b"&amp;": b"&"}

@@ -1,10 +1,10 @@
 """A message's parts, from its content blocks or, in the oldest exports, from its text."""
 
-import re
 from collections import Counter
 
 from chatbinder.files import FileIndex
 from chatbinder.model import Artifact, Citation, Gap, Message, Notice, Part, Text, Thinking
+from chatbinder.patterns import regex
 from chatbinder.readers.claude import tools
 from chatbinder.readers.claude.artifacts import Artifacts
 from chatbinder.readers.claude.citations import cited_spans, settle
@@ -22,7 +22,7 @@ _SILENT = ("token_budget", "flag")
 _DOCUMENT_TOOLS = ("artifacts", "create_file", "str_replace", "present_files", "Artifact")
 
 # What `text` has in place of each tool call.
-_DEVICE_NOTICE = re.compile(
+_DEVICE_NOTICE = regex(
     r"```\n?(?:This block is not supported on your current device yet\.|Viewing artifacts[^`\n]*+)\s*+```\n*+"
 )
 

@@ -5,11 +5,12 @@ from bisect import bisect_left
 
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Citation, Source
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.citations import outside_code
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
 from chatbinder.readers.shared.sources import web_source
 
-_UNBREAKABLE = re.compile(
+_UNBREAKABLE = regex(
     r"""  \[[^\[\]\n]*+\] \((?>[^()\s]|\([^()\s]*+\))*+\)      # a link
         | \$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d)    # a formula
         | \\\((?>[^\\]|\\[^()])*+\\\) | \\\[(?>[^\\]|\\[^\[\]])*+\\\]""",
@@ -17,8 +18,8 @@ _UNBREAKABLE = re.compile(
 )
 # Scripts from Thai on may have no spaces, and there any place is a boundary.
 _LETTER = r"(?:(?=[\0-\u0dff\u1e00-\u1fff\uac00-\ud7a3])\w|[*~])"
-_REST_OF_WORD = re.compile(rf"(?>{_LETTER}|[-.,'’](?={_LETTER})){{0,60}}+")
-_ADDRESS = re.compile(r"https?://[^\s|]++")
+_REST_OF_WORD = regex(rf"(?>{_LETTER}|[-.,'’](?={_LETTER})){{0,60}}+")
+_ADDRESS = regex(r"https?://[^\s|]++")
 _FURTHEST_BACK = 200
 
 

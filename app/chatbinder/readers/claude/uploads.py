@@ -1,13 +1,12 @@
 """What the person attached. The export has the text of some files, and the bytes of none."""
 
-import re
-
 from chatbinder.model import Attachment, Image
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dicts, as_size, as_str, dig
 from chatbinder.readers.shared.files import file_part, type_from_name
 
-_PASTE = re.compile(r"(?:paste(?:-\d+)?\.txt)?")
+_PASTE = regex(r"(?:paste(?:-\d+)?\.txt)?")
 
 
 def uploads(message: Json, blocks: list[Json]) -> list[Image | Attachment]:

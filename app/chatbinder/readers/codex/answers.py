@@ -5,6 +5,7 @@ from collections import Counter
 
 from chatbinder.markup.prose import map_prose
 from chatbinder.model import Part
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.files import base_name
 from chatbinder.readers.shared.markdown import escaped
 from chatbinder.readers.shared.parts import text_parts
@@ -12,20 +13,20 @@ from chatbinder.readers.shared.splitting import blocks_outside_code
 from chatbinder.readers.shared.stretches import spliced
 
 # The screen shows neither a plan's tags nor the list of memories that an answer drew on.
-_PLAN_TAG = re.compile(r"^</?proposed_plan>$\n?", re.M)
-_MEMORIES = re.compile(r"^<oai-mem-citation>.*?(?:</oai-mem-citation>|\Z)", re.M | re.S)
+_PLAN_TAG = regex(r"^</?proposed_plan>$\n?", re.M)
+_MEMORIES = regex(r"^<oai-mem-citation>.*?(?:</oai-mem-citation>|\Z)", re.M | re.S)
 # These ask the app to do or to note something. A directive that is not named here stays as it is written.
 _ACTIONS = ("archive", "archive-thread", "automation-update", "created-thread", r"git-[a-z-]+", "inbox-item")
 _WORDED = ("code-comment", "codex-file-citation", "codex-followup")
 # A backslash escapes a quote, unless it ends a Windows path.
 _QUOTED = r'"(?>\\"(?!\}[ \t]*$)|\\\\|[^"])*+"'
-_DIRECTIVE = re.compile(
+_DIRECTIVE = regex(
     rf"""(?<![\w:\\]) :{{1,3}} (?P<name>{"|".join(_ACTIONS + _WORDED)})
          (?: \[ (?P<label>[^\[\]\n]*+) \] )?
          \{{ (?P<attributes>(?>{_QUOTED}|[^"{{}}\\])*+) \}}""",
     re.X | re.M,
 )
-_ATTRIBUTE = re.compile(rf"\b(\w++)=({_QUOTED}|\S++)", re.M)
+_ATTRIBUTE = regex(rf"\b(\w++)=({_QUOTED}|\S++)", re.M)
 
 
 def answer_parts(text: str, left_out: Counter[str]) -> list[Part]:

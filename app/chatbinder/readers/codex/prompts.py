@@ -4,6 +4,7 @@ import html
 import re
 
 from chatbinder.model import Part
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.fields import as_dicts, as_str, embedded_json
 from chatbinder.readers.shared.injected import Injected
 from chatbinder.readers.shared.parts import text_parts
@@ -22,13 +23,13 @@ _CONTEXT_SECTIONS = (
     "MCP app context",
     "Open tabs",
 )
-_SECTION = re.compile(r"^(?=##? [A-Z][^\n]*:\r?$|<in-app-browser-context)", re.M)
-_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.M)
-_PICTURE_FRAME = re.compile(r"\s*</?image(?: name=[^>]*)?>\s*")
-_REPLIES = re.compile(r"\s*<(send_user_message_question_reply)>(.*)</\1>\s*", re.S)
-_SPOKEN = re.compile(r"\s*<realtime_delegation>\s*<input>([^<]*)</input>.*</realtime_delegation>\s*", re.S)
-_GOAL_SET = re.compile(r'\s*<codex_internal_context source="user_goal">\s*User set the goal: (".*")')
-_GOAL_REMINDER = re.compile(
+_SECTION = regex(r"^(?=##? [A-Z][^\n]*:\r?$|<in-app-browser-context)", re.M)
+_REQUEST = regex(r"^## My request(?: for Codex)?:", re.M)
+_PICTURE_FRAME = regex(r"\s*</?image(?: name=[^>]*)?>\s*")
+_REPLIES = regex(r"\s*<(send_user_message_question_reply)>(.*)</\1>\s*", re.S)
+_SPOKEN = regex(r"\s*<realtime_delegation>\s*<input>([^<]*)</input>.*</realtime_delegation>\s*", re.S)
+_GOAL_SET = regex(r'\s*<codex_internal_context source="user_goal">\s*User set the goal: (".*")')
+_GOAL_REMINDER = regex(
     r"\s*<(?:codex_internal|goal)_context\b.*?<((?:untrusted_)?objective)>([^<]*)</\1>", re.S
 )
 

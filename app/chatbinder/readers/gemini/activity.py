@@ -1,17 +1,17 @@
 """One entry of Takeout's "My Activity" log, and how to take it from the JSON form."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dicts, as_list, as_str
 from chatbinder.readers.shared.times import parse_time
 
 # The brand survives translation, and other products' logs have the very same layout.
-BRAND = re.compile(r"Gemini|Bard")
-_CHAT_LINK = re.compile(r"(?:gemini|bard)\.google\.com/(?:u/\d+/)?(?:app|chat|gem/[\w-]+)/(?:c/)?(\w+)")
+BRAND = regex(r"Gemini|Bard")
+_CHAT_LINK = regex(r"(?:gemini|bard)\.google\.com/(?:u/\d+/)?(?:app|chat|gem/[\w-]+)/(?:c/)?(\w+)")
 
 
 class Activity(Struct):

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from chatbinder.intake.dates import Order, Printed, looks_printed, read_printed
+from chatbinder.patterns import regex
 from chatbinder.readers.gemini.activity import BRAND, Activity, chat_ids
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_str
 from chatbinder.readers.shared.html_tokens import Tag, tokens
 from chatbinder.readers.shared.stretches import unix_lines
 
-_CELL = re.compile(r"<div\s+class\s*=\s*[\"']?content-cell\b([^<>]*)>", re.I)
+_CELL = regex(r"<div\s+class\s*=\s*[\"']?content-cell\b([^<>]*)>", re.I)
 _LINE_TAGS = ("br", "a", "b", "i", "span", "wbr")
-_CELL_END = re.compile(r"</div>\s*\Z", re.I)
-_LAYOUT_BLANKS = re.compile(r"\A[ \t]*\n\s*")
-_COUNT = re.compile(r"\D{0,30}\d{1,3}\D{0,40}")
-_GENERATED = re.compile(r"\d+ generated (?:image|video)s?\.")
-_STORED_PICTURE = re.compile(r"""\ssrc=["']?(?!https?:|image_agent_tag_)[^\s"'>]""")
+_CELL_END = regex(r"</div>\s*\Z", re.I)
+_LAYOUT_BLANKS = regex(r"\A[ \t]*\n\s*")
+_COUNT = regex(r"\D{0,30}\d{1,3}\D{0,40}")
+_GENERATED = regex(r"\d+ generated (?:image|video)s?\.")
+_STORED_PICTURE = regex(r"""\ssrc=["']?(?!https?:|image_agent_tag_)[^\s"'>]""")
 # Labels that name several zones, with the one that has the most people. CST in a Chinese date is China's.
 _LIKELIEST = {"CST": -6, "IST": 5.5, "AST": -4}
 _CHINA = 8

@@ -7,16 +7,15 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from chatbinder.patterns import regex
 from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.gemini.verbs import prompt_finder
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.ordering import QUIET_SECONDS
 from chatbinder.readers.shared.stretches import runs
 
-_CANVAS_TITLE = re.compile(r"Created Gemini Canvas(?:\stitled\s?)?")
-_BOOKKEEPING = re.compile(
-    r"(?:Used|Selected preferred draft|Gave feedback|Answered survey|Cleared previous)\b"
-)
+_CANVAS_TITLE = regex(r"Created Gemini Canvas(?:\stitled\s?)?")
+_BOOKKEEPING = regex(r"(?:Used|Selected preferred draft|Gave feedback|Answered survey|Cleared previous)\b")
 
 
 def conversations(activities: Iterable[Activity]) -> Iterator[Json]:

@@ -22,6 +22,7 @@ from chatbinder.model import (
     Source,
     Text,
 )
+from chatbinder.patterns import regex
 from chatbinder.readers.gemini.activity import Activity
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
@@ -34,12 +35,12 @@ from chatbinder.readers.shared.tree import chain
 PLATFORM = "google-gemini"
 
 _WEB = ("http://", "https://")
-_GEM = re.compile(r"gemini\.google\.com/(?:u/\d+/)?gems?/(?:view/|edit/)?([\w-]*)")
-_GEM_NOTICE = re.compile(r" was used in this chat\b.*", re.S)
-_STORED_NAME = re.compile(r"(.*)(-[0-9a-f]{16})(\.\w+)?")
-_ON_DISK = re.compile(r"(?:\s?\(\d+\))?(?:\.\w+)*")
+_GEM = regex(r"gemini\.google\.com/(?:u/\d+/)?gems?/(?:view/|edit/)?([\w-]*)")
+_GEM_NOTICE = regex(r" was used in this chat\b.*", re.S)
+_STORED_NAME = regex(r"(.*)(-[0-9a-f]{16})(\.\w+)?")
+_ON_DISK = regex(r"(?:\s?\(\d+\))?(?:\.\w+)*")
 # An interactive widget is logged as a canvas, nearly all of which is the script that runs any widget.
-_WIDGET = re.compile(r"<title>\s*Generated widgets?\s*</title>", re.I)
+_WIDGET = regex(r"<title>\s*Generated widgets?\s*</title>", re.I)
 _HEAD_LENGTH = 3000
 
 

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from chatbinder.patterns import regex
+
 _BEFORE = (
     "Prompted|Branched|Asked|Said|Submitted query|Eingegebener Prompt:|送信したメッセージ:|Has dicho:"
     "|Hiciste la petición|Pokyn|Υποβλήθηκε το ερώτημα|Sorulan istem:|Запрос:?"
 ).replace(" ", "[ \u00a0]")
-_KNOWN = re.compile(rf"(?:{_BEFORE})(?:[ \u00a0\n]|(?<=:)|\Z)")
-_KOREAN = re.compile(r"(?:분기된[ \u00a0])?(.*?)[ \u00a0]?항목을[ \u00a0]검색함", re.S)
-_KOREAN_BRANCHED = re.compile(r"분기된[ \u00a0]")
-_WORD_START = re.compile(r"\S+\s")
+_KNOWN = regex(rf"(?:{_BEFORE})(?:[ \u00a0\n]|(?<=:)|\Z)")
+_KOREAN = regex(r"(?:분기된[ \u00a0])?(.*?)[ \u00a0]?항목을[ \u00a0]검색함", re.S)
+_KOREAN_BRANCHED = regex(r"분기된[ \u00a0]")
+_WORD_START = regex(r"\S+\s")
 # Fewer prompts than this may begin alike by chance.
 _ENOUGH_TO_INFER = 5
 _NEARLY_ALL = 0.8

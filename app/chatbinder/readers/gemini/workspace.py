@@ -1,9 +1,8 @@
 """Gemini in Google Workspace: one JSON file per conversation, named .txt. Built without a real file."""
 
-import re
-
 from chatbinder.files import FileIndex
 from chatbinder.model import Conversation, Gap, Image, Message, Notice, Part, Role, Source
+from chatbinder.patterns import regex
 from chatbinder.readers.gemini.takeout import PLATFORM
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
@@ -15,7 +14,7 @@ from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.shared.tree import chain
 
 # The file holds no id, but the digits in its name stay the same between exports.
-_NUMBERED = re.compile(r"conversation_(\d+)[^/]*$")
+_NUMBERED = regex(r"conversation_(\d+)[^/]*$")
 _SIDES: dict[str, Role] = {"user_turn": "user", "system_turn": "assistant"}
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 
 from chatbinder.model import Artifact, Gap, Message, Notice, Part
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.citations import Piece, as_document, stitch
 from chatbinder.readers.shared.patches import language_of
 from chatbinder.readers.shared.splitting import attributes_of, split_at_tags
 
-RENDER = re.compile(
+RENDER = regex(
     r"""<grok:render\b([^<>]*+)>
         (?: (?<=/>)
           | (?>[^<]++|<(?!/?grok:render))*+ </grok:render>
@@ -16,7 +17,7 @@ RENDER = re.compile(
         )""",
     re.X,
 )
-TOOL_CARD = re.compile(
+TOOL_CARD = regex(
     r"<xai:tool_usage_card>((?>[^<]++|<(?!/?xai:tool_usage_card>))*+)(?:</xai:tool_usage_card>)?"
 )
 

@@ -5,6 +5,7 @@ import re
 from functools import partial
 
 from chatbinder.model import Part, Source, Text, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import is_public
 from chatbinder.readers.shared.chat_api import content_parts, content_text, step_parts
@@ -23,14 +24,14 @@ from chatbinder.readers.shared.splitting import (
 from chatbinder.readers.shared.tool_calls import Calls, tool_call
 
 # A quoted line of reasoning may itself hold "</details>". A stopped answer leaves the block open.
-_DETAILS = re.compile(
+_DETAILS = regex(
     r"""<details (?=[^<>]*\stype="(reasoning|tool_calls|code_interpreter)") ((?:\s+[\w-]+="[^"]*"){1,20}) \s*>
         \s* (?:<summary>[^<]*</summary>)?
         ((?: \n>.*(?=\n(?:>|</details>)) | [^<\n]+ | \n | <(?!/details>) )*)
         (?:</details>|\Z)""",
     re.X,
 )
-_FENCED = re.compile(r"```(\S*)\n(.*)\n```(.*)", re.DOTALL)
+_FENCED = regex(r"```(\S*)\n(.*)\n```(.*)", re.DOTALL)
 
 
 def cited_sources(item: Json) -> list[Source]:

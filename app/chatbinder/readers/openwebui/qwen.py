@@ -4,6 +4,7 @@ import re
 from itertools import chain, zip_longest
 
 from chatbinder.model import Image, Notice, Part, Source
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import without_signed
 from chatbinder.readers.shared.citations import Piece, looked_up, stitch_prose
@@ -13,7 +14,7 @@ from chatbinder.readers.shared.sources import source_of
 from chatbinder.readers.shared.splitting import split_pictures
 from chatbinder.readers.shared.tool_calls import tool_call
 
-_MARKER = re.compile(r"\[\[([1-9]\d{0,3})\]\](?!\()")
+_MARKER = regex(r"\[\[([1-9]\d{0,3})\]\](?!\()")
 
 
 def search_results(item: Json) -> list[Source]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from chatbinder.model import Notice, Source, Text, Thinking
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.containers import Saved
 from chatbinder.readers.pages.dom import BLOCKS, HEADINGS, Element
 from chatbinder.readers.pages.sites import Site
@@ -22,10 +23,10 @@ _KEPT = HEADINGS | {
     *("strong", "b", "em", "i", "del", "s", "strike", "code", "kbd", "samp", "sub", "sup"),
 }
 _KEPT_ATTRIBUTES = ("start", "value", "align", "colspan", "rowspan")
-_ALIGNMENT = re.compile(r"text-align:\s*(center|right)")
+_ALIGNMENT = regex(r"text-align:\s*(center|right)")
 # Noncharacters, which hold the place of what must not be escaped.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_HELD = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
+_HELD = regex(rf"{_OPEN}(\d+){_CLOSE}")
 
 
 class Answer(Walk):

@@ -11,12 +11,13 @@ from chatbinder import limits
 from chatbinder.files import File, FileIndex, name_key
 from chatbinder.intake.kinds import is_mhtml, is_web_archive
 from chatbinder.model import Attachment, Image
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.files import file_at, file_part, picture_at
 from chatbinder.readers.shared.refusal import NoChatError
 
 # Chrome's comment, and SingleFile's.
-_SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
-_VARIABLE = re.compile(r"--sf-img-\d+")
+_SAVED_FROM = regex(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+_VARIABLE = regex(r"--sf-img-\d+")
 _HEAD = 8192
 
 

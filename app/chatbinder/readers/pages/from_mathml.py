@@ -1,8 +1,7 @@
 """TeX from MathML. Chromium copies a selection's MathML without the annotation that holds its source."""
 
-import re
-
 from chatbinder.markup.math.vocabulary import FUNCTIONS, FUNCTIONS_WITH_LIMITS
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.dom import Element
 
 _SIGNS = str.maketrans(
@@ -49,10 +48,8 @@ _FORMS = {
 }
 _WRAPS = {"msqrt": "sqrt", "mphantom": "phantom"}
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
-_TAKES_LIMITS = re.compile(
-    r"[∑∏∐∫∬∭∮⋀⋁⋂⋃⨀-⨆]|\\(?:lim|max|min|sup|inf|arg|operatorname|overbrace|underbrace)"
-)
-_ONE_TOKEN = re.compile(r".|[\d.]+|\\[a-zA-Z]+ |\\[a-zA-Z]+\{.*\}|\\.")
+_TAKES_LIMITS = regex(r"[∑∏∐∫∬∭∮⋀⋁⋂⋃⨀-⨆]|\\(?:lim|max|min|sup|inf|arg|operatorname|overbrace|underbrace)")
+_ONE_TOKEN = regex(r".|[\d.]+|\\[a-zA-Z]+ |\\[a-zA-Z]+\{.*\}|\\.")
 
 
 def tex_of(math: Element) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.dom import Document, Element
 from chatbinder.readers.pages.selectors import Selector
 from chatbinder.readers.pages.walk import is_unseen
@@ -11,9 +12,9 @@ from chatbinder.readers.pages.widgets import CONTROL
 _MAIN = Selector("main, [role=main]")
 _AROUND = Selector("nav, aside, [role=navigation], [role=complementary], [role=banner], [role=contentinfo]")
 _MAY_BE_AROUND = Selector("header, footer, form")
-_NAMED_AS_AROUND = re.compile(r"side-?(?:bar|nav)|navbar|menu|history|account|profile|avatar|cookie", re.I)
+_NAMED_AS_AROUND = regex(r"side-?(?:bar|nav)|navbar|menu|history|account|profile|avatar|cookie", re.I)
 _RENDERED = Selector(".markdown, .prose, [class*=markdown-body]")
-_BLANKS = re.compile(r"[ \t\n]+")
+_BLANKS = regex(r"[ \t\n]+")
 
 
 def has_surroundings(document: Document) -> bool:

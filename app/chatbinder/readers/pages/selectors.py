@@ -5,13 +5,13 @@ A step is `tag.class[name][name=value]`, with `^=`, `$=` and `*=` too. Steps are
 """
 
 import operator
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.dom import Element
 
-_PIECE = re.compile(r"\[([\w-]+)(?:([$^*]?=)([^\]]*))?\]|[^.\[]+|\.[^.\[]+")
+_PIECE = regex(r"\[([\w-]+)(?:([$^*]?=)([^\]]*))?\]|[^.\[]+|\.[^.\[]+")
 _TESTS: dict[str, Callable[[str, str], bool]] = {
     "=": operator.eq,
     "^=": str.startswith,

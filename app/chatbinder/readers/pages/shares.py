@@ -1,12 +1,12 @@
 """The conversation that a ChatGPT share page embeds. The same scripts hold tokens, which are never read."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from chatbinder import limits
 from chatbinder.files import FileIndex
 from chatbinder.model import Conversation, Message
+from chatbinder.patterns import regex
 from chatbinder.readers import chatgpt
 from chatbinder.readers.reader import Json, Origin
 from chatbinder.readers.shared.assemble import assemble
@@ -15,8 +15,8 @@ from chatbinder.readers.shared.parts import text_parts
 from chatbinder.readers.shared.tree import chain
 from chatbinder.readers.texts.debris import cited
 
-_ENQUEUED = re.compile(r'streamController\.enqueue\((?="\[)')
-_REMIX = re.compile(r"__remixContext\s*=\s*")
+_ENQUEUED = regex(r'streamController\.enqueue\((?="\[)')
+_REMIX = regex(r"__remixContext\s*=\s*")
 # What a table may unfold to, in values, for each character of it. Real ones stay under one.
 _UNFOLDING = 4
 

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.dom import Document
 from chatbinder.readers.pages.selectors import Selector
 
 _NOTHING = Selector()
-_HOST_AND_PATH = re.compile(r"https?://(?:www\.)?([\w.-]+)(/[^?#\s]*)?", re.I)
-_CHAT_ID = re.compile(
-    r"/(?:u?c|chats?|conversation|app|shares?|s|search|session|gem/[\w-]+)/([\w.%=-]{8,})/?$"
-)
+_HOST_AND_PATH = regex(r"https?://(?:www\.)?([\w.-]+)(/[^?#\s]*)?", re.I)
+_CHAT_ID = regex(r"/(?:u?c|chats?|conversation|app|shares?|s|search|session|gem/[\w-]+)/([\w.%=-]{8,})/?$")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 """The messages that a known site drew, with a placeholder wherever it left some out."""
 
-import re
 from collections.abc import Iterator
 
 from chatbinder.model import Gap, Message, Notice, Role
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.answers import Answer
 from chatbinder.readers.pages.containers import Saved
 from chatbinder.readers.pages.dom import Document, Element
@@ -11,8 +11,8 @@ from chatbinder.readers.pages.prompts import Prompt
 from chatbinder.readers.pages.sites import Site
 from chatbinder.readers.pages.walk import is_unseen
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_NUMBER = re.compile(r"(?<![\d.])\d{1,9}$")
+_UUID = regex(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_NUMBER = regex(r"(?<![\d.])\d{1,9}$")
 
 
 def messages_of(

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 
 from chatbinder.model import Attachment, Gap, Image, Notice, Part
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.containers import Saved
 from chatbinder.readers.pages.dom import Element
 from chatbinder.readers.pages.selectors import Selector
@@ -22,9 +23,9 @@ _UNSEEN = Selector(
     """title, noscript, template, svg, select, textarea, nav, dialog, [hidden], [role=tooltip], [role=menu],
     [role=dialog], .sr-only, .cdk-visually-hidden, .visually-hidden, .sf-hidden"""
 )
-_NOT_DISPLAYED = re.compile(r"(?<![\w-])display:\s*none")
+_NOT_DISPLAYED = regex(r"(?<![\w-])display:\s*none")
 _LIVE = ("iframe", "canvas", "video", "audio", "object", "embed")
-_ICON = re.compile(r"favicon|/avatar|gravatar| icon-", re.I)
+_ICON = regex(r"favicon|/avatar|gravatar| icon-", re.I)
 _ICON_PIXELS = 32
 _LONGEST_NAME = 120
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.dom import Element
 from chatbinder.readers.pages.from_mathml import tex_of
 from chatbinder.readers.pages.selectors import Selector
@@ -19,14 +20,14 @@ _MATHML = Selector("math")
 _DISPLAYED = Selector(
     ".katex-display, .math-block, math[display=block], [display=true], div[data-math-source]"
 )
-_TEX_COMMENT = re.compile(r"(?<!\\)%[^\n]*\n")
+_TEX_COMMENT = regex(r"(?<!\\)%[^\n]*\n")
 
 # From the surest holder of a block's code to the least sure.
 _HOLDERS = tuple(map(Selector, (".view-lines", ".cm-content", "code", "[data-language]", "pre")))
 _LINE = Selector("div, .line")
 _LINE_NUMBER = Selector(".linenumber, .line-number, .lineno, .linenos")
 _UNDRAWN = Selector(".cm-gap")
-_LABEL = re.compile(r"[a-z][a-z0-9+#._-]{0,24}")
+_LABEL = regex(r"[a-z][a-z0-9+#._-]{0,24}")
 _NO_LANGUAGE = ("copy", "code", "text", "plaintext", "none", "undefined")
 _ADDRESSED = Selector("[data-pplx-citation-url], a[href], [data-url]")
 

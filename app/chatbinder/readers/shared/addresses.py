@@ -2,9 +2,11 @@
 
 import re
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s\"'<>)\\]+", re.IGNORECASE)
-_SIGNATURE = re.compile(r"[?&;](?:sig|signature|x-(?:amz|goog|oss)-\w+|key|token|expires)=", re.IGNORECASE)
-_TRACKER = re.compile(r"([?&])utm_source=(?:chatgpt\.com|openai)(?![\w%-]|\.\w)(&?)")
+from chatbinder.patterns import regex
+
+_WEB_ADDRESS = regex(r"https?://[^\s\"'<>)\\]+", re.IGNORECASE)
+_SIGNATURE = regex(r"[?&;](?:sig|signature|x-(?:amz|goog|oss)-\w+|key|token|expires)=", re.IGNORECASE)
+_TRACKER = regex(r"([?&])utm_source=(?:chatgpt\.com|openai)(?![\w%-]|\.\w)(&?)")
 
 
 def is_public(address: str) -> bool:

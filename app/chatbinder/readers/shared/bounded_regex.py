@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
+from chatbinder.patterns import regex
+
 # The standard library has no public parse tree.
 _parser = import_module("re._parser")
 _compiler = import_module("re._compiler")
@@ -25,7 +27,7 @@ _STEPS_PER_COMPILED_TEST = 100
 _LONGEST_PATTERN = 50_000
 _MOST_SLOTS = 100
 _ONE_CHARACTER = ("ANY", "IN", "LITERAL", "NOT_LITERAL")
-_GROUP_REFERENCE = re.compile(r"\\(?:([1-9])|g<(\w{1,30})>)")
+_GROUP_REFERENCE = regex(r"\\(?:([1-9])|g<(\w{1,30})>)")
 
 Instruction = tuple[Any, ...]
 # Where each group starts and ends, then where each loop's current round began.

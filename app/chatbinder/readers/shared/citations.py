@@ -9,15 +9,16 @@ from msgspec.structs import replace
 
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Artifact, Citation, Gap, Image, Notice, Part, Source, Text
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.parts import text_parts
 
 Piece = str | Source | Image | Gap
 
-_NO_WORDS_YET = re.compile(r"[\s>#]*(?:[-*+]|\d+[.)])?")
-_WANTS_A_SPACE = re.compile(r"[\w(\[{“‘«$]")
+_NO_WORDS_YET = regex(r"[\s>#]*(?:[-*+]|\d+[.)])?")
+_WANTS_A_SPACE = regex(r"[\w(\[{“‘«$]")
 _LONGEST_LINE_MARKER = 12
 # Formulas, links and link definitions match first, so that brackets inside them are passed over.
-_NUMBERS = re.compile(
+_NUMBERS = regex(
     r"""  \$\$[^$]{1,2000}\$\$ | \$[^\s$\d][^$\n]{0,200}(?<!\s)\$(?!\d)
         | \\[(\[] (?:[^\\]|\\[^()\[\]]){1,2000} \\[)\]]
         | \[[^\[\]\n]*\]\([^\s()\[\]]*\) | ^\[\d+\]:

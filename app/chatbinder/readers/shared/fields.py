@@ -7,9 +7,10 @@ from itertools import accumulate
 from typing import Any
 
 from chatbinder.limits import JSON_DEPTH
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 
-_NOT_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_NOT_BRACKET = regex(r'"(?>[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False)
 
 

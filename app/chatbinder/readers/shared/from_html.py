@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from chatbinder import limits
 from chatbinder.markup.prose import fence_for, fenced
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.html_escaping import escaped_around_math
 from chatbinder.readers.shared.html_tables import Cell, cell, table
 from chatbinder.readers.shared.html_tokens import Tag, tokens
@@ -18,7 +19,7 @@ _STYLES = {"strong": "b", "em": "i", "del": "s", "strike": "s"} | {
 }
 _MARKS = {"b": "**", "i": "*", "s": "~~"}
 # Beside another mark, or a letter of a script that has spaces, a mark may be read as plain text.
-_BLUNTS_A_MARK = re.compile(r"[*~]|(?![\u2e80-\U0010ffff])\w")
+_BLUNTS_A_MARK = regex(r"[*~]|(?![\u2e80-\U0010ffff])\w")
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _CODE = ("pre", "code", "kbd", "samp")
 _UNSEEN = ("script", "style")
@@ -28,9 +29,9 @@ _BLOCKS = {*_HEADINGS, *_TABLE, "p", "div", "section", "pre", "blockquote", "ul"
 # The elements whose end tag may be left out, and the tags that then end them.
 _ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "td": {"td", "th", "tr"}, "th": {"td", "th", "tr"}, "tr": {"tr"}}
 
-_BLANKS = re.compile(r"[ \t\r\f]*+\n[ \t\r\f\n]*|[ \t\r\f]+")
-_ADDRESS_SYNTAX = re.compile(r"[\s()<>\\]")
-LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
+_BLANKS = regex(r"[ \t\r\f]*+\n[ \t\r\f\n]*|[ \t\r\f]+")
+_ADDRESS_SYNTAX = regex(r"[\s()<>\\]")
+LANGUAGE_CLASS = regex(r"\blang(?:uage)?-([\w+#.-]+)")
 _BREAK = "\x00"
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from chatbinder.patterns import regex
+
 _MATH = r"""
       \$\$ [^$]++ \$\$
     | \$(?!\s) [^$\n]++ (?<!\s)\$(?!\d)     # "$5 or $10" is no formula
@@ -9,7 +11,7 @@ _MATH = r"""
     | \\\[ (?:(?!\\[\[\]]).)* \\\]
 """
 # What Markdown would take for syntax.
-_SYNTAX = re.compile(
+_SYNTAX = regex(
     rf"""
       (?P<kept> {_MATH} | https?://[^\s<>`*]++ )
     | (?P<number> ^\d{{1,9}} (?=[.)](?:\s|$)) )        # an item's number
@@ -25,7 +27,7 @@ _SYNTAX = re.compile(
     """,
     re.M | re.S | re.X,
 )
-FORMULA = re.compile(_MATH, re.S | re.X)
+FORMULA = regex(_MATH, re.S | re.X)
 
 
 def escaped_around_math(text: str) -> str:

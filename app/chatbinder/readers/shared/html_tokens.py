@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_MARKUP = re.compile(
+from chatbinder.patterns import regex
+
+_MARKUP = regex(
     r"""<(/?)([a-zA-Z][^\s/<>]*+)((?:[^<>"]++|"[^"<]*+")*)>|<!--(?:.*?-->|.*)|<[!?][^<>]*>""", re.S
 )
-_ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
+_ATTRIBUTE = regex(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 
 
 class Tag(NamedTuple):

@@ -10,14 +10,15 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.splitting import blocks_outside_code
 from chatbinder.readers.shared.stretches import between
 
-_COMMAND_FIELD = re.compile(r"\s*<(command-(?:name|message|args))>(.*?)</\1>", re.S)
+_COMMAND_FIELD = regex(r"\s*<(command-(?:name|message|args))>(.*?)</\1>", re.S)
 # The character with which the person began the line, by the tag that the log has in its place.
 _SIGILS = {"bash-input": "!", "user-memory-input": "#"}
-_SIGIL_LINE = re.compile(rf"\s*<({'|'.join(_SIGILS)})>(.*?)</\1>", re.S)
-_BLANKS = re.compile(r"\s*")
+_SIGIL_LINE = regex(rf"\s*<({'|'.join(_SIGILS)})>(.*?)</\1>", re.S)
+_BLANKS = regex(r"\s*")
 
 
 class Injected:

@@ -5,16 +5,17 @@ from urllib.parse import quote, unquote
 
 from chatbinder.markup.prose import map_prose
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 
-_MARKDOWN_PUNCTUATION = re.compile(r"[\\`*_\[\]<>$~]")
-_UNSAFE_IN_TARGET = re.compile(r"[\s()<>\\|]")
-_SANDBOX_LINK = re.compile(
+_MARKDOWN_PUNCTUATION = regex(r"[\\`*_\[\]<>$~]")
+_UNSAFE_IN_TARGET = regex(r"[\s()<>\\|]")
+_SANDBOX_LINK = regex(
     r"""!?\[ ((?>[^\[\]\n]|\[[^\[\]\n]*+\])*+) \]
         \( <?(?:sandbox|computer): ((?>[^()\n]|\([^()\n]*+\))*+) \)""",
     re.X,
 )
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
+_ESCAPED = regex(r"\\([!-/:-@\[-`{-~])")
+_QUOTE_MARK = regex(r"^> ?", re.MULTILINE)
 
 
 def escaped(words: str) -> str:

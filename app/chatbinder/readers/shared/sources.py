@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable
 
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.addresses import is_public, without_tracker
 from chatbinder.readers.shared.fields import as_str
 
-_HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]*)", re.IGNORECASE)
+_HOST = regex(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]*)", re.IGNORECASE)
 _LONGEST_TITLE = 200
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from chatbinder.markup.fences import fences
 from chatbinder.markup.prose import code_spans, finditer_prose
 from chatbinder.model import Part
+from chatbinder.patterns import regex
 from chatbinder.readers.shared.addresses import is_public
 from chatbinder.readers.shared.files import picture_at
 from chatbinder.readers.shared.parts import text_parts, thinking_parts
@@ -15,12 +16,12 @@ from chatbinder.readers.shared.parts import text_parts, thinking_parts
 # Makes the parts of a stretch of text.
 Words = Callable[[str], list[Part]]
 
-_LEADING_THOUGHT = re.compile(r"\s*(?:<(think|thinking)>(.*?)(?:</\1>|\Z)|:::thinking\s(.*?):::)", re.DOTALL)
-_PICTURE = re.compile(r"!\[([^\[\]\n]*)\]\(([^\s()\[\]]+)\)")
-_PARAGRAPH_BREAK = re.compile(r"(?:\r?\n){1,2}")
+_LEADING_THOUGHT = regex(r"\s*(?:<(think|thinking)>(.*?)(?:</\1>|\Z)|:::thinking\s(.*?):::)", re.DOTALL)
+_PICTURE = regex(r"!\[([^\[\]\n]*)\]\(([^\s()\[\]]+)\)")
+_PARAGRAPH_BREAK = regex(r"(?:\r?\n){1,2}")
 
 _LONGEST_OPENING = 500
-_ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)="([^"]*+)"')
+_ATTRIBUTE = regex(r'(?<![\w-])([\w-]++)="([^"]*+)"')
 
 
 def blocks_outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from chatbinder.model import Artifact, Message, Part, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Json
 from chatbinder.readers.shared.fields import as_dict, as_dicts, as_list, as_str, dig, embedded_json
 from chatbinder.readers.shared.markdown import escaped
@@ -15,21 +16,21 @@ from chatbinder.readers.shared.stretches import paragraphs
 from chatbinder.readers.shared.tool_calls import Calls
 from chatbinder.readers.shared.tree import Tree
 
-_VERSION = re.compile(r"_v\d+\Z")
+_VERSION = regex(r"_v\d+\Z")
 _NEVER_SHOWN = ("<tool_use_error>", "InputValidationError")
-_FEEDBACK = re.compile(
+_FEEDBACK = regex(
     r"(?:The user doesn't want to|Permission for this tool use was denied)[^\n]*?[Tt]he user said:(.*)", re.S
 )
 _AFTER_FEEDBACK = "\n\nNote: The user's next message may contain"
 # Claude Code's words in place of the person's.
 _NO_ANSWER = ("The user did not answer", "No response after", "The user wants to clarify these questions")
-_ANSWERS = re.compile(
+_ANSWERS = regex(
     r"""\A(?:User\ has\ answered\ your\ questions | Your\ questions\ have\ been\ answered
             | The\ user\ (?:answered|responded)):\s
         | \.\ (?:You\ can\ now\ continue\ with | Read\ the\ answers\ carefully)[^\n"]{0,300}\Z""",
     re.X,
 )
-_APPROVED_PLAN = re.compile(r"^## Approved Plan[^\n]*\n", re.M)
+_APPROVED_PLAN = regex(r"^## Approved Plan[^\n]*\n", re.M)
 
 
 def with_tool_talk(tree: Tree, calls: Calls | None) -> Tree:

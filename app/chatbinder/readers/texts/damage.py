@@ -12,39 +12,40 @@ from chatbinder import limits
 from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.math import read_formula
 from chatbinder.markup.prose import map_prose
+from chatbinder.patterns import regex
 
-_BLOCK = re.compile(
+_BLOCK = regex(
     r"""^(?P<lead>[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ ])?)(?P<heading>\#{1,2}[ ])?(?P<opener>\[|\$\$)[ \t]*+\n
         (?P<body>(?>(?![ \t>]*+(?:\#{1,2}[ ])?(?:\[|\]|\$\$)[ \t]*+$)[^\n]*+\n)++)
         (?P<indent>[ \t>]*+)(?:\]|\$\$)[ \t]*+$""",
     re.X | re.M,
 )
-_PARAGRAPH = re.compile(
+_PARAGRAPH = regex(
     r"(?:(?P<marks>\#{1,2})[ ])?(?P<lines>.*+\n(?>(?!\#{1,2}[ ]).++\n)*+)(?P<blank>\n)?",
 )
-_UNDERLINE = re.compile(r"^[ \t>]*+={3,}[ \t]*$", re.M)
-_INTACT = re.compile(r"\\[(\[]|\$|\\begin\{")
-_BRACKET = re.compile(r"[()\n]|(?<!\S)\[ | \](?![(\[])")
-_EVIDENT = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{")
-_SIGN = re.compile(r"[=^]|(?<![a-zA-Z]{2})_\w")
-_TEX_WORDS = re.compile(r"\\(?:text\w*|math\w+|operatorname|begin|end)\*?\{[^{}]*\}|[_^]\{\w*\}|\\[a-zA-Z]+")
-_PROSE = re.compile(
+_UNDERLINE = regex(r"^[ \t>]*+={3,}[ \t]*$", re.M)
+_INTACT = regex(r"\\[(\[]|\$|\\begin\{")
+_BRACKET = regex(r"[()\n]|(?<!\S)\[ | \](?![(\[])")
+_EVIDENT = regex(r"\\[a-zA-Z]{2}|[\^_]\{")
+_SIGN = regex(r"[=^]|(?<![a-zA-Z]{2})_\w")
+_TEX_WORDS = regex(r"\\(?:text\w*|math\w+|operatorname|begin|end)\*?\{[^{}]*\}|[_^]\{\w*\}|\\[a-zA-Z]+")
+_PROSE = regex(
     r"""  [^\W\d_]{4} | \b(?:[a-z]{3}|or|if|is|in|of|to|as|at|by|so|vs)\b(?!\()  # a word
         | [^\x00-\u03ff\u2100-\u22ff]                                          # a script that math lacks
         | ["`] | \*\* | \w\.\w\.""",
     re.X,
 )
-_LETTER = re.compile(r"[a-zA-Z]")
-_WORD_OR_UNIT = re.compile(r"[a-zA-Z]{2}|\d [a-zA-Z]")
+_LETTER = regex(r"[a-zA-Z]")
+_WORD_OR_UNIT = regex(r"[a-zA-Z]{2}|\d [a-zA-Z]")
 # These also number the items of a list.
-_ITEM_LETTER = re.compile(r"[a-dA-D]|[ivx]{2,}|i")
+_ITEM_LETTER = regex(r"[a-dA-D]|[ivx]{2,}|i")
 # A formula is looked for inside this many asides.
 _DEEPEST = 3
-_GLUED = re.compile(r"[A-Za-z0-9\]\\_]")
+_GLUED = regex(r"[A-Za-z0-9\]\\_]")
 
-_ROWS = re.compile(r"\\begin\{(?:\w*matrix|cases|align\w*|array|gather\w*|split)\*?\}")
-_LOST_ROW_END = re.compile(r"(?<!\\)\\(?=[ \t]*$| |\d|\[\d+(?:\.\d+)?(?:pt|mm|ex|em)\])", re.M)
-_LOST_BACKSLASH = re.compile(
+_ROWS = regex(r"\\begin\{(?:\w*matrix|cases|align\w*|array|gather\w*|split)\*?\}")
+_LOST_ROW_END = regex(r"(?<!\\)\\(?=[ \t]*$| |\d|\[\d+(?:\.\d+)?(?:pt|mm|ex|em)\])", re.M)
+_LOST_BACKSLASH = regex(
     r"""(?:(?<=\\left)|(?<=\\[bB]ig)|(?<=\\[bB]ig[gl]))(?=\{)
       | (?:(?<=\\right)|(?<=\\[bB]ig)|(?<=\\[bB]ig[gr]))(?=\})
       | (?<!\\)(?=[%\#])
@@ -53,11 +54,11 @@ _LOST_BACKSLASH = re.compile(
         [\\\w]{0,20};)""",
     re.X,
 )
-_CLOSING_SPACE = re.compile(r"(\\;(?:=|\\[a-zA-Z]+));")
-_DIFFERENTIAL = re.compile(r"(?<!\\)(?=, ?(?:d|\\mathrm\{d\} ?)(?:[a-zA-Z]\b|\\[a-z]))")
-_SET = re.compile(r"(\\(?:in|notin|cup|cap|subset|subseteq|setminus)|=)( ?)\{([^{}]*+)\}")
-_SUBSCRIPT = re.compile(r"(?<![\^_{\s*])(?<!\\operatorname)(?<!\\tag)(?<!space)\*(?=\{)|(?<=\})\*(?=[\w\\])")
-_SECOND_SUBSCRIPT = re.compile(r"(?<=[\w)|])\*(?=\\[a-zA-Z])")
+_CLOSING_SPACE = regex(r"(\\;(?:=|\\[a-zA-Z]+));")
+_DIFFERENTIAL = regex(r"(?<!\\)(?=, ?(?:d|\\mathrm\{d\} ?)(?:[a-zA-Z]\b|\\[a-z]))")
+_SET = regex(r"(\\(?:in|notin|cup|cap|subset|subseteq|setminus)|=)( ?)\{([^{}]*+)\}")
+_SUBSCRIPT = regex(r"(?<![\^_{\s*])(?<!\\operatorname)(?<!\\tag)(?<!space)\*(?=\{)|(?<=\})\*(?=[\w\\])")
+_SECOND_SUBSCRIPT = regex(r"(?<=[\w)|])\*(?=\\[a-zA-Z])")
 
 
 def repaired(text: str) -> str:

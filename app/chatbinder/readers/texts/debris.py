@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from chatbinder.markup.prose import finditer_prose, map_prose
 from chatbinder.model import Part, Source
+from chatbinder.patterns import regex
 from chatbinder.readers.chatgpt.markers import without_markers
 from chatbinder.readers.shared.addresses import without_tracker
 from chatbinder.readers.shared.citations import Piece, stitch_prose
@@ -13,24 +14,24 @@ from chatbinder.readers.shared.splitting import split_pictures
 from chatbinder.readers.shared.stretches import between
 
 # Gemini leaks these into code too.
-_GEMINI = re.compile(r"\[cite_(?:start|end)\]| ?\[cite: ?\d[\d, -]{0,200}\]")
-_CHATGPT = re.compile(
+_GEMINI = regex(r"\[cite_(?:start|end)\]| ?\[cite: ?\d[\d, -]{0,200}\]")
+_CHATGPT = regex(
     r" ?(?::contentReference\[oaicite:\d+\]\{index=\d+\}|【\d[\d:]*†[^【】\n]*】"
     r"|(?:file)?cite(?:turn\d+[a-z]+\d+)+)"
 )
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"""^\[(?P<key>\^?[\d_]{1,12})\]:?[ ]<?(?P<address>https?://[^\s>]++)>?
         (?:[ ]"(?P<title>[^\n]*)")?[ \t]*+(?:\n+|\Z)""",
     re.X | re.M,
 )
 _LINK = r"\[(?P<label>[^\[\]\n]{0,200})\](?:\[(?P<key>\d{1,4})\]|\((?P<address>https?://[^\s()]++)\))"
-_ONE_LINK = re.compile(_LINK)
+_ONE_LINK = regex(_LINK)
 _UNNAMED = re.sub(r"\?P<\w+>", "?:", _LINK)
 # "([Site][1], [Other][2])", and Perplexity's "[^1_2]" or "[1]".
-_MARKER = re.compile(
+_MARKER = regex(
     rf"\((?:{_UNNAMED}(?:, )?){{1,20}}\)|{_UNNAMED}(?!\[\d)|\[(?P<note>\^?[\d_]{{1,12}})\](?![(:])"
 )
-_LIST_HEADING = re.compile(r"\n(?:Citations|Sources):?\s*\Z")
+_LIST_HEADING = regex(r"\n(?:Citations|Sources):?\s*\Z")
 
 
 def without_debris(text: str) -> str:

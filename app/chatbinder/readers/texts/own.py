@@ -6,6 +6,7 @@ from functools import cache
 
 from chatbinder.locales import LANGUAGES, Labels
 from chatbinder.model import Conversation, Notice
+from chatbinder.patterns import regex
 from chatbinder.readers import clipper
 from chatbinder.readers.reader import Origin
 from chatbinder.readers.shared.fields import as_str, embedded_json
@@ -15,8 +16,8 @@ from chatbinder.readers.shared.times import parse_time
 from chatbinder.readers.texts.styles import BLANK
 from chatbinder.readers.texts.transcripts import front_matter, outside_fences, trimmed
 
-_ANCHOR = re.compile(r'^<a id="conversation-\d+"></a> *\n *\n', re.M)
-_HARD_BREAK = re.compile(r"(?<=\S)  $", re.M)
+_ANCHOR = regex(r'^<a id="conversation-\d+"></a> *\n *\n', re.M)
+_HARD_BREAK = regex(r"(?<=\S)  $", re.M)
 
 
 def _any_language(key: str, **values: str) -> str:

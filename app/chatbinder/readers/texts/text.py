@@ -7,6 +7,7 @@ from chatbinder.files import File, FileIndex
 from chatbinder.intake.kinds import MARKDOWN_NAME, TEXT_NAME
 from chatbinder.markup.opening import opening_words
 from chatbinder.model import Citation, Conversation, Message, Notice, Text
+from chatbinder.patterns import regex
 from chatbinder.readers.reader import Origin
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.refusal import NoChatError
@@ -16,8 +17,8 @@ from chatbinder.readers.texts.own import is_own, read_own
 from chatbinder.readers.texts.transcripts import answer_of, front_matter, read_transcript
 
 # One with no markup, which a title could not show.
-_TOP_HEADING = re.compile(r"# ([^\n\\$`*\[<]{1,200})\n+(?=\S)")
-_KINDS = re.compile(
+_TOP_HEADING = regex(r"# ([^\n\\$`*\[<]{1,200})\n+(?=\S)")
+_KINDS = regex(
     r"""(?P<code>^[ \t>]*+(?:```|~~~)) | (?P<table>^[ \t>]*+\|?[ :]*+-{2,}[ :]*\|) | (?P<heading>^\#{1,6}[ ])
       | (?P<list>^[ \t]*+(?:[-*+]|\d+[.)])[ ]) | (?P<quote>^>) | (?P<formula>\\[(\[]|\$[^\s\d]|\$\$)
       | (?P<span>`) | (?P<emphasis>\*\S|\b_\w) | (?P<link>\][(\[])""",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from chatbinder.markup.prose import fence_spans
 from chatbinder.model import Conversation, Message, Notice, Part, Role, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.readers.pages.sites import chat_at, site_at
 from chatbinder.readers.shared.assemble import assemble
 from chatbinder.readers.shared.markdown import unquoted
@@ -19,37 +20,37 @@ from chatbinder.readers.texts.debris import cited
 from chatbinder.readers.texts.styles import ASSISTANTS, BLANK, STYLES, Style
 
 _OPENING = 4000
-_FRONT_MATTER = re.compile(r"\A--- *\n((?:[\w-]++:.*\n|[ \t-]++\S.*\n| *\n)+?)---[ \t]*(?:\n|\Z)")
-_FIELD = re.compile(r"^([\w-]+):(.*)$", re.M)
-_BLANK_LINES = re.compile(rf"\A(?:{BLANK}*+\n)+")
-_TITLE = re.compile(rf"^#{BLANK}(?:Title:{BLANK})?(.+)\n?", re.M)
+_FRONT_MATTER = regex(r"\A--- *\n((?:[\w-]++:.*\n|[ \t-]++\S.*\n| *\n)+?)---[ \t]*(?:\n|\Z)")
+_FIELD = regex(r"^([\w-]+):(.*)$", re.M)
+_BLANK_LINES = regex(rf"\A(?:{BLANK}*+\n)+")
+_TITLE = regex(rf"^#{BLANK}(?:Title:{BLANK})?(.+)\n?", re.M)
 # An exporter's own lines. "User" may hold an e-mail address.
-_HEADER_LINE = re.compile(
+_HEADER_LINE = regex(
     r"""^(?:\*\*(?:User|Created|Updated|Exported|Link):\*\*.*
           |(?:Created|Last[ ]Updated|Chat[ ]URL|Exported):[ \xa0].*
           |_Exported[ ]on[ ].*|<!--.*-->|---+)[ \t]*$""",
     re.X | re.M,
 )
-_ADDRESS = re.compile(r"https://[^\s\"'()\[\]]+")
-_FOOTER = re.compile(
+_ADDRESS = regex(r"https://[^\s\"'()\[\]]+")
+_FOOTER = regex(
     r"""^(?:Powered[ ]by[ ]\[?\w+[ ]Exporter\b.*\s*\Z
           |(?:ChatGPT|Gemini|Claude[ ]is[ ]AI[ ]and|Claude)[ ]can[ ]make[ ]mistakes\b(?s:.{0,600})\Z)""",
     re.X | re.M,
 )
-_SIDEBAR = re.compile(r"^(?:Skip to content|Chat history|New chat|Recents)$", re.M | re.I)
-_STAMP = re.compile(
+_SIDEBAR = regex(r"^(?:Skip to content|Chat history|New chat|Recents)$", re.M | re.I)
+_STAMP = regex(
     r"""\A(?:<time[ ]datetime="(?P<time>[^"]+)".*</time>
            |\d{1,4}[./-]\d\d?[./-]\d{1,4},?[ ]\d\d?:\d\d:\d\d(?:\s[AP]M)?)(?:[ \t]*(?:\n|\Z))+""",
     re.X,
 )
-_THOUGHT_FOR = re.compile(r"\A(?:> )?Thought for [\w ]{1,30}(?:\n|\Z)(?: *\n)*")
-_UID = re.compile(r"^<!--\sUID:\s([\w-]+)\s--> *$", re.M)
-_LABEL_TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?Z")
-_LABEL_MODEL = re.compile(r"Agent \((?:model )?([a-zA-Z][\w.:/-]*)")
-_CODE_BUTTONS = re.compile(r"^[\w+#-]{1,20}?\n?Copy(?:\n?Edit| code)$\n?", re.M)
-_PERPLEXITY_LOGO = re.compile(r"\A<img src=\"[^\"]*pplx-full-logo[^>]*>\s*")
-_PERPLEXITY_TURN = re.compile(rf"(?:\A|^--- *\n *\n)#{BLANK}(.+)$", re.M)
-_PERPLEXITY_MARKS = re.compile(r'^<div [^<>]*>⁂</div> *$|<span style="display:none">[\[\]^\d_]*</span>', re.M)
+_THOUGHT_FOR = regex(r"\A(?:> )?Thought for [\w ]{1,30}(?:\n|\Z)(?: *\n)*")
+_UID = regex(r"^<!--\sUID:\s([\w-]+)\s--> *$", re.M)
+_LABEL_TIME = regex(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?Z")
+_LABEL_MODEL = regex(r"Agent \((?:model )?([a-zA-Z][\w.:/-]*)")
+_CODE_BUTTONS = regex(r"^[\w+#-]{1,20}?\n?Copy(?:\n?Edit| code)$\n?", re.M)
+_PERPLEXITY_LOGO = regex(r"\A<img src=\"[^\"]*pplx-full-logo[^>]*>\s*")
+_PERPLEXITY_TURN = regex(rf"(?:\A|^--- *\n *\n)#{BLANK}(.+)$", re.M)
+_PERPLEXITY_MARKS = regex(r'^<div [^<>]*>⁂</div> *$|<span style="display:none">[\[\]^\d_]*</span>', re.M)
 
 
 def front_matter(text: str) -> tuple[dict[str, str], str]:

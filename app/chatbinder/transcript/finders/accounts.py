@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import BEFORE, NUMBER_BEFORE, Finding, letters_and_digits
 from chatbinder.transcript.finders.lookalikes import is_series
 
-_CARD = re.compile(
+_CARD = regex(
     rf"""(?=[2-6]) {NUMBER_BEFORE}
     (?=( (?:2[2-7]|[3-6][0-9]) [0-9]{{2}}
          (?: (?:(?:[ ]-[ ]|[ ][ ]|[ -])?[0-9]){{9,15}} | (?:\.[0-9]{{4}}){{3}} )
     )(?![0-9]))""",
     re.VERBOSE,
 )
-_IBAN = re.compile(rf"(?:{BEFORE}|(?<=IBAN))(?=([A-Za-z]{{2}}[0-9]{{2}}(?:[ -]?[A-Za-z0-9]){{11,30}}))")
+_IBAN = regex(rf"(?:{BEFORE}|(?<=IBAN))(?=([A-Za-z]{{2}}[0-9]{{2}}(?:[ -]?[A-Za-z0-9]){{11,30}}))")
 
 
 def cards(text: str) -> Iterator[Finding]:

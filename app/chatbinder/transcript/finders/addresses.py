@@ -4,19 +4,18 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import AFTER, BEFORE, Finding, preceded_by
 
 _LETTER = r"A-Za-z0-9\u00c0-\u052f"
-_EMAIL = re.compile(
+_EMAIL = regex(
     rf"""[{_LETTER}] (?<![{_LETTER}].) [{_LETTER}._+'-]{{0,128}}+ \*{{0,2}} @
     (?:[{_LETTER}-]{{1,63}}+\.){{1,8}} (?P<ending> xn--[a-z0-9]{{2,24}} | [A-Za-z\u0400-\u052f]{{2,24}} )""",
     re.VERBOSE,
 )
-_USUAL_ENDING = re.compile(
-    r"(?!js|to)[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|example|test|xn--.+", re.I
-)
+_USUAL_ENDING = regex(r"(?!js|to)[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|example|test|xn--.+", re.I)
 # Asked only where the ending is unusual.
-_CODE_WITH_AT = re.compile(
+_CODE_WITH_AT = regex(
     r"""[^@]+ @ (?: (?:self|np|jnp|torch|tf)\.                 # a product of matrices
                   | [a-z][0-9]?\.
                   | [a-z0-9.]+ (?:[(_] | \[[-0-9:])
@@ -26,26 +25,26 @@ _CODE_WITH_AT = re.compile(
     | [a-z][0-9]? @ [a-z]{1,2}[0-9]?\.""",
     re.VERBOSE | re.IGNORECASE,
 )
-_URL_USER = re.compile(r"://[\w-]*:\Z")
+_URL_USER = regex(r"://[\w-]*:\Z")
 
-_IPV4 = re.compile(r"[0-9](?<![0-9]{2})(?<![0-9]\.[0-9])[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![0-9])(?!\.[0-9])")
-_IPV6 = re.compile(BEFORE + r"[23Ff][0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){2,7}" + AFTER)
+_IPV4 = regex(r"[0-9](?<![0-9]{2})(?<![0-9]\.[0-9])[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![0-9])(?!\.[0-9])")
+_IPV6 = regex(BEFORE + r"[23Ff][0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){2,7}" + AFTER)
 # These are the same on every machine.
-_NOBODYS_ADDRESS = re.compile(r"127\.0\.0\.1$|0\.0\.0\.0|255\.")
-_CALLED_A_VERSION = re.compile(
+_NOBODYS_ADDRESS = regex(r"127\.0\.0\.1$|0\.0\.0\.0|255\.")
+_CALLED_A_VERSION = regex(
     r"""(?: \bv | (?:version|\bver|section|clause|chapter|paragraph|figure|firmware
                   |\bbuild|\brelease|\boid) [ :="'(>.]{1,4}
           | §[ ]? | (?:chrome|edg|opr)/ )\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PIN = re.compile(r"(?:[=<>~!]=|~>|\^) ?\Z|[a-z]:[a-z][\w-]+:\Z")
-_RELEASE_TAIL = re.compile(
+_PIN = regex(r"(?:[=<>~!]=|~>|\^) ?\Z|[a-z]:[a-z][\w-]+:\Z")
+_RELEASE_TAIL = regex(
     r"[.-]?(?:cp[0-9]|py[23]|alpha|beta|rc|dev|post|final|release|jar|tar|whl)|-[a-z]{4}", re.I
 )
-_PACKAGE_TALK = re.compile(
+_PACKAGE_TALK = regex(
     r"version|install|up(?:grad|dat)|downgrad|bump|driver|release|[a-z][-:@]\Z|^ *[\w-]+ \(\Z", re.I | re.M
 )
-_NETWORK_TALK = re.compile(
+_NETWORK_TALK = regex(
     r"(?<![a-z])(?:ip|src|dst|ssh|ping|dns)(?![a-z])|addr|host|server|gateway|remote|://", re.I
 )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import preceded_by
 from chatbinder.transcript.finders.secret_names import (
     ANY,
@@ -20,7 +21,7 @@ VALUE = r"""(?: [bru@]? \\? (?P<quote>["'`]) (?P<quoted> (?>(?!\\?(?P=quote)).){
     | (?P<bare> (?> [^\s"'`<&;,，\u3001-\u9fff]
                   | &(?![\w-]{1,32}=|&) | [;,](?=[\w!@#$%]{1,32}+(?![ =:]))  # unless a next field begins
                 ){1,200}+ ) )"""
-_ASSIGNED = re.compile(
+_ASSIGNED = regex(
     rf"""(?P<name> {ANY} ) (?: [_-]?[0-9] | [_-](?:prod|dev|test|live|old|new|base) )? {WORD_END}
     (?P<link>
         (?P<markup> ["']? (?:[ ]\{{|,)? [\s"']{{1,24}} (?:value|default) ["']? [ ]?[:=][ ]?
@@ -42,13 +43,13 @@ _ASSIGNED = re.compile(
     FLAGS,
 )
 _DIGITS_ONLY = {"pin": 4, "passcode": 4, "cvv": 3, "cvc": 3}
-_FLAG = re.compile(r"(?:(?<!\S)--?[\w-]*|\blogin \S+ |^ENV \w*)\Z", re.MULTILINE)
-_CALL_BEGINS = re.compile(r"\w\(\\?[\"'][\w.]*\Z")
-_UNINDENTED = re.compile(r"^[\w.-]*\Z", re.MULTILINE)
-_AFTER_A_USER = re.compile(r"(?:user(?:name)?|login)\W{1,4}\S+\W+\Z", re.IGNORECASE)
-_OWNED = re.compile(r"\b(?:my|our|wi-?fi|admin|root|mein|mi|mon|minha) (?:\w+ )?\Z", re.IGNORECASE)
-_LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z|[#|`\"']|</|\]\]>)")
-_CLAUSE_END = re.compile(r"[.,;!?\r\n]|\Z| (?:and|but)\b")
+_FLAG = regex(r"(?:(?<!\S)--?[\w-]*|\blogin \S+ |^ENV \w*)\Z", re.MULTILINE)
+_CALL_BEGINS = regex(r"\w\(\\?[\"'][\w.]*\Z")
+_UNINDENTED = regex(r"^[\w.-]*\Z", re.MULTILINE)
+_AFTER_A_USER = regex(r"(?:user(?:name)?|login)\W{1,4}\S+\W+\Z", re.IGNORECASE)
+_OWNED = regex(r"\b(?:my|our|wi-?fi|admin|root|mein|mi|mon|minha) (?:\w+ )?\Z", re.IGNORECASE)
+_LINE_END = regex(r"[ \t]*(?:\r?\n|\Z|[#|`\"']|</|\]\]>)")
+_CLAUSE_END = regex(r"[.,;!?\r\n]|\Z| (?:and|but)\b")
 
 
 def assigned(text: str) -> Iterator[tuple[int, int]]:

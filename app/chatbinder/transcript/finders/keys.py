@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import Finding
 from chatbinder.transcript.finders.lookalikes import looks_random
 
-_PREFIXED = re.compile(
+_PREFIXED = regex(
     r"""(?<![A-Za-z0-9](?<!/bot)) (?=[\w./:-]{19}) (?:
       (?: sk | pk | rk | gsk | xai | pplx | hf | r8 | npm | pypi | glpat | glrt | gh[pousr] | github_pat
         | xox[abcdeprs] | whsec | shp(?:at|ss|ca) | GOCSPX | do[opr]_v1 | dckr_pat | lin_api | ntn | sbp
@@ -21,12 +22,12 @@ _PREFIXED = re.compile(
     re.ASCII | re.VERBOSE,
 )
 # Such as "pk_customer_orders_2024", and "sk-xxxxxxxx" in a manual.
-_NAME_IN_CODE = re.compile(
+_NAME_IN_CODE = regex(
     r"(?>[xX]++|[A-Z]?[a-z]{2,16}+(?![a-z])|[A-Z]{2,12}+(?![^_-])|[0-9]{1,4}+(?![0-9A-Za-z])|[_-])++"
 )
 
 _TITLE = r"[ ] [A-Z0-9 ]{0,20} PRIVATE [ ] KEY (?:[ ]BLOCK)? (?:[ ]?-{1,5} | —)?"
-_BEGIN = re.compile(
+_BEGIN = regex(
     rf"""(?: -{{1,5}}[ ]? | — )? BEGIN {_TITLE}
     | Private-Lines:[ ][0-9]{{1,3}}   # PuTTY""",
     re.VERBOSE,
@@ -34,19 +35,19 @@ _BEGIN = re.compile(
 # A block is pasted as it is, on one line, quoted, commented, elided, or as joined strings in code.
 _ROW_GAP = r"""(?> \\{1,2}[nr] | <br[ ]?/?> | //[ ] | \+(?![\w+/]) | \b[0-9]{1,4}[\t→]
                  | [\s"'`,>#*.…\\] ){0,120}+"""
-_HEADER = re.compile(
+_HEADER = regex(
     rf"{_ROW_GAP} (?: (?:Proc-Type|DEK-Info):[ ]\S+ | (?:Version|Comment):[ ][^\n]{{1,80}}(?=\n) )",
     re.VERBOSE,
 )
-_ROW = re.compile(rf"{_ROW_GAP} -? (?P<row> =?[A-Za-z0-9+/]++ =* )", re.VERBOSE)
-_END = re.compile(
+_ROW = regex(rf"{_ROW_GAP} -? (?P<row> =?[A-Za-z0-9+/]++ =* )", re.VERBOSE)
+_END = regex(
     rf"{_ROW_GAP} [-—]{{1,6}}[ ]? END {_TITLE}",
     re.VERBOSE,
 )
 # How the encodings of PKCS, SEC 1, OpenSSH and OpenPGP begin.
-_FIRST_ROW = re.compile(r"MI[IG][A-Za-z0-9]|M[CH][4c]|b3Bl|lQ[A-Z]")
-_WORD_OR_NUMBER = re.compile(r"(?>[A-Z]?[a-z]++|[A-Z]++|[0-9]++|/)|(?>[A-Z]?[a-z]{3,}+|/)++|.{1,3}")
-_ROW_END = re.compile(r"[\r\n\"'\\…]|\.\.|\Z")
+_FIRST_ROW = regex(r"MI[IG][A-Za-z0-9]|M[CH][4c]|b3Bl|lQ[A-Z]")
+_WORD_OR_NUMBER = regex(r"(?>[A-Z]?[a-z]++|[A-Z]++|[0-9]++|/)|(?>[A-Z]?[a-z]{3,}+|/)++|.{1,3}")
+_ROW_END = regex(r"[\r\n\"'\\…]|\.\.|\Z")
 
 
 def keys(text: str) -> Iterator[Finding]:

@@ -3,12 +3,14 @@
 import re
 from itertools import pairwise
 
-_HEX = re.compile(r"(?=.{0,31}[0-9])(?=.{0,31}[a-f])(?:0x)?[0-9a-f]{8}[0-9a-f-]{8,}", re.IGNORECASE)
-_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])")
-_UNSPEAKABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouypct]", re.IGNORECASE)
-_DIGIT_SWITCH = re.compile(r"[A-Za-z](?=[0-9])|[0-9](?=[A-Za-z])")
-_CASE_SWITCH = re.compile(r"[a-z][A-Z]")
-_DIGITS = re.compile(r"[0-9]+")
+from chatbinder.patterns import regex
+
+_HEX = regex(r"(?=.{0,31}[0-9])(?=.{0,31}[a-f])(?:0x)?[0-9a-f]{8}[0-9a-f-]{8,}", re.IGNORECASE)
+_WORD = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])")
+_UNSPEAKABLE = regex(r"^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouypct]", re.IGNORECASE)
+_DIGIT_SWITCH = regex(r"[A-Za-z](?=[0-9])|[0-9](?=[A-Za-z])")
+_CASE_SWITCH = regex(r"[a-z][A-Z]")
+_DIGITS = regex(r"[0-9]+")
 
 
 def looks_random(value: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import (
     AFTER,
     NUMBER_BEFORE,
@@ -16,7 +17,7 @@ _GAP = r"(?:[ ][/-][ ]|[ ./-])"
 _NEXT_DIGIT = rf"(?:\)?{_GAP}?\(?[0-9])"
 _START = rf"(?=[0-9(+]) {NUMBER_BEFORE} (?<![$€£¥₹₺]) (?<!\b0,)"
 _END = rf"(?:(?:x|ext\.?)[0-9]{{1,5}})? {AFTER} (?![.-][0-9])"
-_GROUPED = re.compile(
+_GROUPED = regex(
     _START
     + r"""(?P<number>
       (?: \+[ ]? | 00[ -]? | 011[ -] | \((?=(?:\+|00)[0-9]{1,3}\))(?:\+|00) )         # international
@@ -38,8 +39,8 @@ _GROUPED = re.compile(
     + _END,
     re.VERBOSE,
 )
-_ANY_GROUPING = re.compile(rf"{_START} (?P<number> \+?\(?[0-9] {_NEXT_DIGIT}{{5,14}} ) {_END}", re.VERBOSE)
-_ANNOUNCED = re.compile(
+_ANY_GROUPING = regex(rf"{_START} (?P<number> \+?\(?[0-9] {_NEXT_DIGIT}{{5,14}} ) {_END}", re.VERBOSE)
+_ANNOUNCED = regex(
     r"""(?: phone | tele?fon | telefoo?n | telemovel | whats[ ]?app | телефон | 电话
           | 手机 | 電話 | 携帯 | 전화
           | (?<![a-z]) (?: tel | tlf | ph | mob | mobile? | movil | cell? | cel+ular | handy | fax | gsm | cep
@@ -51,7 +52,7 @@ _ANNOUNCED = re.compile(
     \w{0,8} (?: \W{1,3} (?:number|[a-z]{1,3}) ){0,3} \W{0,6} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CALLED_SOMETHING_ELSE = re.compile(
+_CALLED_SOMETHING_ELSE = regex(
     r"""(?: (?<![a-z]) (?: id | seed | order | length | size | bytes | count | total | sum
                          | timestamp | hash | inode | offset | range | between | population | pp | pages?
                          | lines | rows | ports | years | runs? | job | build | zip
@@ -61,26 +62,26 @@ _CALLED_SOMETHING_ELSE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # These have groups of their own.
-_CALLED_A_CODE = re.compile(
+_CALLED_A_CODE = regex(
     r"""(?<![a-z]) (?: isbn(?:-1[03])? | invoice | sku | serial | part | item | model | ticket | tracking
                      | (?<!caller.)id | (?:order|account|customer|case|policy) (?=[ ](?:n|\#)) )
     (?:[ _]?(?:number|no|nr|code))? (?:[ ]is)? [ "':=#.]{1,4} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-_DATE = re.compile(r"[0-9]{1,2}([./-])[0-9]{2}\1[0-9]{2,4}\b(?![./-])|(?:19|20)[0-9]{2}([./-])[01][0-9]\2")
-_DECIMALS = re.compile(r"[+]?[0-9]+\.[0-9]+ .*|\+?[0-9]{1,3}\.[0-9]{5,8}|.* [0-9]+\.[0-9]+")
-_AMOUNT_OR_RANGE = re.compile(r"[1-9][0-9]*(?:-[0-9]+|(?: [0-9]{3})*)")
-_UNIT = re.compile(
+_DATE = regex(r"[0-9]{1,2}([./-])[0-9]{2}\1[0-9]{2,4}\b(?![./-])|(?:19|20)[0-9]{2}([./-])[01][0-9]\2")
+_DECIMALS = regex(r"[+]?[0-9]+\.[0-9]+ .*|\+?[0-9]{1,3}\.[0-9]{5,8}|.* [0-9]+\.[0-9]+")
+_AMOUNT_OR_RANGE = regex(r"[1-9][0-9]*(?:-[0-9]+|(?: [0-9]{3})*)")
+_UNIT = regex(
     r" ?(?:[€£₺%]|(?:[mk]g|ml|[kcnm]?m|[mn]s|px|[kKMG]i?B|[kM]?Hz|kcal|rpm|bytes|tokens|words|EUR|USD|AD"
     r"|dollars|euros?|pounds)\b)"
 )
-_BITS_OR_ROUND = re.compile(r"[01 ]+|[1-9][0-9]{0,2} ?000 ?000 ?0{0,3}|9+|0123456789")
-_DIALLED = re.compile(r"[+(]|0[1-9][0-9]")
-_LONE_DIGIT = re.compile(r"(?<![0-9+(])[0-9](?![0-9)])")
+_BITS_OR_ROUND = regex(r"[01 ]+|[1-9][0-9]{0,2} ?000 ?000 ?0{0,3}|9+|0123456789")
+_DIALLED = regex(r"[+(]|0[1-9][0-9]")
+_LONE_DIGIT = regex(r"(?<![0-9+(])[0-9](?![0-9)])")
 _AFTER_A_LONE_ZERO = ([3, 3, 2, 2], [3, 3, 4], [3, 7], [10])
-_MATRIX_OR_DRAWING = re.compile(r"""(?:(?:\[|\]\s*)\[[-0-9 .]*|\b(?:d|points|viewBox)=["'][^"']*)\Z""")
-_ROW_BEFORE = re.compile(r"(?:(?<![\w.:/-])[0-9]{1,4} +){2}\Z|\[[0-9 ]+\Z")
-_ROW_AFTER = re.compile(r"(?: +[0-9]{1,4}(?![\w:/-])){2}|[0-9 ]{0,40}\](?!\()")
+_MATRIX_OR_DRAWING = regex(r"""(?:(?:\[|\]\s*)\[[-0-9 .]*|\b(?:d|points|viewBox)=["'][^"']*)\Z""")
+_ROW_BEFORE = regex(r"(?:(?<![\w.:/-])[0-9]{1,4} +){2}\Z|\[[0-9 ]+\Z")
+_ROW_AFTER = regex(r"(?: +[0-9]{1,4}(?![\w:/-])){2}|[0-9 ]{0,40}\](?!\()")
 
 
 def phones(text: str) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import re
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.finding import preceded_by
 from chatbinder.transcript.finders.lookalikes import looks_random
 
@@ -25,16 +26,16 @@ LIKELY = rf"""{WORD_START} (?: key | pass | pwd? | pin | cv[vc] | auth | creds |
 ANY = rf"""(?=[a-cefhj-mpr-twпкт密パ비])
     (?=a[cnpu]|b[eo]|c[ilorv]|en|fe|h[am]|jw|ke|li|m[ao]|p[airsw]|re|s[aceit]|to|wa|[^a-z])
     (?: (?P<sure>{SURE}) | {LIKELY} )"""
-NAME = re.compile(rf"(?P<name> {ANY} ) s? {WORD_END}", FLAGS)
+NAME = regex(rf"(?P<name> {ANY} ) s? {WORD_END}", FLAGS)
 
-_HARMLESS = re.compile(
+_HARMLESS = regex(
     rf"""(?: {WORD_START} (?: public(?:key)? | pub | primary | foreign | cache | sort | partition | object
                             | idempotency | row | routing | page | host | recv | first | second )
              [ _-]? (?:key|token) | (?:first|second)[ _-]?pass
            | <(?!add)\w+[ ]key | kubectl[ ]\w+[ ]secret ) \Z""",
     FLAGS,
 )
-_STAND_IN = re.compile(
+_STAND_IN = regex(
     r"""[\[(‹].*[\])›] | \$[{(].* | [{<].* | .*\{[a-z_.]+\}.* | %\w*%? | %\(.*       # templates
     | \$(?-i:[A-Z_]+[0-9]?|[a-z_]+|[a-z]+[A-Z][a-z]+) | (?-i:[A-Z]+(?:_[A-Z]+)+)    # variables
     | [\W_x]* | .*(?:\.\.\.|…|\*\*\*|xxxx).*                                        # masks
@@ -48,17 +49,17 @@ _STAND_IN = re.compile(
     | (?:flag|option|argument|parameter)s? | switch""",
     FLAGS,
 )
-_CALL = re.compile(
+_CALL = regex(
     r"""[&*!@$]? [A-Za-z_]\w* (?: (?:\??\.|::|->) [A-Za-z_]\w* )* !? [(\[]
     (?: .*[()\[\]][!?]? | [a-z_.]*(?:=.*)? )""",
     re.VERBOSE,
 )
-_PATH_IN_CODE = re.compile(r"[&*!@$]?[A-Za-z_]+[0-9]?(?:(?:\??\.|::|->|-)[A-Za-z_]+[0-9]?)*[!?]?")
-_PATH = re.compile(r"//|[.~]?/[a-z.]{2,12}/|[a-z_-]{3,20}/[a-z_-]{3,20}/|sha[0-9]+-|.*\.[a-z]{2,5}\Z")
-_KEY_CLASS = re.compile(r"[\w.]*[a-z]{5}Key")
-_JOINT = re.compile(r"[.:>_]")
-_SYMBOL_OR_DIGIT = re.compile(r"[0-9~#$@%^&*+]|[!?].")
-_TERM = re.compile(
+_PATH_IN_CODE = regex(r"[&*!@$]?[A-Za-z_]+[0-9]?(?:(?:\??\.|::|->|-)[A-Za-z_]+[0-9]?)*[!?]?")
+_PATH = regex(r"//|[.~]?/[a-z.]{2,12}/|[a-z_-]{3,20}/[a-z_-]{3,20}/|sha[0-9]+-|.*\.[a-z]{2,5}\Z")
+_KEY_CLASS = regex(r"[\w.]*[a-z]{5}Key")
+_JOINT = regex(r"[.:>_]")
+_SYMBOL_OR_DIGIT = regex(r"[0-9~#$@%^&*+]|[!?].")
+_TERM = regex(
     r"[0-9]+[-+]?[a-z-]* | (?:sha|aes|utf|base|argon|rsa|hs|rs|oauth|pbkdf|md) -? [0-9]+ \w{0,2}", FLAGS
 )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.finders.assignments import VALUE, assigned
 from chatbinder.transcript.finders.finding import Finding, preceded_by
 from chatbinder.transcript.finders.secret_names import (
@@ -18,10 +19,10 @@ from chatbinder.transcript.finders.secret_names import (
     looks_like_a_password,
 )
 
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"(?<![\w+/-])(?=\S{16})[\w+/~#$@!](?>[\w+/~#$@!%^*.-]++|[&?](?![\w-]{1,32}=))++=*", re.ASCII
 )
-_CALLED_SOMETHING_ELSE = re.compile(
+_CALLED_SOMETHING_ELSE = regex(
     rf"""(?: {WORD_START} (?: (?<!secret.)(?<!session.)(?<!session)(?<!app)id
                             | [ug]uid | commit | rev | hash | sha-?[0-9]* | md5
                             | checksum | digest | fingerprint | etag | integrity | request | trace | container
@@ -30,13 +31,13 @@ _CALLED_SOMETHING_ELSE = re.compile(
            | \\ ) \Z""",
     FLAGS,
 )
-_NAMED_AFTERWARDS = re.compile(
+_NAMED_AFTERWARDS = regex(
     rf"""["'`,; ]{{1,4}} (?: is[ ](?:my|the|our) | as[ ](?:my|the|your) | \# | // | <- | \(
                        | \|(?=.{{0,32}}login) )
     [a-z -]{{0,40}}? {ANY} {WORD_END}""",
     FLAGS,
 )
-_LIST_GAP = re.compile(r"[\s\"'`,*-]{1,24}(?:(?:and|or) )?")
+_LIST_GAP = regex(r"[\s\"'`,*-]{1,24}(?:(?:and|or) )?")
 
 _PLACES = (
     # Addresses and connection strings.
@@ -67,9 +68,9 @@ _PLACES = (
 )
 _PLACED = tuple(re.compile(place, re.VERBOSE) for place in _PLACES)
 
-_HEADING = re.compile(rf"[\w ]{{0,24}}? {ANY}", FLAGS)
-_ACCOUNT_HEADING = re.compile(r"user|login|mail|account|ssid", re.IGNORECASE)
-_LABEL = re.compile(r'[\w *`"\r/#.-]*(?:\([\w ]+\) *)?')
+_HEADING = regex(rf"[\w ]{{0,24}}? {ANY}", FLAGS)
+_ACCOUNT_HEADING = regex(r"user|login|mail|account|ssid", re.IGNORECASE)
+_LABEL = regex(r'[\w *`"\r/#.-]*(?:\([\w ]+\) *)?')
 _AROUND_CELL = ' *`"\r'
 
 

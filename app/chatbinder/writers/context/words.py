@@ -6,6 +6,7 @@ from itertools import islice
 
 from chatbinder.markup.fences import fences
 from chatbinder.markup.prose import fenced
+from chatbinder.patterns import regex
 from chatbinder.writers.markdown.inert import may_be_live
 
 # Scripts without spaces: Thai, Lao, Myanmar, Khmer, and Chinese and Japanese with their punctuation.
@@ -13,17 +14,17 @@ _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fff\u3001-\u312f\u3190-\u9fff"
     "\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U0001b000-\U0001b16f\U00020000-\U0003ffff"
 )
-_WORD = re.compile(
+_WORD = regex(
     rf"""[^\W_{_UNSPACED}]++ | [{_UNSPACED}]
     # Signs that stand alone are a word to whoever splits at spaces, and underscores to whoever looks for \w.
     | (?<![^\s{_UNSPACED}]) [^\w\s{_UNSPACED}]++ (?![^\s{_UNSPACED}])
     | (?<![^\W{_UNSPACED}]) _++ (?![^\W{_UNSPACED}])""",
     re.VERBOSE,
 )
-_PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n)+")
+_PARAGRAPH_END = regex(r"\n(?:[ \t]*\n)+")
 # From the best place for a cut to the worst: after a line, a sentence and a space.
 _SEAMS = [re.compile(seam) for seam in (r"(?<=\n)", r"(?<=[.!?] )|(?<=[\u3002\uff01\uff1f])", r"(?<=\s)")]
-_LANGUAGE = re.compile(r"[A-Za-z0-9]*")
+_LANGUAGE = regex(r"[A-Za-z0-9]*")
 _FENCE_WORDS = 2
 
 

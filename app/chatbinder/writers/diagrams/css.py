@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from chatbinder.patterns import regex
+
 # Each is an attribute too.
 _PROPERTIES = frozenset(
     """alignment-baseline background-color baseline-shift clip-path clip-rule color direction display
@@ -14,19 +16,19 @@ _PROPERTIES = frozenset(
     text-decoration transform transform-box transform-origin vector-effect visibility white-space word-spacing
     writing-mode""".split()  # noqa: SIM905
 )
-REFERENCE = re.compile(r"""url\(\s*["']?#([\w.:-]+)["']?\s*\)""", re.IGNORECASE)
+REFERENCE = regex(r"""url\(\s*["']?#([\w.:-]+)["']?\s*\)""", re.IGNORECASE)
 
-_FUNCTION = re.compile(
+_FUNCTION = regex(
     r"(?<![\w-])(?:rgba?|hsla?|calc|matrix|rotate|(?:translate|scale|skew)[xy]?)\s*\(", re.IGNORECASE
 )
-_PLAIN = re.compile(r"""[\w\s#%.,+*/!'")-]*""")
-_SELECTOR = re.compile(r"""[\w\s#.,>+~*:()\[\]="'^$|-]+""")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
-_DEFINITION = re.compile(r"(?<![\w-])(--[\w-]+)\s*:([^;{}]{1,100})")
-_FONT = re.compile(r"(?<![\w.])[\d.]+(?:px|pt|r?em|%)")
-_NAME = re.compile(r"[.#]?[\w-]+")
-_CONDITION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|:[\w-]+")
+_PLAIN = regex(r"""[\w\s#%.,+*/!'")-]*""")
+_SELECTOR = regex(r"""[\w\s#.,>+~*:()\[\]="'^$|-]+""")
+_COMMENT = regex(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_VARIABLE = regex(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
+_DEFINITION = regex(r"(?<![\w-])(--[\w-]+)\s*:([^;{}]{1,100})")
+_FONT = regex(r"(?<![\w.])[\d.]+(?:px|pt|r?em|%)")
+_NAME = regex(r"[.#]?[\w-]+")
+_CONDITION = regex(r"\[[^\[\]]*\]|\([^()]*\)|:[\w-]+")
 _LONGEST_VALUE = 1000
 
 Declarations = dict[str, str]

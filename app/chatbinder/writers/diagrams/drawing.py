@@ -1,12 +1,12 @@
 """The step between a transcript, which is already redacted, and its writer."""
 
-import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 
 from chatbinder.markup.tree import Block, CodeBlock, Note, Picture, Run
 from chatbinder.model import Artifact, Notice, Part, Text, Thinking
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Turn
 from chatbinder.writers.diagrams.placing import diagrams_in, is_mermaid
 from chatbinder.writers.diagrams.request import DrawingError
@@ -17,7 +17,7 @@ from chatbinder.writers.writer import Context, Need
 # So does EPUB, where an SVG must be valid to the letter.
 _SET_BY = {"html": "reader", "epub": "png", "pdf": "typst", "png": "typst", "docx": "png", "odt": "png"}
 _READER_FONTS = 'system-ui,"Segoe UI","Noto Sans",sans-serif'
-_FENCE = re.compile(r"(?:```|~~~)[ \t{.]*(?i:mermaid|mmd)")
+_FENCE = regex(r"(?:```|~~~)[ \t{.]*(?i:mermaid|mmd)")
 _NAME_CHARACTERS = 60
 # Makes a label of 14 pixels about as large as code is on a page.
 _ON_PAPER = 0.85

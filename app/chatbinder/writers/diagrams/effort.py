@@ -4,16 +4,17 @@ import re
 from xml.etree.ElementTree import Element
 
 from chatbinder import limits
+from chatbinder.patterns import regex
 from chatbinder.writers.diagrams.css import REFERENCE, Declarations, names_of, subjects, unwritten
 
 # These work on every pixel of what they are applied to, and count as this many elements.
-_PER_PIXEL = re.compile(r"fe[A-Z]\w+|mask|pattern")
+_PER_PIXEL = regex(r"fe[A-Z]\w+|mask|pattern")
 _PER_PIXEL_EFFORT = 100
 # Painted only where something refers to them.
 _DORMANT = ("defs", "symbol", "marker", "pattern", "mask", "clipPath", "filter")
 # A group hands these down to everything in it.
 _INHERITED = ("fill", "stroke", "marker-start", "marker-end")
-_ENLARGES = re.compile("scale|matrix|skew", re.IGNORECASE)
+_ENLARGES = regex("scale|matrix|skew", re.IGNORECASE)
 # Elements times selectors.
 _MOST_MATCHES = 5_000_000
 

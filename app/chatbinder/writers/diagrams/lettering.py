@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
+from chatbinder.patterns import regex
 from chatbinder.writers.diagrams.css import Declarations, names_of, subjects, unwritten
 from chatbinder.writers.diagrams.svg import Svg
 from chatbinder.writers.typeset.strings import literal
@@ -18,12 +19,12 @@ Setter = Callable[[str], list[bytes]]
 _Rules = list[tuple[set[str], Declarations]]
 
 _OWN = " -~\xa0-\u024f\u0300-\u052f\u1e00-\u1fff\u2010-\u203a€"
-_FOREIGN = re.compile(f"[^\\s{_OWN}]")
+_FOREIGN = regex(f"[^\\s{_OWN}]")
 # A character with the marks, skin tones and joined emoji that follow it.
-_CLUSTER = re.compile(".(?:[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d.)*")
-_NO_LETTERS = re.compile(r"[ -@]+")
-_BOLD = re.compile("bold|[6-9]00")
-_PAGE_WIDTH = re.compile(rb'viewBox="0 0 ([\d.]+)')
+_CLUSTER = regex(".(?:[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d.)*")
+_NO_LETTERS = regex(r"[ -@]+")
+_BOLD = regex("bold|[6-9]00")
+_PAGE_WIDTH = regex(rb'viewBox="0 0 ([\d.]+)')
 _SHIFTS = {"middle": 0.5, "end": 1}
 _SPACE_EM = 0.26
 _MEASURED_AT = 100

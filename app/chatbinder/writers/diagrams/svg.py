@@ -9,18 +9,19 @@ from xml.etree.ElementTree import Element, SubElement, TreeBuilder, tostring
 from xml.parsers import expat
 
 from chatbinder import limits
+from chatbinder.patterns import regex
 from chatbinder.writers.diagrams import css
 from chatbinder.writers.diagrams.effort import is_affordable
 from chatbinder.writers.diagrams.request import DrawingError
 
-_SHAPES = re.compile("circle|ellipse|line|path|polygon|polyline|rect|text|use")
-_ELEMENTS = re.compile(
+_SHAPES = regex("circle|ellipse|line|path|polygon|polyline|rect|text|use")
+_ELEMENTS = regex(
     rf"{_SHAPES.pattern}|svg|g|defs|symbol|switch|tspan|textPath|marker|pattern|mask|clipPath|stop|filter"
     "|(?:linear|radial)Gradient|fe(?:Blend|ColorMatrix|Composite|DropShadow|Flood|GaussianBlur|Merge|MergeNode|Offset)"
 )
 # Nothing that a still picture shows is lost with these.
-_UNSEEN = re.compile(r"style|title|desc|metadata|script|set|animate\w*|.*:.*")
-_ATTRIBUTES = re.compile(
+_UNSEEN = regex(r"style|title|desc|metadata|script|set|animate\w*|.*:.*")
+_ATTRIBUTES = regex(
     r"""id | class | xml:space | data-(?:look|color-id)
     | [cdf]?[xy] | [xy][12] | f?r | d | points | width | height | viewBox | preserveAspectRatio  # geometry
     | rotate | (?:text|path)Length | lengthAdjust | startOffset                 # text
@@ -29,9 +30,9 @@ _ATTRIBUTES = re.compile(
     | in2? | result | stdDeviation | mode | operator | k[1-4] | type | values   # filters""",
     re.VERBOSE,
 )
-_LOCAL = re.compile(r"#[\w.:-]+")
-_AMPERSAND = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)(?:\w+;)?")
-_LENGTH = re.compile(r"([\d.]+)(px|pt|mm|cm|in|)")
+_LOCAL = regex(r"#[\w.:-]+")
+_AMPERSAND = regex(r"&(?!#|(?:amp|lt|gt|quot|apos);)(?:\w+;)?")
+_LENGTH = regex(r"([\d.]+)(px|pt|mm|cm|in|)")
 _PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
 # For an SVG that states no size.
 _USUAL_SIZE = (800.0, 600.0)

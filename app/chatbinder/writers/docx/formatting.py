@@ -1,14 +1,14 @@
 """Run and paragraph properties. Word refuses a file whose elements are not in the schema's order."""
 
-import re
 from functools import lru_cache
 
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.office.elements import Look, Para
 from chatbinder.writers.shared.office.styles import Edge, Style, edges, scaled
 
 _MIRRORED = {"left": "right", "right": "left"}
-_STYLE_USE = re.compile(r'(<w:(?:p|r|tbl)Style w:val=")(\w+)')
-_SIZE = re.compile(r'(<w:sz(?:Cs)? w:val=")([0-9]{1,4})"')
+_STYLE_USE = regex(r'(<w:(?:p|r|tbl)Style w:val=")(\w+)')
+_SIZE = regex(r'(<w:sz(?:Cs)? w:val=")([0-9]{1,4})"')
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from chatbinder.options import Options
+from chatbinder.patterns import regex
 from chatbinder.writers.docx import parts
 from chatbinder.writers.docx.formatting import resized, restyled
 from chatbinder.writers.docx.page import Edges, margins_for, room_in, section_for
@@ -23,9 +24,9 @@ from chatbinder.writers.shared.office.styles import TEXT_FONT
 from chatbinder.writers.writer import UnavailableError
 
 _OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
-_FONTS = re.compile(r"<w:rFonts [^>]*>")
-_LATIN_FONT = re.compile(r' w:(?:ascii|hAnsi)(?:Theme)?="([^"]*)"')
-_FIXED_WIDTH = re.compile("Consolas|Courier|Mono|Menlo|Code")
+_FONTS = regex(r"<w:rFonts [^>]*>")
+_LATIN_FONT = regex(r' w:(?:ascii|hAnsi)(?:Theme)?="([^"]*)"')
+_FIXED_WIDTH = regex("Consolas|Courier|Mono|Menlo|Code")
 
 
 @dataclass(frozen=True, slots=True)

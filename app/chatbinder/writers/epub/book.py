@@ -7,6 +7,7 @@ from dataclasses import replace
 from html import unescape
 
 from chatbinder.markup.tree import Picture
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript
 from chatbinder.writers.epub.package import Place, bound, page
 from chatbinder.writers.html import render_sheet
@@ -19,7 +20,7 @@ from chatbinder.writers.typeset.redraw import redraw_pictures
 from chatbinder.writers.writer import Context, Need
 
 # A chat's own "<" is escaped, so this meets only the links that the HTML writer made.
-_LINK = re.compile(r'<a href="([^#"][^"]*)"[^>]*>')
+_LINK = regex(r'<a href="([^#"][^"]*)"[^>]*>')
 
 
 class EpubWriter:

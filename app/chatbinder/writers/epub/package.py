@@ -1,13 +1,13 @@
 """The files around the chapters: the container, the package document and the contents (EPUB 3.3)."""
 
 import hashlib
-import re
 import uuid
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from chatbinder.locales import Labels
+from chatbinder.patterns import regex
 from chatbinder.writers.html.styles import stylesheet
 from chatbinder.writers.shared.office.package import DECLARATION, Content, Member, escape, timestamp, zipped
 from chatbinder.writers.shared.sheet import About
@@ -19,7 +19,7 @@ _CONTAINER = (
     "</container>"
 )
 # The rules of a stylesheet that have a property that EPUB forbids, or a selector at which older readers stop.
-_UNFIT_RULE = re.compile(r"(?m)^(?=[^{}]*:is\(|[^{}]*\{[^{}]*unicode-bidi)[^{}]*\{[^{}]*\}\n")
+_UNFIT_RULE = regex(r"(?m)^(?=[^{}]*:is\(|[^{}]*\{[^{}]*unicode-bidi)[^{}]*\{[^{}]*\}\n")
 
 
 class Place(NamedTuple):

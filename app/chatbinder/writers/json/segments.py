@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from chatbinder.markup.markdown.assembly import language_of
 from chatbinder.markup.parse import block_tokens
 from chatbinder.markup.prose import finditer_prose
+from chatbinder.patterns import regex
 from chatbinder.writers.markdown.viewer import viewer
 
 Segment = dict[str, Any]
@@ -17,13 +18,13 @@ Segment = dict[str, Any]
 THINKING = "Thinking"
 _THINKING_LINE = f"> **{THINKING}**"
 # Without one of these a text has no code, table or quote, and need not be parsed.
-_STRUCTURE = re.compile(r"```|~~~|\||    |\t|> \*\*")
-_IMAGE = re.compile(
+_STRUCTURE = regex(r"```|~~~|\||    |\t|> \*\*")
+_IMAGE = regex(
     r"""(?<!\\)(?: !\[ (?>\\.|[^\\\[\]]|\[[^\[\]]*+\])*+ \] \( (?>\\.|[^\\()\n]|\([^()\n]*+\))*+ \)
                  | <(?i:img|image)\s (?>"[^"<]*+"|'[^'<]*+'|[^<>])*+ > )""",
     re.VERBOSE,
 )
-_ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_ATTRIBUTE = regex(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
 def segments_of(content: str) -> list[Segment]:

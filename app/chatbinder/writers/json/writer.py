@@ -9,6 +9,7 @@ from chatbinder.locales.clock import utc_stamp
 from chatbinder.markup.addresses import Allowance
 from chatbinder.markup.prose import map_prose
 from chatbinder.model import Source
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.json.segments import THINKING, segments_of
 from chatbinder.writers.markdown.blocks import Blocks, source_link
@@ -17,7 +18,7 @@ from chatbinder.writers.messages import pretty_json
 from chatbinder.writers.writer import Context
 
 SCHEMA = "ai-chat-extractor/conversation@2"
-_CITATIONS = re.compile(r"(?<![\\!\]])(?>\[[1-9]\d{0,3}(?:, ?[1-9]\d{0,3})*\])++(?![(\[])")
+_CITATIONS = regex(r"(?<![\\!\]])(?>\[[1-9]\d{0,3}(?:, ?[1-9]\d{0,3})*\])++(?![(\[])")
 
 
 class _Linker:

@@ -18,13 +18,14 @@ from chatbinder.model import (
     Thinking,
     ToolCall,
 )
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.shared import wording
 from chatbinder.writers.shared.wording import one_line
 from chatbinder.writers.writer import Context
 
-_IN_LINK_TEXT = re.compile(r"[\\\[\]<]")
-_IN_ADDRESS = re.compile(r"[()<>\\\s]")
+_IN_LINK_TEXT = regex(r"[\\\[\]<]")
+_IN_ADDRESS = regex(r"[()<>\\\s]")
 
 
 def link_text(text: str) -> str:

@@ -9,25 +9,24 @@ from chatbinder.markup.markdown.formulas import formula_at
 from chatbinder.markup.markdown.references import TARGET, label_key, unescaped
 from chatbinder.markup.markdown.tags import TAGS
 from chatbinder.markup.prose import Span, spliced
+from chatbinder.patterns import regex
 
 AUTOLINK = r"<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+|[A-Za-z0-9][^\s<>@]*+@[A-Za-z0-9.-]++)>"
 _IN_CELLS = ("ul", "ol", "li")
-HONOURED_TAG = re.compile(
-    rf"<(?:br ?/?|(/?)({'|'.join([*TAGS, 'kbd', 'code', *_IN_CELLS])}))>", re.IGNORECASE
-)
+HONOURED_TAG = regex(rf"<(?:br ?/?|(/?)({'|'.join([*TAGS, 'kbd', 'code', *_IN_CELLS])}))>", re.IGNORECASE)
 
-_SAFE_AUTOLINK = re.compile(r"<(?:(?i:https?://|mailto:)[^\s<>]++|\w[\w.+-]*+@[\w.-]++)>")
-_OPENS_HTML = re.compile(r"<[A-Za-z!?/%]")
-_ODD_ADDRESS = re.compile(r"\](?:\((?!https?://)|:)")
-_TOKEN = re.compile(r"\\.|<(?=[A-Za-z!?/%])|!?\[|\]|%%+|\$|\n[ \t]*+(?=\n)")
-_TAG = re.compile(r"<[!?]|</?[A-Za-z][A-Za-z0-9-]*+(?:\s*+/?>|\s++[A-Za-z_:])")
-_ADDRESS = re.compile(r"[(:][\s>]*+<?([^\s>]{0,200})")
-_DEFINED_ADDRESS = re.compile(r""":[\s>]*+(?:<[^<>\n]*+>|\S++)[ \t]*+(?:["'(\n]|$)""")
-_PLACE = re.compile(r"[/.#]\w")
-_SECOND_LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
-_ANGLE_OR_GAP = re.compile(r">|\n[ \t]*\n|\Z")
-_EMBEDDED = re.compile(r"data:image/(?:png|jpeg|gif|webp)[;,]")
-_ON_A_HOST = re.compile(r"[\x00-\x20]*+[/\\][\x00-\x20]*+[/\\]")
+_SAFE_AUTOLINK = regex(r"<(?:(?i:https?://|mailto:)[^\s<>]++|\w[\w.+-]*+@[\w.-]++)>")
+_OPENS_HTML = regex(r"<[A-Za-z!?/%]")
+_ODD_ADDRESS = regex(r"\](?:\((?!https?://)|:)")
+_TOKEN = regex(r"\\.|<(?=[A-Za-z!?/%])|!?\[|\]|%%+|\$|\n[ \t]*+(?=\n)")
+_TAG = regex(r"<[!?]|</?[A-Za-z][A-Za-z0-9-]*+(?:\s*+/?>|\s++[A-Za-z_:])")
+_ADDRESS = regex(r"[(:][\s>]*+<?([^\s>]{0,200})")
+_DEFINED_ADDRESS = regex(r""":[\s>]*+(?:<[^<>\n]*+>|\S++)[ \t]*+(?:["'(\n]|$)""")
+_PLACE = regex(r"[/.#]\w")
+_SECOND_LABEL = regex(r"\[([^\[\]]{1,999})\]")
+_ANGLE_OR_GAP = regex(r">|\n[ \t]*\n|\Z")
+_EMBEDDED = regex(r"data:image/(?:png|jpeg|gif|webp)[;,]")
+_ON_A_HOST = regex(r"[\x00-\x20]*+[/\\][\x00-\x20]*+[/\\]")
 # Past this, a bracket or a tag is taken to stand in the middle of its line.
 _LONGEST_LEAD = 200
 

@@ -6,13 +6,14 @@ from collections import Counter
 from chatbinder.markup.fences import MARKDOWN
 from chatbinder.markup.markdown.references import label_key
 from chatbinder.markup.prose import map_prose, spliced
+from chatbinder.patterns import regex
 
 _LABEL = r"\[([^\[\]\n]{1,999})\]"
 # A link's definition has only an address and a title, unlike "[1]: see below".
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     rf"""^{MARKDOWN.lead.pattern}{_LABEL}:(?P<address>[ \t]*+\S++[ \t]*+(?:["'(].*)?$)?""", re.MULTILINE
 )
-_USE = re.compile(rf"\\.|{_LABEL}(?:\[(?!\^)([^\[\]\n]{{0,999}})\])?")
+_USE = regex(rf"\\.|{_LABEL}(?:\[(?!\^)([^\[\]\n]{{0,999}})\])?")
 
 
 def defined_labels(text: str) -> dict[str, set[int]]:

@@ -3,17 +3,17 @@
 This works line by line rather than with the parser, which would make a bulk export ten times as slow.
 """
 
-import re
 from collections.abc import Iterable
 
 from chatbinder.markup.fences import WIDGET, Fence, fences
 from chatbinder.markup.prose import closed, fenced, is_left_open, with_fence_closed
+from chatbinder.patterns import regex
 from chatbinder.writers.markdown.inert import AUTOLINK, may_be_live
 from chatbinder.writers.markdown.rewrite import Rewriter
 
 # The end of a line that text follows, or a fence: a stretch of prose ends in a newline just before one.
-_LINE_BEFORE_LINE = re.compile(r"\n(?<!\n\n)(?=[^\S\n]*+(?:\S|\Z))")
-_HTML_LINE = re.compile(rf"(\n {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
+_LINE_BEFORE_LINE = regex(r"\n(?<!\n\n)(?=[^\S\n]*+(?:\S|\Z))")
+_HTML_LINE = regex(rf"(\n {{0,3}})(?!{AUTOLINK})(?=<[A-Za-z!?/])")
 
 
 def _with_breaks(prose: str) -> str:

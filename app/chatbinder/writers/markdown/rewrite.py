@@ -1,18 +1,18 @@
 """How a full transcript rewrites the prose between fences, sparing its inline and indented code."""
 
-import re
 from collections.abc import Iterator
 
 from chatbinder.markup.fences import LIST_MARKER
 from chatbinder.markup.markdown.formulas import formulas_in
 from chatbinder.markup.prose import Span, inline_code_spans, map_prose, spliced
+from chatbinder.patterns import regex
 from chatbinder.writers.markdown.inert import Disarmer, may_be_live
 from chatbinder.writers.markdown.labels import defined_labels
 
-_MATH_OPENER = re.compile(r"\\[\\(\[]")
-_ITEM = re.compile(rf"[ \t]*{LIST_MARKER}[ \t]")
+_MATH_OPENER = regex(r"\\[\\(\[]")
+_ITEM = regex(rf"[ \t]*{LIST_MARKER}[ \t]")
 # A backtick in a link's target or in an autolink opens no code.
-_TICK_IN_ADDRESS = re.compile(r"\][(:][^`\n\]]*+`|<[^\s<>`]*+`")
+_TICK_IN_ADDRESS = regex(r"\][(:][^`\n\]]*+`|<[^\s<>`]*+`")
 
 
 class Rewriter:

@@ -1,6 +1,5 @@
 """The Markdown file: a title, the export line and a heading per turn."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -8,6 +7,7 @@ from itertools import chain
 from chatbinder.locales.clock import utc_stamp
 from chatbinder.markup.opening import title_from_answer
 from chatbinder.markup.prose import literal
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.markdown.blocks import Blocks, placeholder
 from chatbinder.writers.markdown.labels import DistinctLabels
@@ -17,7 +17,7 @@ from chatbinder.writers.shared.content import as_document
 from chatbinder.writers.shared.cover import citing_text, cover_text
 from chatbinder.writers.writer import Context
 
-_LINK_MARKUP = re.compile(r"[\\\[\]<`*_~$&]")
+_LINK_MARKUP = regex(r"[\\\[\]<`*_~$&]")
 
 
 def turn_heading(turn: Turn, context: Context) -> str:

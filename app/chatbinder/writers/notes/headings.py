@@ -3,13 +3,14 @@
 import re
 
 from chatbinder.markup.prose import fence_spans, finditer_prose, spliced
+from chatbinder.patterns import regex
 from chatbinder.writers.markdown.blocks import Blocks
 from chatbinder.writers.markdown.message import as_in_transcript
 from chatbinder.writers.writer import Context
 
 _SPEAKER_LEVEL, _DEEPEST = 2, 6
-_MAY_HOLD_ONE = re.compile(r"#[ \t]|\n {0,3}[=-]+[ \t]*(?:\n|$)")
-_HEADING = re.compile(
+_MAY_HOLD_ONE = regex(r"#[ \t]|\n {0,3}[=-]+[ \t]*(?:\n|$)")
+_HEADING = regex(
     r"""^(?P<lead>(?>[ ]{0,3}(?:>[ ]?|(?:[-*+]|\d{1,9}[.)])[ ]+))*+[ ]{0,3})(?P<marks>\#{1,6})(?=[ \t]|$)
     # Or a paragraph's last line, underlined.
     | ^(?![ ]{4}|[ ]*(?:[>|]|[-*+][ ]|\d+[.)][ ]|[-=*_ ]+$))(?P<words>.*\S)[ \t]*\n

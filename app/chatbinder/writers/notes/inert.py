@@ -7,9 +7,10 @@ import re
 
 from chatbinder.markup.highlight import known_languages
 from chatbinder.markup.prose import map_prose
+from chatbinder.patterns import regex
 
 _GAP = "\u200b"
-_MAY_TRIGGER = re.compile(r"#[^\s#]|\^|%%|\[[\[:]|\{\{|\(\(|::|@@")
+_MAY_TRIGGER = regex(r"#[^\s#]|\^|%%|\[[\[:]|\{\{|\(\(|::|@@")
 # Each of these is broken after its first character.
 _TRIGGERS = r"""
     %(?=%)                                          # a comment
@@ -19,8 +20,8 @@ _TRIGGERS = r"""
   | (?<![\w&\#/])\#(?=[^\s\#.,;:!?)\]]) (?!\d+(?![\w/-]))  # a tag, which is never just a number
   | (?<!\S)\^(?=[A-Za-z0-9-]+[ ]*$)                 # a block's id
 """
-_TRIGGER = re.compile(_TRIGGERS, re.MULTILINE | re.VERBOSE)
-_IN_PROSE = re.compile(
+_TRIGGER = regex(_TRIGGERS, re.MULTILINE | re.VERBOSE)
+_IN_PROSE = regex(
     rf"""(?P<indented>^(?>>[ ]?)*+(?:[ ]{{4}}|\t).*)
     | (?P<formula>\$\$[^$]++\$\$ | \$(?=\S)[^$\n]++(?<=\S)\$(?!\d))
     | \[\[(?P<cited>[^\[\]\n\#%:{{]*+)\]\](?=\(https?:)
@@ -28,9 +29,9 @@ _IN_PROSE = re.compile(
     | \\?(?P<run>\[{{2,}}|%{{2,}}) | {_TRIGGERS}""",
     re.MULTILINE | re.VERBOSE,
 )
-_FENCE_LANGUAGE = re.compile(r"([^\n`~]*+(?:`{3,}+|~{3,}+)[ \t]*+)(\S*)")
+_FENCE_LANGUAGE = regex(r"([^\n`~]*+(?:`{3,}+|~{3,}+)[ \t]*+)(\S*)")
 # Dataview runs code, inline or fenced, that starts like a formula.
-_QUERY = re.compile(r"(`++|[^\n`~]*+(?:`{3,}+|~{3,}+)[^\n]*+\n)([\s>]*+)(?=\$?=)")
+_QUERY = regex(r"(`++|[^\n`~]*+(?:`{3,}+|~{3,}+)[^\n]*+\n)([\s>]*+)(?=\$?=)")
 _PLAIN_LANGUAGES = {"", "mermaid", "math", "plaintext", "plain", "txt", "csv", "svg", "env", "yml", "jsonc"}
 
 

@@ -6,23 +6,22 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
+from chatbinder.patterns import regex
 from chatbinder.transcript.redaction import PLACEHOLDER
 from chatbinder.writers.notes.note import MARK_LENGTH, MARKS, Note, Section, marks_value
 
-_FRONT = re.compile(r"\ufeff?\s*?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE)
+_FRONT = regex(r"\ufeff?\s*?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 # A name at the margin, and its value with the indented lines or list items that follow.
-_PROPERTY = re.compile(
-    r"""^["']?([\w-]+)["']?[ \t]*:([^\r\n]*(?:\r?\n(?:[ \t]|- )[^\r\n]*)*)""", re.MULTILINE
-)
-_SCALAR = re.compile(
+_PROPERTY = regex(r"""^["']?([\w-]+)["']?[ \t]*:([^\r\n]*(?:\r?\n(?:[ \t]|- )[^\r\n]*)*)""", re.MULTILINE)
+_SCALAR = regex(
     r"""\s*(?:[>|][-+]?\s+)?  # the sign of a block
     (?: ("(?:[^"\\]|\\.)*") | '([^']*)' | (.*?)(?:\s\#.*)?\s*$ )  # quoted, or bare up to a comment""",
     re.DOTALL | re.VERBOSE,
 )
-_MARKS_VALUE = re.compile(r"(\w+)-(\d{1,12})")
+_MARKS_VALUE = regex(r"(\w+)-(\d{1,12})")
 # These follow the conversation for as long as the person leaves them as they were written.
 _KEPT_TRUE = ("updated", "models", "project", "tags")
-_WORD = re.compile(r"[^\W_]+")
+_WORD = regex(r"[^\W_]+")
 
 
 def properties_in(text: str) -> dict[str, str]:

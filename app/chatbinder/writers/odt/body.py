@@ -1,8 +1,8 @@
 """Draws paragraphs, lists and tables as ODF text, and gathers the pictures and formulas that they embed."""
 
-import re
 from collections.abc import Iterator
 
+from chatbinder.patterns import regex
 from chatbinder.writers.odt.formulas import formula_parts
 from chatbinder.writers.odt.styles import AutomaticStyles, length, style_name
 from chatbinder.writers.shared.office import elements as el
@@ -11,7 +11,7 @@ from chatbinder.writers.shared.office.package import Member, attribute, escape
 _ITEM = "text:list-item"
 _EMBEDDED = 'xlink:type="simple" xlink:show="embed" xlink:actuate="onLoad"'
 # A reader drops spaces that follow a space or start a paragraph (ODF 1.3 part 3, 6.1.2).
-_SPACES = re.compile(r"(?:^|(?<=[ \n\t])) +")
+_SPACES = regex(r"(?:^|(?<=[ \n\t])) +")
 
 
 class Body:

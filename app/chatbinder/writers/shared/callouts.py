@@ -1,12 +1,11 @@
 """Quotes that open with "[!NOTE]" or the like, as GitHub and Obsidian write a callout."""
 
-import re
-
 from chatbinder.locales import Labels
 from chatbinder.markup.tree import Block, Break, Inline, List, Paragraph, Quote, Run, Styled
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.design import CALLOUTS
 
-_MARKER = re.compile(r"\[!([A-Za-z]{2,20})\][+-]?[ \t]*")
+_MARKER = regex(r"\[!([A-Za-z]{2,20})\][+-]?[ \t]*")
 # Obsidian's further kinds take the colour of the nearest, and are titled as written.
 _NEAREST = {
     **dict.fromkeys(["hint", "success", "check", "done"], "tip"),

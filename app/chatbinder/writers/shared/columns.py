@@ -4,12 +4,12 @@ Text is not measured, since the reader's fonts are unknown. Widths are estimated
 for a font as wide as Noto Sans, which a word processor may use in place of one that it lacks.
 """
 
-import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
 from chatbinder.markup.tree import Break, Code, Inline, Link, Math, Run, Styled, Table
+from chatbinder.patterns import regex
 
 # In points, on either side of a cell's text.
 CELL_PADDING = 5.0
@@ -20,9 +20,9 @@ _LONGEST_WORD = 11.0
 _NARROWEST = 1.2
 _MONOSPACE = 0.6
 BOLD_BREADTH = 1.07
-_TEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
-_TEX_SYNTAX = re.compile(r"[{}^_\s\\]")
-_TEX_RELATION = re.compile(r"[=+<>-]")
+_TEX_COMMAND = regex(r"\\[a-zA-Z]+")
+_TEX_SYNTAX = regex(r"[{}^_\s\\]")
+_TEX_RELATION = regex(r"[=+<>-]")
 
 
 @dataclass(slots=True)

@@ -12,12 +12,13 @@ from chatbinder.markup.characters import clean
 from chatbinder.markup.parse import block_tokens
 from chatbinder.markup.prose import literal, with_fence_closed
 from chatbinder.model import Artifact, Attachment, Part, Source, Text
+from chatbinder.patterns import regex
 from chatbinder.transcript.citations import with_citations
 from chatbinder.transcript.turns import Turn, is_markdown
 from chatbinder.writers.shared import wording
 from chatbinder.writers.writer import Context
 
-_HASHES = re.compile(r"#{1,6}(?![^ \t])")
+_HASHES = regex(r"#{1,6}(?![^ \t])")
 _LABEL = "source"
 
 

@@ -4,8 +4,9 @@ import re
 from functools import cache
 
 from chatbinder.locales.labels import catalogue
+from chatbinder.patterns import regex
 
-CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f]+")
+CJK = regex("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f]+")
 
 # A region is named for its font: Noto Sans JP, and so on. The Chinese signs are frequent characters that
 # neither the other script nor Japanese writes.

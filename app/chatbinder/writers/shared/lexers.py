@@ -1,16 +1,16 @@
 """Asking for the lexers that the page fetches on first use."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from chatbinder.markup.highlight import lacks_lexer
 from chatbinder.model import Artifact, Text, Thinking, ToolCall
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Turn
 from chatbinder.writers.writer import Need
 
 RARE_LEXERS = "lexers.zip"
 
-_FENCE = re.compile(r"(?:```|~~~)[ \t{.]{0,8}([\w+#-]+)")
+_FENCE = regex(r"(?:```|~~~)[ \t{.]{0,8}([\w+#-]+)")
 
 
 def lexers_for(turns: Iterable[Turn]) -> Need:

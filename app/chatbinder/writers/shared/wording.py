@@ -9,10 +9,11 @@ from chatbinder.locales import PLATFORM_NAMES, Clock, Labels
 from chatbinder.markup.addresses import linkable
 from chatbinder.markup.characters import clean
 from chatbinder.model import Artifact, Attachment, Gap, Image
+from chatbinder.patterns import regex
 from chatbinder.transcript.turns import Transcript, Turn
 from chatbinder.writers.writer import Context
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+(?:[/?#]|\s*$)", re.IGNORECASE)
+_WEB_ADDRESS = regex(r"https?://[^\s/?#]+(?:[/?#]|\s*$)", re.IGNORECASE)
 
 
 def is_web_address(url: str) -> bool:

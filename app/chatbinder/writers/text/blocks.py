@@ -1,11 +1,11 @@
 """The tree as lines of text. Paragraphs are not wrapped, so they reflow in a reader and paste cleanly."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from chatbinder.markup import tree
 from chatbinder.markup.math import read_or_warn
 from chatbinder.markup.math.linear import as_script, linear_formula
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.wording import described
 from chatbinder.writers.text.tables import display_width, table_lines
 from chatbinder.writers.writer import Context
@@ -15,7 +15,7 @@ RULE_WIDTH = 72
 _INDENT = "    "
 _BULLETS = "•◦▪"
 _UNDERLINES = {1: "=", 2: "-"}
-_CITATION = re.compile(r"\[?\d+\]?")
+_CITATION = regex(r"\[?\d+\]?")
 
 
 def render_turn(blocks: list[tree.Block], context: Context) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from itertools import zip_longest
 
 from chatbinder.markup.tree import Align
+from chatbinder.patterns import regex
 
 _TABLE_WIDTH = 100
 _NARROWEST_WRAP = 16
@@ -16,14 +17,14 @@ _GAP = " │ "
 
 _MODIFIER = "[\ufe0f\U0001f3fb-\U0001f3ff]"
 # Each is one wide glyph.
-_EMOJI = re.compile(
+_EMOJI = regex(
     f"""[\U0001f1e6-\U0001f1ff]{{2}}                        # a flag
     | .{_MODIFIER} (?:\u200d.{_MODIFIER}?)*                 # with a selector or a skin tone
     | [\U0001f300-\U0001faff] (?:\u200d.{_MODIFIER}?)+      # joined to others""",
     re.VERBOSE,
 )
 # Chinese and Japanese may break after any letter.
-_WORD = re.compile(r"[\u3040-\u9fff][\u3001\u3002\uff0c]? *|[^ \u3040-\u9fff]+ *| +")
+_WORD = regex(r"[\u3040-\u9fff][\u3001\u3002\uff0c]? *|[^ \u3040-\u9fff]+ *| +")
 
 
 def display_width(text: str) -> int:

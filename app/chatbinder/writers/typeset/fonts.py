@@ -17,6 +17,7 @@ from pathlib import Path
 
 import msgspec
 
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.han import CJK, REGIONS
 from chatbinder.writers.typeset.compiler import Compiler, FontSources, TypesetError, compiler_for
 from chatbinder.writers.typeset.strings import array, literal
@@ -28,17 +29,17 @@ _EMBEDDED_SYMBOLS = [
     for name in ("New Computer Modern Math", "DejaVu Sans Mono")
 ]
 # The math font has Devanagari's letters but cannot join them, and Typst would fall back on it with no word.
-_DEVANAGARI = re.compile("[\u0900-\u097f]")
-_SHAPES_DEVANAGARI = re.compile("Devanagari|^(?:Noto Sans|Nirmala UI|Mangal|FreeSerif|Arial Unicode MS)$")
+_DEVANAGARI = regex("[\u0900-\u097f]")
+_SHAPES_DEVANAGARI = regex("Devanagari|^(?:Noto Sans|Nirmala UI|Mangal|FreeSerif|Arial Unicode MS)$")
 # Emoji fonts also have arrows and plain shapes, as coloured buttons that would be out of place in prose.
 _EMOJI_ONLY = literal(r"[^ \u{2190}-\u{21ff}\u{25a0}-\u{25fc}\u{2934}\u{2935}\u{3030}\u{303d}]")
 # Text fonts have a few of these, such as ❌, as plain marks.
 _ALWAYS_EMOJI = literal(r"\p{Emoji_Presentation}")
 # What the embedded fonts are sure to have.
-_COMMON = re.compile("[\t\n -~\xa0-\u017f‐–—‘’“”•…€]+")
+_COMMON = regex("[\t\n -~\xa0-\u017f‐–—‘’“”•…€]+")
 # Joiners, direction marks, variation selectors and the tags inside flags have no glyphs to miss.
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]")
-_UNDISPLAYED = re.compile(r"could not be displayed.*\n.*:(\d+):\d+\n")
+_INVISIBLE = regex("[\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]")
+_UNDISPLAYED = regex(r"could not be displayed.*\n.*:(\d+):\d+\n")
 
 
 class _Family(msgspec.Struct, frozen=True):

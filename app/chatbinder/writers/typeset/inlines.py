@@ -1,11 +1,11 @@
 """Typst source for running text."""
 
-import re
 from collections.abc import Callable
 from itertools import groupby
 
 from chatbinder.markup.tree import Block, Break, Code, Footnote, Inline, Link, Math, Run, Styled, plain_text
 from chatbinder.model import Notice
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.han import CJK
 from chatbinder.writers.typeset import formulas
 from chatbinder.writers.typeset.code import ADVANCE
@@ -20,9 +20,9 @@ _MOST_REPEATED = 250_000
 _CLICKABLE = 30
 # Of inline code, relative to the text around it.
 _CODE_SCALE = 0.88
-_ARABIC = re.compile("[\u0620-\u06ff]")
-_LAM_ALEF = re.compile("[\u0644\u06b5-\u06b8][\u064b-\u0670]*[\u0622\u0623\u0625\u0627\u0671-\u0675]")
-_WORD = re.compile("[^ ]+ *| +")
+_ARABIC = regex("[\u0620-\u06ff]")
+_LAM_ALEF = regex("[\u0644\u06b5-\u06b8][\u064b-\u0670]*[\u0622\u0623\u0625\u0627\u0671-\u0675]")
+_WORD = regex("[^ ]+ *| +")
 
 
 def link(url: str, body: str) -> str:

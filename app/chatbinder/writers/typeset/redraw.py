@@ -1,18 +1,18 @@
 """Pictures that word processors and e-readers cannot show as they are, which Typst redraws as PNG."""
 
-import re
 import struct
 from collections.abc import Iterator
 
 from chatbinder.markup.tree import Note, Picture, Run
 from chatbinder.model import Notice
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.sheet import Sheet
 from chatbinder.writers.shared.wording import described
 from chatbinder.writers.typeset.compiler import FontSources, TypesetError, compiler_for
 from chatbinder.writers.writer import Context, Need, UnavailableError
 
 # The Exif orientation entry, in either byte order, with any value but "upright".
-_TURNED = re.compile(rb"\x01\x12\0\x03\0\0\0\x01\0[\x02-\x08]|\x12\x01\x03\0\x01\0\0\0[\x02-\x08]\0")
+_TURNED = regex(rb"\x01\x12\0\x03\0\0\0\x01\0[\x02-\x08]|\x12\x01\x03\0\x01\0\0\0[\x02-\x08]\0")
 _EXIF_BYTES = 65_536
 # About 300 dots an inch across a page. A whole photograph would make a PNG of tens of megabytes.
 _MOST_PIXELS_A_SIDE = 2000

@@ -5,21 +5,22 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.columns import advance
 
 # Typst reads the last three as the end of a line or of a paragraph.
 _LINE_ENDS = "\n\r\x85\u2028\u2029"
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\t": "    ", **dict.fromkeys(_LINE_ENDS, "\\n")})
-_NEEDS_ESCAPE = re.compile(f'[\\\\"\t{_LINE_ENDS}]')
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NEEDS_ESCAPE = regex(f'[\\\\"\t{_LINE_ENDS}]')
+_NOT_ASCII = regex(r"[^\x00-\x7f]")
 
 # An empty box lets a line break. Unlike a zero-width space, it leaves nothing in copied text.
 BREAK = "box()"
 # Lines break anyway at spaces, between Han characters or emoji, and between the words of Thai and its kin.
 _UNBROKEN = "[^ \t\n\u0e01-\u0e4e\u0e81-\u0ece\u1780-\u17d3\u3041-\u9fff\uac00-\ud7a3\U0001f000-\U0003ffff]"
-_LEADING = re.compile(f"{_UNBROKEN}*")
+_LEADING = regex(f"{_UNBROKEN}*")
 # Typst breaks an address at its punctuation, which is enough if the pieces are short.
-_PLAIN_ADDRESS = re.compile(r"https?://(?:[a-zA-Z0-9]{1,16}(?:[/.%?=&#+~_-]{1,3}|$))+")
+_PLAIN_ADDRESS = regex(r"https?://(?:[a-zA-Z0-9]{1,16}(?:[/.%?=&#+~_-]{1,3}|$))+")
 _ADDRESS_ROOM = 18
 # In ems. A table makes room for words up to this long, and its padding absorbs a poor guess.
 _SHORT_WORD = 11.5

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from chatbinder.patterns import regex
 from chatbinder.writers.docx.parts import AUTHOR, PAGE_PREFIX, PREFIXES, TITLE
 from chatbinder.writers.docx.template.source import find, value
 
@@ -18,7 +19,7 @@ _ORDER = {
     for tag, names in _RULES["order"].items()
 }
 # Fields that a word processor works out from the document alone.
-_LIVE_FIELD = re.compile(
+_LIVE_FIELD = regex(
     r"\s*(PAGE|NUMPAGES|SECTIONPAGES|SECTION|DATE|TIME|CREATEDATE|SAVEDATE|PRINTDATE|STYLEREF|FILENAME)\b",
     re.IGNORECASE,
 )

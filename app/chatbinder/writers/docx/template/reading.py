@@ -1,10 +1,10 @@
 """Gathers what a document takes from a template: styles, lists, theme, page set-up, headers and footers."""
 
-import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from chatbinder.patterns import regex
 from chatbinder.writers.docx.formatting import twips
 from chatbinder.writers.docx.numbering import MOST_LISTS
 from chatbinder.writers.docx.parts import PICTURE_TYPES, Part
@@ -33,7 +33,7 @@ _SETTINGS = (
     "w:evenAndOddHeaders",
 )
 _POINTS = {"": 0.05, "pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
-_LENGTH = re.compile(rf"(-?[0-9]{{1,6}}(?:\.[0-9]+)?)({'|'.join(_POINTS)})")
+_LENGTH = regex(rf"(-?[0-9]{{1,6}}(?:\.[0-9]+)?)({'|'.join(_POINTS)})")
 
 
 @dataclass(slots=True)

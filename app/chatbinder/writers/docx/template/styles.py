@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from chatbinder.patterns import regex
 from chatbinder.writers.docx.formatting import resized
 from chatbinder.writers.docx.template.source import find, inner_markup, value
 from chatbinder.writers.shared import design
@@ -13,9 +14,9 @@ from chatbinder.writers.shared.office.package import attribute
 
 # Word saves a built-in style under its English name whatever its id, but other programs translate the name.
 _OTHER_NAMES: dict[str, str] = json.loads(Path(__file__).with_name("names.json").read_bytes())
-_STYLE = re.compile(r"(?s)<w:style .*?</w:style>")
-_IDENTITY = re.compile(r'(?s)w:type="(\w+)".*?w:styleId="(\w+)".*?<w:name w:val="([^"]+)"')
-_ID = re.compile(r'(w:styleId=|<w:(?:basedOn|next) w:val=)"(\w+)"')
+_STYLE = regex(r"(?s)<w:style .*?</w:style>")
+_IDENTITY = regex(r'(?s)w:type="(\w+)".*?w:styleId="(\w+)".*?<w:name w:val="([^"]+)"')
+_ID = regex(r'(w:styleId=|<w:(?:basedOn|next) w:val=)"(\w+)"')
 _DEFAULTS = ("Normal", "Normal Table")
 
 

@@ -1,13 +1,14 @@
 """Link targets that a word processor accepts. Word refuses a whole file over one that is malformed."""
 
-import re
 from urllib.parse import quote, urlsplit
+
+from chatbinder.patterns import regex
 
 # Office cuts a longer target short, which leads somewhere else.
 _LONGEST = 2079
-_HOST = re.compile(r"(?:[a-z0-9_][a-z0-9_-]{0,62}\.)*[a-z0-9_][a-z0-9_-]{0,62}\.?")
-_MAILBOX = re.compile(r"[\w.+%'-]+@([^@]+)")
-_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_HOST = regex(r"(?:[a-z0-9_][a-z0-9_-]{0,62}\.)*[a-z0-9_][a-z0-9_-]{0,62}\.?")
+_MAILBOX = regex(r"[\w.+%'-]+@([^@]+)")
+_STRAY_PERCENT = regex(r"%(?![0-9A-Fa-f]{2})")
 
 
 def link_target(url: str) -> str:

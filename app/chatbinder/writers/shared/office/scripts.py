@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from chatbinder.markup.direction import has_rtl
+from chatbinder.patterns import regex
 from chatbinder.writers.shared.han import prevailing_region, region_of
 
 
@@ -44,13 +45,11 @@ _ASIAN = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff0
 _LTR_LETTER = rf"[^\W\d_{_RTL}]"
 _DANDAS_AND_JOINERS = "\u0964\u0965\u200c\u200d"
 
-_ANY_SCRIPT = re.compile(f"[^\x00-\u058f\u1e00-\u2bff]|[{_EARLY_EMOJI}]")
+_ANY_SCRIPT = regex(f"[^\x00-\u058f\u1e00-\u2bff]|[{_EARLY_EMOJI}]")
 # From one letter to the last letter or digit before the direction changes, as the bidi algorithm has it.
-_LTR_STRETCH = re.compile(
-    rf"{_LTR_LETTER}(?:[^{_RTL}\n]*(?:[^\W_{_RTL}]|\u200e))?[\u0300-\u036f\u0900-\u109f+#]*"
-)
-_RTL_STRETCH = re.compile(rf"[{_RTL}](?:(?:(?!{_LTR_LETTER}).)*[{_RTL}\d])?")
-_OTHER_STRETCH = re.compile(
+_LTR_STRETCH = regex(rf"{_LTR_LETTER}(?:[^{_RTL}\n]*(?:[^\W_{_RTL}]|\u200e))?[\u0300-\u036f\u0900-\u109f+#]*")
+_RTL_STRETCH = regex(rf"[{_RTL}](?:(?:(?!{_LTR_LETTER}).)*[{_RTL}\d])?")
+_OTHER_STRETCH = regex(
     "|".join(
         [
             *(f"([{s.range}](?:[{s.range}{_DANDAS_AND_JOINERS}]| (?=[{s.range}]))*)" for s in _COMPLEX),
@@ -60,8 +59,8 @@ _OTHER_STRETCH = re.compile(
     )
 )
 _OPENERS = dict(zip(")]}⟩⟧", "([{⟨⟦", strict=True))
-_BRACKET = re.compile(r"[()\[\]{}⟨⟩⟦⟧]")
-_BIDI_TOKEN = re.compile(rf"(?P<rtl>[{_RTL}]+)|(?P<ltr>{_LTR_LETTER}+)|(?P<number>\d+)|{_BRACKET.pattern}")
+_BRACKET = regex(r"[()\[\]{}⟨⟩⟦⟧]")
+_BIDI_TOKEN = regex(rf"(?P<rtl>[{_RTL}]+)|(?P<ltr>{_LTR_LETTER}+)|(?P<number>\d+)|{_BRACKET.pattern}")
 # UAX 9, BD16.
 _DEEPEST_BRACKETS = 63
 

@@ -2,12 +2,21 @@
 
 import gc
 import sys
+from functools import cache
 
 
 def collect_rarely() -> None:
     """Our trees hold no cycles, and at the default pace the collector walks a large one again and again."""
     gc.freeze()
     gc.set_threshold(100_000, 20, 100)
-    # Once it has freed a block this large, glibc reuses smaller ones instead of mapping each (mallopt(3)).
+    _reuse_large_blocks()
+
+
+@cache
+def _reuse_large_blocks() -> None:
+    """Once it has freed a block this large, glibc reuses smaller ones instead of mapping each (mallopt(3)).
+
+    Only the first is free of cost. Another, in a forked worker too, would come from the heap and be zeroed.
+    """
     if sys.platform == "linux":
         bytes(30 << 20)

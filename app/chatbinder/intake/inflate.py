@@ -1,12 +1,17 @@
 """Inflating in bounded steps, keeping everything that comes before a fault."""
 
 import sys
-import zlib
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 
 from chatbinder import limits
 from chatbinder.intake.streams import CHUNK, Inflow, UnreadableError
+
+# zlib-ng is twice as fast, and has no WebAssembly wheel.
+if sys.platform == "emscripten":
+    import zlib
+else:
+    from zlib_ng import zlib_ng as zlib
 
 GZIP_MARK = b"\x1f\x8b"
 _RAW, _GZIP = -zlib.MAX_WBITS, zlib.MAX_WBITS | 16

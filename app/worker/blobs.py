@@ -14,8 +14,8 @@ from pyodide.ffi import JsException, to_js
 from chatbinder.files import File, NoRoomError
 
 _PART_SIZE = 8 << 20
-# Each read is a round trip to the browser's main process, which costs about as much as copying this much.
-_READ_SIZE = 256 << 10
+# Each read is a round trip to the browser's main process, so reads grow for as long as each follows the last.
+_FIRST_READ, _LARGEST_READ = 32 << 10, 1 << 20
 # How long a part waits for discarded Blobs to give up their room.
 _PATIENCE_SECONDS = 1.5
 
@@ -61,7 +61,7 @@ class BlobOpener:
         self.blob = blob
 
     def __call__(self) -> IO[bytes]:
-        return io.BufferedReader(_BlobReader(self.blob), _READ_SIZE)
+        return io.BufferedReader(_BlobReader(self.blob), _LARGEST_READ)
 
 
 class Buffer:
@@ -76,6 +76,7 @@ class _BlobReader(io.RawIOBase):
         self._blob = blob
         self._size = blob.size
         self._at = 0
+        self._reach = _FIRST_READ
 
     def readable(self) -> bool:
         return True
@@ -88,18 +89,21 @@ class _BlobReader(io.RawIOBase):
         if at < 0:
             # As a file does; zipfile relies on it when it looks for the end of a short archive.
             raise OSError("cannot seek before the start")
-        self._at = at
+        if at != self._at:
+            self._at, self._reach = at, _FIRST_READ
         return at
 
     def readinto(self, buffer: Any) -> int:
-        target = memoryview(buffer)[: max(0, min(len(buffer), self._size - self._at))]
+        target = memoryview(buffer)[: max(0, min(self._reach, self._size - self._at))]
         if target:
             self._blob.read_into(self._at, target)
             self._at += len(target)
+            self._reach = 8 * len(target)
         return len(target)
 
     def readall(self) -> bytes:
-        return self.read(max(0, self._size - self._at)) or b""
+        self._reach = max(0, self._size - self._at)
+        return self.read(self._reach) or b""
 
 
 def _store(data: bytearray) -> Blob:

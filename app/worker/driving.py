@@ -14,12 +14,12 @@ from worker.reports import Reporter
 T = TypeVar("T")
 
 # How often a long task's progress is looked at.
-_LOOK_SECONDS = 0.25
+LOOK_SECONDS = 0.25
 
 
-async def drive(call: Call[Any], steps: Generator[Any, None, T]) -> T:
+async def drive(call: Call[Any], steps: Generator[Any, None, T], silent_for: float = 0) -> T:
     """Reports progress, fetches what is needed and waits for other workers. Cancelling closes `steps`."""
-    report = Reporter(call)
+    report = Reporter(call, silent_for)
     with closing(steps):
         while True:
             try:
@@ -39,4 +39,4 @@ async def drive(call: Call[Any], steps: Generator[Any, None, T]) -> T:
 async def _news_of(pending: Pending) -> None:
     done = asyncio.get_running_loop().create_future()
     pending.add_done_callback(lambda _: done.set_result(None))
-    await asyncio.wait([done], timeout=_LOOK_SECONDS)
+    await asyncio.wait([done], timeout=LOOK_SECONDS)

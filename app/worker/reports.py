@@ -8,7 +8,8 @@ from typing import Literal
 from chatbinder.model import Progress
 from worker.calls import Call
 
-_PROGRESS_SECONDS = 0.1
+# Each report has the page draw a frame, so the pause after one grows from the first of these to the second.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 0.4
 # More would make drawing a report a long task. A bulk export carries the whole of it.
 _MOST_ENTRIES = 200
 _MOST_LINES = 20
@@ -24,13 +25,14 @@ class Advancing:
 class Reporter:
     """Tells the page of progress, but not so often that telling becomes the work."""
 
-    def __init__(self, call: Call[Advancing]) -> None:
+    def __init__(self, call: Call[Advancing], silent_for: float = 0) -> None:
         self._call = call
-        self._due = 0.0
+        self._began = time.monotonic()
+        self._due = self._began + silent_for
 
     def __call__(self, progress: Progress) -> None:
         if (now := time.monotonic()) >= self._due:
-            self._due = now + _PROGRESS_SECONDS
+            self._due = now + min(max((now - self._began) / 2, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             self._call.emit(Advancing("progress", progress.done, progress.total))
 
 

@@ -39,6 +39,8 @@ export class Pool {
   #files = NO_FILES;
   #ready = 0;
   #stopped = false;
+  /** Aborted by the first task. */
+  #unused = new AbortController();
 
   /**
    * @param {Engine} coordinator
@@ -72,6 +74,7 @@ export class Pool {
         for (const task of this.#waiting.splice(0)) this.#fail(task, new Error("No worker"));
       return;
     }
+    if (!this.#ready) worker.call("rehearse", {}, { signal: this.#unused.signal }).catch(() => {});
     this.#count(1);
     this.#idle.set(worker, NO_FILES);
     this.#deal();
@@ -106,6 +109,7 @@ export class Pool {
       this.#tasks.get(event.ticket)?.dropped.abort();
       this.#tasks.delete(event.ticket);
     } else {
+      this.#unused.abort();
       const task = { ...event, files: this.#files, dropped: new AbortController() };
       this.#tasks.set(task.ticket, task);
       if (!this.#workers.size) return this.#fail(task, new Error("No worker"));

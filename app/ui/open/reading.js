@@ -17,8 +17,8 @@ import { forgetTold, tellOfAdded, tellOfTroubles } from "./outcome.js";
  * Files that were given together, or a change that the person made between two drops.
  */
 
-// Listing sorts the whole library, so while it grows that is done only this often.
-const REFRESH_MILLISECONDS = 400;
+// Listing sorts the whole library, so the pauses between listings grow with it, from the one to the other.
+const [SHORTEST_PAUSE, LONGEST_PAUSE] = [400, 2000];
 // Deaths that no file can be blamed for are not answered with restarts for ever.
 const MOST_DEATHS_A_MINUTE = 3;
 const MOST_NAMES = 20;
@@ -168,7 +168,8 @@ async function read(drop, mine) {
     drop.files = [{ file, path: file.name }];
   }
   const { files } = drop;
-  let refreshed = 0;
+  const began = performance.now();
+  let due = began;
   return ask(
     "add",
     { files, dismissed: !document.getElementById("notice-input") },
@@ -180,8 +181,9 @@ async function read(drop, mine) {
           return;
         }
         mine.show(t("open.progress", { count: state.listed.total - state.listed.private }), event);
-        if (state.listed.total && performance.now() - refreshed < REFRESH_MILLISECONDS) return;
-        refreshed = performance.now();
+        const now = performance.now();
+        if (state.listed.total && now < due) return;
+        due = now + Math.min(Math.max(2 * (now - began), SHORTEST_PAUSE), LONGEST_PAUSE);
         libraryChanged();
       },
     },

@@ -1,7 +1,6 @@
 """The example: invented conversations, packed as ChatGPT and Claude would export them."""
 
 import io
-import json
 import tomllib
 import zipfile
 from collections.abc import Iterator
@@ -9,21 +8,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 Table = dict[str, Any]
 
 _FOLDER = Path(__file__).parent
 _SECONDS_A_MESSAGE = 75
 
 
-def example_export() -> bytes:
-    chats = tomllib.loads((_FOLDER / "conversations.toml").read_text("utf-8"))["chat"]
+def example_export(copies: int = 1) -> bytes:
+    chats = tomllib.loads((_FOLDER / "conversations.toml").read_text("utf-8"))["chat"] * copies
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for platform, pack in {"chatgpt": _chatgpt, "claude": _claude}.items():
             packed = [
                 pack(f"example-{n}", chat) for n, chat in enumerate(chats) if chat["platform"] == platform
             ]
-            archive.writestr(f"{platform}/conversations.json", json.dumps(packed))
+            archive.writestr(f"{platform}/conversations.json", msgspec.json.encode(packed))
         for picture in sorted(_FOLDER.glob("*.png")):
             archive.writestr(f"chatgpt/file-{picture.stem}.dat", picture.read_bytes())
     return buffer.getvalue()

@@ -9,6 +9,7 @@ from chatbinder.memory import collect_rarely
 collect_rarely()
 before = getrusage(RUSAGE_SELF).ru_minflt
 collect_rarely()
+collect_rarely()
 print(getrusage(RUSAGE_SELF).ru_minflt - before)
 """
 

@@ -16,7 +16,7 @@ def collect_rarely() -> None:
 def _reuse_large_blocks() -> None:
     """Once it has freed a block this large, glibc reuses smaller ones instead of mapping each (mallopt(3)).
 
-    Only the first is free of cost. Another, in a forked worker too, would come from the heap and be zeroed.
+    Further ones, in a forked worker too, would come from the heap, where a used block has to be zeroed.
     """
     if sys.platform == "linux":
         bytes(30 << 20)

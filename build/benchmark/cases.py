@@ -188,6 +188,7 @@ CASES: dict[str, Callable[[Bench], Sample]] = {
     "word": word,
     "pdf": pdf,
     "search": searching.keystrokes,
+    "indexing": searching.export_while_indexing,
     "recall": searching.recalled,
     "kept": kept,
     "again": second_run,

@@ -5,6 +5,7 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from benchmark.exports import Generator
+from benchmark.page import Visit
 from benchmark.recall import recall
 from toolchain import ROOT
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 SAMPLES = ROOT.parent / "shared" / "samples"
 _IS_NARROWED = "() => document.querySelector('#list').style.getPropertyValue('--count') < 10000"
+# The page begins after an idle second.
+_UNTIL_INDEXING_MS = 2000
 
 
 def typed_words() -> list[str]:
@@ -46,6 +49,33 @@ def keystrokes(bench: "Bench") -> "Sample":
         "opening a conversation, median ms (at most 200)": 1000 * median(previews),
         "longest main-thread task, ms (at most 100)": 1000 * longest,
     }
+
+
+def export_while_indexing(bench: "Bench") -> "Sample":
+    """One conversation, since a long export would hide a wait."""
+    with bench.visit() as visit:
+        visit.open(bench.export("conversations", 10_000))
+        visit.page.check("#list .row input >> nth=0")
+        visit.export("md")
+        during = _exports_after_a_pause(visit)
+        began = time.perf_counter()
+        visit.page.evaluate("stopwatch.ask('index')")
+        left = time.perf_counter() - began
+        after = _exports_after_a_pause(visit)
+    return {
+        "while indexing, ms": 1000 * during,
+        "indexing that was left, s": left,
+        "with the index finished, ms": 1000 * after,
+        "while indexing / finished": during / after,
+    }
+
+
+def _exports_after_a_pause(visit: Visit) -> float:
+    times = []
+    for _ in range(5):
+        visit.page.wait_for_timeout(_UNTIL_INDEXING_MS)
+        times.append(visit.export("md")[0])
+    return median(times)
 
 
 def recalled(_: "Bench") -> "Sample":

@@ -79,12 +79,11 @@ class Call(Generic[Event]):
 
     async def fetch(self, need: Need) -> None:
         """Provides whatever this edition has of what a writer needs. Raises DownloadError."""
-        load = partial(self._dispatcher.load, self._number)
-        await provide(need.names, load)
+        await provide(need.names, partial(self._dispatcher.load, self._number))
         if isinstance(need, DrawingNeed):
-            from worker.diagrams import renderer
+            from worker.diagrams import draw
 
-            await renderer.draw(need, load)
+            await draw(need, partial(self._dispatcher.ask, "draw", self._number))
 
 
 Handler = Callable[[Call[Any]], Awaitable[object]]
@@ -162,17 +161,20 @@ class Dispatcher:
 
     async def load(self, number: int, name: str) -> bytes | None:
         """Asks the page's loader for an asset, on behalf of a call."""
+        data: Buffer | None = await self.ask("load", number, name=name)
+        return data.data if data else None
+
+    async def ask(self, kind: str, number: int, **request: object) -> Any:
         ticket = next(self._tickets)
         self._loads[ticket] = asyncio.get_running_loop().create_future()
-        self.send("load", number, {"ticket": ticket, "name": name})
+        self.send(kind, number, {"ticket": ticket, **request})
         try:
             answer = await self._loads[ticket]
         finally:
             del self._loads[ticket]
         if "error" in answer:
             raise DownloadError(answer["error"])
-        data: Buffer | None = answer["data"]
-        return data.data if data else None
+        return answer["data"]
 
     def _receive(self, event: Any) -> None:
         kind, number, text, blobs = event.data

@@ -1,4 +1,4 @@
-/** The worker that draws diagrams; app/worker/diagrams.py starts it. The build bundles it, and fills in FONT. */
+/** The worker that draws diagrams; app/ui/engine/renderer.js starts it. The build bundles it, and fills in FONT. */
 
 import mermaid from "mermaid";
 

@@ -3,10 +3,12 @@
  *
  * A message is [kind, number, JSON text, Blobs], and {"$blob": n} in the text stands for the nth Blob.
  * An ArrayBuffer or a folder's handle may take a Blob's place.
- * To the worker: "call", "cancel", and "loaded" (an asset). From it: "ready", "event", "result", "error",
- * "load" (asks for an asset), and the bare strings "died" and "crowded" (Blob storage is full).
+ * To the worker: "call", "cancel", and "loaded" (what it asked for). From it: "ready", "event", "result", "error",
+ * "load" and "draw" (ask for an asset and a diagram), and the bare strings "died" and "crowded"
+ * (Blob storage is full).
  */
 
+import { Renderer } from "./renderer.js";
 import { missingFeatures } from "./support.js";
 
 /**
@@ -14,7 +16,7 @@ import { missingFeatures } from "./support.js";
  * @typedef {(loader: Loader) => Promise<Worker>} Spawn
  * @typedef {{loader: Loader, spawn: Spawn, handlers: string, onDeath?: (error: Error) => void}} Setup
  * @typedef {{onEvent?: (event: any) => void, signal?: AbortSignal}} CallOptions
- * @typedef {{resolve: (value: any) => void, reject: (error: unknown) => void, onEvent?: (event: any) => void}} Pending
+ * @typedef {{resolve: (value: any) => void, reject: (error: unknown) => void} & CallOptions} Pending
  * @typedef {ReturnType<typeof connect>} Engine
  */
 
@@ -61,6 +63,7 @@ class Connection {
     /** @type {Map<number, Pending>} Number 0 is the start itself. */
     this.pending = new Map();
     this.lastNumber = 0;
+    this.renderer = new Renderer();
     /** @type {unknown} Why it ended. */
     this.ended = null;
     /** @type {Promise<void>} */
@@ -90,6 +93,7 @@ class Connection {
   end(reason) {
     this.ended ??= reason;
     this.worker?.terminate();
+    this.renderer.end();
     this.port.close();
     for (const { reject } of this.pending.values()) reject(reason);
     this.pending.clear();
@@ -111,7 +115,9 @@ class Connection {
     };
     signal?.addEventListener("abort", cancel);
     try {
-      return await new Promise((resolve, reject) => this.pending.set(number, { resolve, reject, onEvent }));
+      return await new Promise((resolve, reject) =>
+        this.pending.set(number, { resolve, reject, onEvent, signal }),
+      );
     } finally {
       signal?.removeEventListener("abort", cancel);
       this.pending.delete(number);
@@ -141,7 +147,9 @@ class Connection {
     const body = JSON.parse(text, blobs.length ? (_, value) => blobs[value?.$blob] ?? value : undefined);
     const call = this.pending.get(number);
     if (kind === "event") return call?.onEvent?.(body);
-    if (kind === "load") return this.load(number, body);
+    if (kind === "load") return this.supply(body.ticket, this.load(number, body.name));
+    if (kind === "draw")
+      return call && this.supply(body.ticket, this.draw(number, body.diagram, call.signal));
     this.pending.delete(number);
     if (kind === "error") call?.reject(Object.assign(new Error(), body));
     else call?.resolve(body);
@@ -158,19 +166,40 @@ class Connection {
    * Sends bytes, because Firefox cannot be trusted with a large fetched Blob that goes through a port. The
    * copy becomes unreadable once the original is collected, and in a private window reading a slice hangs.
    * @param {number} number
-   * @param {{ticket: number, name: string}} request
+   * @param {string} name
    */
-  async load(number, { ticket, name }) {
+  async load(number, name) {
     const { loader } = this.setup;
     /** @type {import("./loader.js").OnProgress} */
     const report = (done, total) =>
       this.pending.get(number)?.onEvent?.({ type: "download", name, done, total });
     try {
       const blob = loader.has(name) ? await loader.load(name, report) : null;
-      this.send("loaded", ticket, { data: blob && (await blob.arrayBuffer()) });
+      return blob && (await blob.arrayBuffer());
     } catch (error) {
-      this.send("loaded", ticket, { error: `${name} could not be downloaded (${error})` });
+      throw new Error(`${name} could not be downloaded (${error})`);
     }
+  }
+
+  /**
+   * @param {number} number
+   * @param {Parameters<Renderer["draw"]>[0]} diagram
+   * @param {AbortSignal} [cancelled]
+   */
+  draw(number, diagram, cancelled) {
+    const loadScript = () => this.load(number, "mermaid.js").then((script) => (this.ended ? null : script));
+    return this.renderer.draw(diagram, loadScript, cancelled);
+  }
+
+  /**
+   * @param {number} ticket
+   * @param {Promise<unknown>} wanted
+   */
+  supply(ticket, wanted) {
+    wanted.then(
+      (data) => this.send("loaded", ticket, { data }),
+      (error) => this.send("loaded", ticket, { error: error.message }),
+    );
   }
 }
 

@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from chatbinder import limits
 from chatbinder.intake.streams import CHUNK, Inflow, UnreadableError
 
-# zlib-ng is twice as fast, and has no WebAssembly wheel.
-if sys.platform == "emscripten":
+# zlib-ng is twice as fast, and has no WebAssembly wheel. Its type stubs are incomplete.
+if TYPE_CHECKING or sys.platform == "emscripten":
     import zlib
 else:
     from zlib_ng import zlib_ng as zlib

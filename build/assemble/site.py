@@ -31,7 +31,7 @@ from toolchain import NODE_MODULES, ROOT
 # PyScript's editor, terminal and package installer, which it imports only for pages that use them.
 _UNUSED_PYSCRIPT = ("codemirror", "xterm", "index-", "zip-", "pyodide_graph", "storage", "service-worker")
 # The modules of the page that the embeddable menu shares.
-_TRANSPORT = ("connection.js", "loader.js", "standalone.js", "support.js", "tags.js")
+_TRANSPORT = ("connection.js", "loader.js", "renderer.js", "standalone.js", "support.js", "tags.js")
 
 
 class _Site:

@@ -12,6 +12,7 @@ from chatbinder.locales import regional_clock
 from tests.support.chatgpt import START, chat, example_zip, fork, upload
 from tests.support.exporting import library_of
 from tests.support.reading import as_bytes
+from tests.support.searching import Chats
 
 DAY = 86_400
 CHATS = [
@@ -123,6 +124,25 @@ def test_the_overview_counts_a_tag_in_any_case_as_one():
     totals = Totals(Query())
     totals.add([replace(first, tags=("Work",)), replace(second, tags=("work",))])
     assert totals.tags == {"Work": 2}
+
+
+def test_a_bar_says_what_a_click_lists_and_a_chat_is_found_by_when_it_was_active():
+    clock = regional_clock("en", "UTC")
+    january, june, july = (start_of_day(f"2025-{month}-01", clock) for month in ("01", "06", "07"))
+    base = Chats(a="").summaries["a"]
+    continued = replace(base, date=january, updated=june + 5, tags=("Work",))
+    summaries = [continued, replace(base, key="b", id="b", platform="grok", date=june)]
+    in_june = Query(since=june, until=july, platform="claude")
+    assert not in_june.admits(continued)
+    assert replace(in_june, active=True, tag="work", id="a").admits(continued)
+    assert not Query(tag="home").admits(continued)
+    assert not Query(id="b").admits(continued)
+    totals, under_way = Totals(in_june), Totals(Query(active=True))
+    for summary in summaries:
+        totals.add([summary])
+        under_way.add([summary])
+    assert (totals.months(clock), totals.platforms) == ({"2025-01": 1}, {"grok": 1})
+    assert under_way.months(clock) == {"2025-01": 1, "2025-06": 2}
 
 
 def test_a_day_starts_at_local_midnight_when_the_clocks_change():

@@ -1,82 +1,23 @@
-import sqlite3
-from contextlib import contextmanager
-from dataclasses import replace
-from hashlib import sha256
+"""What a search finds and in which order, with the index and without."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark.recall import recall
-from chatbinder.library import Query, Summary
-from chatbinder.library.overview import Totals, start_of_day
 from chatbinder.library.search import Assumption, Searcher
 from chatbinder.library.search.document import BREAK, document_of
 from chatbinder.library.search.request import Term
 from chatbinder.library.search.sieve import Sieve
 from chatbinder.library.search.words import SpelledOut, words
-from chatbinder.locales import regional_clock
-from chatbinder.model import Attachment, Conversation, Message, Source, Text, Thinking, ToolCall, encode_model
-from tests.support.chatgpt import example_zip
-from tests.support.exporting import library_of
+from chatbinder.model import Attachment, Message, Source, Text, Thinking, ToolCall
 from tests.support.samples import SAMPLES, needs_samples
-
-
-class Chats:
-    """All that a Searcher asks of a library."""
-
-    def __init__(self, path=":memory:", **chats):
-        self.db = sqlite3.connect(path, isolation_level=None)
-        self.db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF")
-        self.summaries, self.conversations, self.revision = {}, {}, 0
-        for key, answer in chats.items():
-            self.put(key, answer)
-
-    def put(self, key, answer, prompt="Hello", title="Chat", tags=(), parts=(), sources=()):
-        messages = {
-            "q": Message("q", "user", [Text(prompt)]),
-            "a": Message("a", "assistant", [*parts, Text(answer)], "q", sources=list(sources)),
-        }
-        self.conversations[key] = Conversation("claude", key, title, messages, "a")
-        self.summaries[key] = Summary(
-            key, "claude", key, title, 1, 2, 0, (), "", False, False, False, tags=tags
-        )
-        self.revision += 1
-
-    def remove(self, key):
-        del self.summaries[key], self.conversations[key]
-        self.revision += 1
-
-    def load(self, key):
-        return self.conversations[key]
-
-    def stored(self, key):
-        return encode_model(self.conversations[key])
-
-    def digest(self, key):
-        return sha256(ascii(self.conversations[key]).encode()).digest()
-
-    @contextmanager
-    def transaction(self):
-        self.db.execute("BEGIN")
-        with self.db:
-            yield
-
-
-def indexed(chats):
-    searcher = Searcher(chats)
-    list(searcher.index())
-    return searcher
+from tests.support.searching import Chats, found, indexed
 
 
 @pytest.fixture(params=[indexed, Searcher], ids=["indexed", "unindexed"])
 def searching(request):
     return request.param
-
-
-def found(searcher, text):
-    """Keys in order, with "~" before a near match."""
-    return " ".join("~" * hit.near + hit.summary.key for hit in searcher.search(text))
 
 
 def marked(text, spans):
@@ -240,82 +181,6 @@ def test_a_result_opens_where_the_words_lie_closest_on_any_branch():
     assert len(passage.snippet) < 190
 
 
-def test_searching_follows_the_library_before_the_index_does():
-    chats = Chats(a="tea", b="tea", c="tea")
-    searcher = indexed(chats)
-    assert found(searcher, "tea") == "a b c"
-    chats.put("a", "cocoa")
-    chats.remove("b")
-    chats.put("d", "tea")
-    for _ in range(2):
-        assert (sorted(found(searcher, "tea").split()), found(searcher, "cocao")) == (["c", "d"], "~a")
-        list(searcher.index())
-    chats.load = None
-    assert (list(Searcher(chats).index()), found(Searcher(chats), "cocoa")) == ([], "a")
-
-
-def test_no_word_of_a_removed_conversation_stays_in_the_file(tmp_path):
-    path = tmp_path / "library"
-    chats = Chats(path)
-    searcher = Searcher(chats)
-    for number in range(60):
-        secret = "zanzibar 鼹" if number == 7 else ""
-        chats.put(f"chat{number}", f"{secret} common " + " ".join(f"w{number}x{n}" for n in range(200)))
-        list(searcher.index())
-    chats.put("chat7", "quagga common")
-    list(searcher.index())
-    assert b"uagga" in path.read_bytes()
-    chats.remove("chat7")
-    next(searcher.index())
-    searcher = indexed(chats)
-    assert not [word for word in ("nzibar", "uagga", "鼹", "chat7") if word.encode() in path.read_bytes()]
-    assert len(searcher.search("comon")) == 59
-    chats.db.execute("INSERT INTO search_text(search_text) VALUES ('integrity-check')")
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "UPDATE search_state SET version = 99",
-        "DROP TABLE search_words",
-        "DROP TABLE search_text_config",
-        "DELETE FROM search_text_data",
-        "UPDATE search_text_data SET block = x'ffffffffffffffff'",
-        "UPDATE search_rows SET words = 7",
-        "UPDATE search_rows SET key = NULL WHERE key = 'a'",
-        "INSERT INTO search_words VALUES (x'ff')",
-        "DROP TABLE search_rows; CREATE VIEW search_rows AS SELECT 1",
-        "UPDATE search_rows SET id = id << 40",
-        "UPDATE search_rows SET id = -id",
-        "INSERT INTO search_text(rowid, me) VALUES (-1, 'grene'), (1 << 40, 'grene')",
-        "CREATE TRIGGER t AFTER INSERT ON search_rows BEGIN DELETE FROM search_rows; END",
-    ],
-)
-def test_a_damaged_index_is_passed_over_and_built_anew(tmp_path, damage):
-    chats = Chats(tmp_path / "library", a="green tea", b="cocoa", c="milk")
-    indexed(chats)
-    chats.db.executescript(damage)
-    chats = Chats(tmp_path / "library", a="green tea", b="cocoa")
-    searcher = Searcher(chats)
-    assert found(searcher, "grene") == "~a"
-    list(searcher.index())
-    chats.load = None
-    assert found(Searcher(chats), "grene") == "~a"
-
-
-def test_a_full_disk_is_reported_and_indexing_goes_on_later():
-    chats = Chats(a="tea")
-    searcher = indexed(chats)
-    chats.db.execute("PRAGMA max_page_count = 1")
-    chats.put("b", " ".join(f"tea w{number}" for number in range(9000)))
-    with pytest.raises(sqlite3.OperationalError, match="full"):
-        list(searcher.index())
-    assert found(searcher, "w8999 ") == "b"
-    chats.db.execute("PRAGMA max_page_count = 10000")
-    list(searcher.index())
-    assert found(searcher, "w8999 ") == "b"
-
-
 _BITS = [
     *"\"-*^:(){}+,\\'%_ \n\0¶\ud800#&;`",
     "OR",
@@ -402,49 +267,13 @@ def test_marks_see_the_words_that_the_index_sees(text):
     assert SpelledOut(text).row.split() == words(text).decode().split()
 
 
-def test_a_bar_says_what_a_click_lists_and_a_chat_is_found_by_when_it_was_active():
-    clock = regional_clock("en", "UTC")
-    january, june, july = (start_of_day(f"2025-{month}-01", clock) for month in ("01", "06", "07"))
-    base = Chats(a="").summaries["a"]
-    continued = replace(base, date=january, updated=june + 5, tags=("Work",))
-    summaries = [continued, replace(base, key="b", id="b", platform="grok", date=june)]
-    in_june = Query(since=june, until=july, platform="claude")
-    assert not in_june.admits(continued)
-    assert replace(in_june, active=True, tag="work", id="a").admits(continued)
-    assert not Query(tag="home").admits(continued)
-    assert not Query(id="b").admits(continued)
-    totals, under_way = Totals(in_june), Totals(Query(active=True))
-    for summary in summaries:
-        totals.add([summary])
-        under_way.add([summary])
-    assert (totals.months(clock), totals.platforms) == ({"2025-01": 1}, {"grok": 1})
-    assert under_way.months(clock) == {"2025-01": 1, "2025-06": 2}
-
-
-def test_a_real_library_is_searched_and_forgets_what_is_removed():
-    library = library_of(example_zip())
-    first = library.find()[0]
-    searcher = indexed(library)
-    assert searcher.search(f'title:"{first.title}"')[0].summary == first
-    with library.transaction():
-        library.remove(first.key)
-    list(searcher.index())
-    assert not searcher.search(f'title:"{first.title}"')
-    assert first.key.encode() not in library.db.serialize()
-
-
 @needs_samples
 def test_half_remembered_passages_are_found():
     assert min(recall([SAMPLES]).values()) > 90
 
 
-@pytest.mark.parametrize("prepare", [indexed, Searcher])
-def test_a_sentence_with_one_wrong_word_comes_before_chats_that_merely_hold_its_words(prepare):
+def test_a_sentence_with_one_wrong_word_comes_before_chats_that_merely_hold_its_words(searching):
     scattered = " and then much else. ".join(["The tide", "turns", "in a", "narrow", "bay"])
-    searcher = prepare(Chats(meant="Soon the tide turns in a shallow bay.", long=scattered))
-
-    def found(text):
-        return [(hit.summary.key, hit.near) for hit in searcher.search(text)]
-
-    assert found("the tide turns in a narrow bay") == [("meant", True), ("long", True)]
-    assert found("tide turns narrow bay") == [("long", False), ("meant", True)]
+    searcher = searching(Chats(meant="Soon the tide turns in a shallow bay.", long=scattered))
+    assert found(searcher, "the tide turns in a narrow bay") == "~meant ~long"
+    assert found(searcher, "tide turns narrow bay") == "long ~meant"

@@ -133,7 +133,7 @@ class Dispatcher:
         self._port = port
         self._handlers = handlers
         self._tasks: dict[int, asyncio.Task[None]] = {}
-        self._loads: dict[int, asyncio.Future[Any]] = {}
+        self._asked: dict[int, asyncio.Future[Any]] = {}
         self._tickets = count()
 
     def listen(self) -> None:
@@ -165,13 +165,14 @@ class Dispatcher:
         return data.data if data else None
 
     async def ask(self, kind: str, number: int, **request: object) -> Any:
+        """Waits for what the page supplies. Raises DownloadError."""
         ticket = next(self._tickets)
-        self._loads[ticket] = asyncio.get_running_loop().create_future()
+        self._asked[ticket] = asyncio.get_running_loop().create_future()
         self.send(kind, number, {"ticket": ticket, **request})
         try:
-            answer = await self._loads[ticket]
+            answer = await self._asked[ticket]
         finally:
-            del self._loads[ticket]
+            del self._asked[ticket]
         if "error" in answer:
             raise DownloadError(answer["error"])
         return answer["data"]
@@ -195,8 +196,8 @@ class Dispatcher:
             task.add_done_callback(lambda _: self._tasks.pop(number))
         elif kind == "cancel" and number in self._tasks:
             self._tasks[number].cancel()
-        elif kind == "loaded" and number in self._loads and not self._loads[number].done():
-            self._loads[number].set_result(body)
+        elif kind == "loaded" and number in self._asked and not self._asked[number].done():
+            self._asked[number].set_result(body)
 
     async def _answer(self, number: int, method: str, params: Any) -> None:
         try:

@@ -87,6 +87,9 @@ def visit(open_shared_page, dist, listener):
         page.fill("#search", SECRET)
         page.click("#list .row button")
         expect(page.locator("#turns")).to_contain_text(f"From the last {SECRET}")
+        # The turns are drawn again once the search has reached them.
+        expect(page.locator("#hits")).to_be_visible()
+        expect(page.locator("#reader")).to_have_attribute("aria-busy", "false")
         for link in page.locator("#turns a:visible").all():
             link.hover(force=True)
         written = {name: export_as(page, name) for name in FORMATS}
